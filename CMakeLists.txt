@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Defaults that make a plain `cmake -B build` work on Debian.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(WEIR_CLANG clang-22)
+  find_program(WEIR_CLANGXX clang++-22)
+  if(WEIR_CLANG AND WEIR_CLANGXX)
+    set(CMAKE_C_COMPILER ${WEIR_CLANG})
+    set(CMAKE_CXX_COMPILER ${WEIR_CLANGXX})
+  endif()
+endif()
+
+project(Weir VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WEIR_ASSERTIONS "Keep assertions on in every build type" ON)
+option(WEIR_SANITIZE "Build with libFuzzer coverage, ASan and UBSan" OFF)
+option(WEIR_WERROR "Treat warnings as errors" OFF)
+include(CTest)
+
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+include(ci/Weir.cmake)
+
+add_subdirectory(core)

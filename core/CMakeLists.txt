@@ -1,0 +1,35 @@
+# MLIR's headers take longer to compile than most of our files, so they are compiled once.
+file(CONFIGURE OUTPUT Headers.cpp CONTENT "")
+add_library(WeirHeaders OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Headers.cpp)
+target_precompile_headers(WeirHeaders PRIVATE lib/Support/MLIR.h)
+
+weir_tablegen(Dialect/Interfaces .h.inc -gen-op-interface-decls)
+weir_tablegen(Dialect/Interfaces .cpp.inc -gen-op-interface-defs)
+foreach(dialect Stream Util HAL)
+  string(TOLOWER ${dialect} namespace)
+  set(stem Dialect/${dialect}/${dialect})
+  foreach(generator dialect typedef attrdef)
+    set(select -dialect=${namespace} -typedefs-dialect=${namespace} -attrdefs-dialect=${namespace})
+    weir_tablegen(${stem} .${generator}.h.inc -gen-${generator}-decls ${select})
+    weir_tablegen(${stem} .${generator}.cpp.inc -gen-${generator}-defs ${select})
+  endforeach()
+endforeach()
+weir_tablegen(Dialect/Stream/Stream .enum.h.inc -gen-enum-decls)
+weir_tablegen(Dialect/Stream/Stream .enum.cpp.inc -gen-enum-defs)
+
+file(GLOB op_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lib lib/Dialect/*/*Ops.td)
+foreach(file IN LISTS op_files)
+  cmake_path(REMOVE_EXTENSION file)
+  weir_tablegen(${file} .h.inc -gen-op-decls)
+  weir_tablegen(${file} .cpp.inc -gen-op-defs)
+endforeach()
+
+# The checker links this library alone, so that it cannot share the scheduler's reasoning.
+weir_library(WeirDialects lib/Dialect/*.cpp lib/Support/*.cpp)
+target_include_directories(WeirDialects SYSTEM PUBLIC ${WEIR_GENERATED_DIR})
+target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
+
+weir_library(WeirCore lib/Scheduling/*.cpp)
+target_link_libraries(WeirCore PUBLIC WeirDialects)
+
+weir_tool(weir-opt tools/weir-opt.cpp WeirCore)

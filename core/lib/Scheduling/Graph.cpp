@@ -1,0 +1,271 @@
+#include "Scheduling/Graph.h"
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+
+namespace weir {
+
+using namespace stream;
+
+std::optional<NodeId> DependenceGraph::getDefinition(Value value) const {
+  auto entry = ids.find(value.getDefiningOp());
+  if (entry == ids.end())
+    return std::nullopt;
+  return entry->second;
+}
+
+bool isSchedulable(Operation *op) {
+  return isa<StreamableOpInterface>(op) &&
+         llvm::all_of(op->getResults(), [&](Value result) {
+           return static_cast<bool>(getStatedSize(op, result));
+         });
+}
+
+static bool hasAwaitOperand(Operation *op) {
+  auto timeline = dyn_cast<TimelineOpInterface>(op);
+  return timeline && !timeline.getAwaited().empty();
+}
+
+bool isStableAndCheap(Operation *op, const StorageAnalysis &storage) {
+  auto streamable = dyn_cast<StreamableOpInterface>(op);
+  return streamable && streamable.preferCloneToConsumers() &&
+         !streamable.isMetadata() && !hasAwaitOperand(op) &&
+         llvm::none_of(op->getOperands(),
+                       [&](Value input) { return storage.isWritten(input); });
+}
+
+void forEachInput(Operation *op, function_ref<void(OpOperand &)> visit) {
+  llvm::for_each(op->getOpOperands(), visit);
+  llvm::SmallPtrSet<Region *, 4> inside;
+  for (Region &region : op->getRegions())
+    region.walk<WalkOrder::PreOrder>([&](Operation *nested) {
+      inside.insert(nested->getParentRegion());
+      for (OpOperand &operand : nested->getOpOperands())
+        if (!inside.contains(operand.get().getParentRegion()))
+          visit(operand);
+    });
+}
+
+/// The device of work that names none: that of the nearest op around it.
+static Attribute getDefaultDevice(Block &block) {
+  for (Operation *op = block.getParentOp(); op; op = op->getParentOp())
+    for (StringRef name : {"stream.affinity", "stream.affinity.default"})
+      if (Attribute device = op->getDiscardableAttr(name))
+        return device;
+  return {};
+}
+
+/// Whether it is plain which work `timepoint` stands for.
+static bool isTraceable(Value timepoint, Block *block) {
+  Operation *op = timepoint.getDefiningOp();
+  if (isa_and_present<TimepointImportOp, TimepointImmediateOp>(op))
+    return true;
+  return getCompletion(op) && op->getBlock() == block;
+}
+
+namespace {
+class GraphBuilder {
+public:
+  GraphBuilder(Block &block, const StorageAnalysis &storage)
+      : storage(storage), defaultDevice(getDefaultDevice(block)) {
+    graph.block = &block;
+  }
+
+  DependenceGraph build(const BarrierUses &barriers) {
+    for (Operation &op : *graph.block)
+      if (!op.hasTrait<OpTrait::ConstantLike>())
+        addNode(&op);
+    graph.hasTerminator =
+        !graph.nodes.empty() && graph.nodes.back().op == &graph.block->back() &&
+        graph.block->back().mightHaveTrait<OpTrait::IsTerminator>();
+    for (NodeId id = 0; id < graph.nodes.size(); ++id)
+      addEdges(id);
+    if (devices.size() > 1)
+      assignRounds(barriers);
+    return std::move(graph);
+  }
+
+private:
+  /// Who must be done before a place is read, and before it is written.
+  struct History {
+    SmallVector<NodeId, 1> writers;
+    SmallVector<NodeId, 2> readers;
+  };
+
+  Role getRole(Operation *op) const {
+    if (isSchedulable(op)) {
+      if (!cast<StreamableOpInterface>(op).isMetadata())
+        return Role::Work;
+      // Metadata follows its source, so that it never splits a partition.
+      OpOperand *tied = getTiedOperand(op->getResult(0));
+      auto source = tied ? graph.getDefinition(tied->get()) : std::nullopt;
+      return source && *source < graph.nodes.size() &&
+                     graph.nodes[*source].role == Role::Work
+                 ? Role::Work
+                 : Role::Host;
+    }
+    if (isa<TimepointAwaitOp, TimepointBarrierOp>(op))
+      return Role::Guard;
+    auto aware = dyn_cast<TimelineAwareOpInterface>(op);
+    return getCompletion(op) || (aware && aware.getSignalFence()) ? Role::Async
+                                                                  : Role::Host;
+  }
+
+  void addNode(Operation *op) {
+    Node node{op, getRole(op)};
+    if (node.role == Role::Work) {
+      auto streamable = cast<StreamableOpInterface>(op);
+      if (!streamable.isMetadata())
+        node.device = cast<AffinityOpInterface>(op).getPlacement();
+      if (!node.device && !streamable.isMetadata() &&
+          !streamable.preferCloneToConsumers())
+        node.device = defaultDevice;
+      if (node.device)
+        devices.insert(node.device);
+      node.isRepeatable =
+          isStableAndCheap(op, storage) && !storage.isWritten(op->getResult(0));
+    }
+    graph.ids[op] = graph.nodes.size();
+    graph.nodes.push_back(std::move(node));
+  }
+
+  void addEdge(NodeId source, NodeId target, Edge::Kind kind, Place place = 0) {
+    graph.nodes[target].predecessors.push_back({source, kind, place});
+  }
+
+  void addEdges(NodeId id) {
+    Node &node = graph.nodes[id];
+    forEachInput(node.op, [&](OpOperand &input) {
+      if (std::optional<NodeId> source = graph.getDefinition(input.get()))
+        addEdge(*source, id, Edge::Use);
+    });
+
+    Footprint footprint = storage.getFootprint(node.op);
+    if (node.op->hasTrait<OpTrait::ReturnLike>() &&
+        isa<FunctionOpInterface>(node.op->getParentOp()))
+      for (Value result : node.op->getOperands())
+        if (std::optional<Place> place = storage.getPlace(result))
+          footprint.accesses.push_back({*place, /*writes=*/false});
+    for (Access access : footprint.accesses)
+      addHazards(id, access);
+    if (node.op->getNumRegions())
+      node.needsHostWait |= footprint.usesGlobals;
+    if (node.role == Role::Guard)
+      addGuard(id);
+    addHostOrder(id, footprint);
+  }
+
+  /// Whether `target` takes storage over on the terms of the timepoint barrier
+  /// `source`: it is due at that timepoint, so nobody here waits for it.
+  bool isHandedOver(NodeId source, NodeId target) const {
+    const Node &node = graph.nodes[target];
+    return isa<TimepointBarrierOp>(graph.nodes[source].op) &&
+           node.role == Role::Host &&
+           (node.op->hasTrait<OpTrait::ReturnLike>() ||
+            storage.isOpaqueCall(node.op));
+  }
+
+  void addHazards(NodeId id, Access access) {
+    Node &node = graph.nodes[id];
+    History &history = histories[access.place];
+    bool isHostOnly = storage.isHostOnly(access.place);
+    auto dependOn = [&](NodeId source) {
+      bool mustFinish = !isHostOnly && graph.nodes[source].role != Role::Host &&
+                        (access.writes || !isHandedOver(source, id));
+      addEdge(source, id, mustFinish ? Edge::Hazard : Edge::Order,
+              access.place);
+    };
+    llvm::for_each(history.writers, dependOn);
+    if (!isHostOnly && storage.isWritten(access.place))
+      llvm::for_each(untracedAwaits, dependOn);
+    node.isExposed |= !isHostOnly && storage.isContested(access.place);
+    if (access.writes) {
+      llvm::for_each(history.readers, dependOn);
+      history = {{id}, {}};
+      node.needsHostWait |= !isHostOnly && node.op->getNumRegions();
+    } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
+      history.readers.push_back(id);
+    }
+  }
+
+  /// Later accesses to guarded storage wait for the guard's timepoint, even
+  /// where they do not go through its results.
+  void addGuard(NodeId id) {
+    Operation *op = graph.nodes[id].op;
+    for (Value resource : op->getOperands()) {
+      std::optional<Place> place = storage.getPlace(resource);
+      if (!place)
+        continue;
+      SmallVector<NodeId, 1> &writers = histories[*place].writers;
+      // A barrier has taken the earlier writers into its own timepoint.
+      if (isa<TimepointBarrierOp>(op))
+        writers.clear();
+      writers.push_back(id);
+    }
+    auto await = dyn_cast<TimepointAwaitOp>(op);
+    if (await && !isTraceable(await.getAwaitTimepoint(), graph.block))
+      untracedAwaits.push_back(id);
+  }
+
+  void addHostOrder(NodeId id, const Footprint &footprint) {
+    Node &node = graph.nodes[id];
+    if (lastBarrier)
+      addEdge(*lastBarrier, id, Edge::Order);
+    // Work that waits for something outside our partitions must not share one
+    // with the work behind an earlier signal: that could close a cycle.
+    auto comesFromAsync = [&](const Edge &edge) {
+      Role role = graph.nodes[edge.source].role;
+      return role == Role::Async || role == Role::Guard;
+    };
+    if (lastSignal && (hasAwaitOperand(node.op) ||
+                       llvm::any_of(node.predecessors, comesFromAsync)))
+      addEdge(*lastSignal, id, Edge::Order);
+    if (footprint.signals)
+      lastSignal = id;
+
+    if (footprint.isBarrier) {
+      for (NodeId earlier : sinceBarrier)
+        addEdge(earlier, id, Edge::Order);
+      sinceBarrier.clear();
+      lastBarrier = id;
+    } else if (!node.isRepeatable) {
+      sinceBarrier.push_back(id);
+    }
+  }
+
+  void assignRounds(const BarrierUses &barriers) {
+    for (Node &node : graph.nodes) {
+      for (const Edge &edge : node.predecessors) {
+        const Node &source = graph.nodes[edge.source];
+        auto transfer = dyn_cast<AsyncTransferOp>(source.op);
+        bool isSend = edge.kind == Edge::Use && transfer && node.device &&
+                      source.device && source.device != node.device;
+        node.round = std::max(node.round, source.round + isSend);
+      }
+      for (OpOperand &operand : node.op->getOpOperands()) {
+        if (!barriers.contains({node.op, operand.getOperandNumber()}))
+          continue;
+        std::optional<NodeId> source = graph.getDefinition(operand.get());
+        node.round =
+            std::max(node.round, 1 + (source ? graph.nodes[*source].round : 0));
+      }
+    }
+  }
+
+  const StorageAnalysis &storage;
+  Attribute defaultDevice;
+  DependenceGraph graph;
+  DenseMap<Place, History> histories;
+  DenseSet<Attribute> devices;
+  /// Awaits that may stand for any work, and so guard all written storage.
+  SmallVector<NodeId> untracedAwaits;
+  SmallVector<NodeId> sinceBarrier;
+  std::optional<NodeId> lastBarrier, lastSignal;
+};
+} // namespace
+
+DependenceGraph buildGraph(Block &block, const StorageAnalysis &storage,
+                           const BarrierUses &barriers) {
+  return GraphBuilder(block, storage).build(barriers);
+}
+
+} // namespace weir

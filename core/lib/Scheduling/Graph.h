@@ -1,0 +1,83 @@
+// The dependences among the ops of one block. An op with regions is one node.
+
+#ifndef WEIR_SCHEDULING_GRAPH_H
+#define WEIR_SCHEDULING_GRAPH_H
+
+#include "Scheduling/Storage.h"
+
+namespace weir {
+
+using NodeId = unsigned;
+
+enum class Role : uint8_t {
+  /// Device work, which goes into a partition.
+  Work,
+  /// Done by the time the host goes on.
+  Host,
+  /// Already asynchronous: an execute region, or an op that fences order.
+  Async,
+  /// Ties storage to a timepoint: an await or a timepoint barrier.
+  Guard,
+};
+
+struct Edge {
+  enum Kind : uint8_t {
+    /// The target uses a result of the source, or captures it.
+    Use,
+    /// Both touch `place` and one writes it, so the source must be *done*.
+    Hazard,
+    /// The host must reach the source first.
+    Order,
+  };
+  NodeId source;
+  Kind kind;
+  Place place = 0;
+};
+
+struct Node {
+  Operation *op;
+  Role role;
+  /// Null if the work may run anywhere.
+  Attribute device;
+  /// Cheap, and the same wherever in the block it runs.
+  bool isRepeatable = false;
+  /// If it is still running when the block ends, other code could race with it.
+  bool isExposed = false;
+  /// A region op that needs its hazards finished, even if it runs no work.
+  bool needsHostWait = false;
+  /// The most transfers between devices and barriers on any path to it.
+  unsigned round = 0;
+  SmallVector<Edge, 2> predecessors;
+};
+
+/// The operands that a removed `stream.async.barrier` stood in front of.
+using BarrierUses = DenseSet<std::pair<Operation *, unsigned>>;
+
+struct DependenceGraph {
+  Block *block;
+  /// In program order. Constants are left out.
+  std::vector<Node> nodes;
+  DenseMap<Operation *, NodeId> ids;
+  /// Whether the last node ends the block, and so stays last.
+  bool hasTerminator = false;
+
+  /// The node of the op that defines `value`, if it is in this block.
+  std::optional<NodeId> getDefinition(Value value) const;
+};
+
+/// Whether `op` is device work that an execute region can hold.
+bool isSchedulable(Operation *op);
+
+/// Whether `op` is cheap and gives the same bytes whenever it runs.
+bool isStableAndCheap(Operation *op, const StorageAnalysis &storage);
+
+/// Calls `visit` on the operands of `op` and on the uses, at any depth, of
+/// values that it captures.
+void forEachInput(Operation *op, function_ref<void(OpOperand &)> visit);
+
+DependenceGraph buildGraph(Block &block, const StorageAnalysis &storage,
+                           const BarrierUses &barriers);
+
+} // namespace weir
+
+#endif // WEIR_SCHEDULING_GRAPH_H

@@ -1,0 +1,74 @@
+#include "Scheduling/Outline.h"
+
+namespace weir {
+
+using namespace stream;
+
+/// The capture whose storage each result of `body` is, or kUntied.
+static DenseMap<Value, int64_t> findCaptures(Block &body) {
+  DenseMap<Value, int64_t> captures;
+  for (BlockArgument argument : body.getArguments())
+    captures[argument] = argument.getArgNumber();
+  for (Operation &op : body)
+    for (Value result : op.getResults())
+      if (OpOperand *tied = getTiedOperand(result))
+        captures[result] = captures.lookup_or(tied->get(), kUntied);
+  return captures;
+}
+
+template <typename RegionOp>
+RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
+                     ArrayRef<OpOperand *> inputs, ArrayRef<Value> outputs) {
+  auto *body = new Block;
+  SmallVector<Value> operands, operandSizes, resultSizes;
+  DenseMap<Value, Value> arguments;
+  for (OpOperand *input : inputs) {
+    Value outer = input->get();
+    Value &inner = arguments[outer];
+    if (!inner) {
+      inner = body->addArgument(outer.getType(), outer.getLoc());
+      operands.push_back(outer);
+      operandSizes.push_back(getStatedSize(input->getOwner(), outer));
+    }
+    input->set(inner);
+  }
+  for (Operation *op : ops)
+    op->moveBefore(body, body->end());
+
+  SmallVector<int64_t> ties;
+  SmallVector<Type> types;
+  DenseMap<Value, int64_t> captures = findCaptures(*body);
+  for (Value output : outputs) {
+    ties.push_back(captures.lookup_or(output, kUntied));
+    types.push_back(output.getType());
+    resultSizes.push_back(getStatedSize(output.getDefiningOp(), output));
+  }
+
+  // Fusing the locations of all members would make each of them as long as the
+  // region, so the region stands where its last op stood.
+  Location location = ops.back()->getLoc();
+  ArrayAttr tiesAttr = ties.empty() ? nullptr : builder.getIndexArrayAttr(ties);
+  RegionOp region;
+  if constexpr (std::is_same_v<RegionOp, AsyncExecuteOp>)
+    region = RegionOp::create(
+        builder, location, types, builder.getType<TimepointType>(), operands,
+        operandSizes, resultSizes, Value(), tiesAttr, Attribute());
+  else
+    region = RegionOp::create(builder, location, types, operands, operandSizes,
+                              resultSizes, tiesAttr, Attribute());
+  region.getRegion().push_back(body);
+  for (auto [output, result] : llvm::zip(outputs, region->getResults()))
+    Value(output).replaceUsesWithIf(result, [&](OpOperand &use) {
+      return use.getOwner()->getBlock() != body;
+    });
+  OpBuilder inside = OpBuilder::atBlockEnd(body);
+  YieldOp::create(inside, location, outputs, resultSizes);
+  return region;
+}
+
+template AsyncExecuteOp outlineWork(OpBuilder &, ArrayRef<Operation *>,
+                                    ArrayRef<OpOperand *>, ArrayRef<Value>);
+template AsyncConcurrentOp outlineWork(OpBuilder &, ArrayRef<Operation *>,
+                                       ArrayRef<OpOperand *>, ArrayRef<Value>);
+
+} // namespace weir

@@ -1,0 +1,136 @@
+// Checks a plan against the IR itself, so that a dependence that the graph
+// missed is caught too.
+
+#include "Scheduling/Plan.h"
+
+namespace weir {
+
+namespace {
+class PlanChecker {
+public:
+  PlanChecker(const DependenceGraph &graph, const Plan &plan)
+      : graph(graph), plan(plan), homes(graph.nodes.size(), kUnplaced),
+        lastSeen(graph.nodes.size(), kUnplaced) {}
+
+  LogicalResult run() {
+    for (auto [position, step] : llvm::enumerate(plan.steps)) {
+      now = position;
+      if (failed(step.isPartition ? checkPartition(plan.partitions[step.index])
+                                  : checkHostOp(step.index)))
+        return failure();
+    }
+    return checkCoverage();
+  }
+
+private:
+  static constexpr size_t kUnplaced = ~size_t{0};
+
+  InFlightDiagnostic reject(NodeId id) const {
+    return graph.nodes[id].op->emitOpError("cannot be scheduled: ");
+  }
+
+  LogicalResult place(NodeId id, bool isCopy) {
+    const Node &node = graph.nodes[id];
+    for (const Edge &edge : node.predecessors)
+      if (homes[edge.source] == kUnplaced && lastSeen[edge.source] != now)
+        return rejectOrder(id, edge.source);
+    lastSeen[id] = now;
+    if (isCopy && !node.isRepeatable)
+      return reject(id) << "the plan repeats it, which is not safe";
+    if (!isCopy && std::exchange(homes[id], now) != kUnplaced)
+      return reject(id) << "the plan places it twice";
+    return success();
+  }
+
+  LogicalResult rejectOrder(NodeId id, NodeId source) const {
+    InFlightDiagnostic error = reject(id);
+    error << "it depends on an op that does not come before it";
+    error.attachNote(graph.nodes[source].op->getLoc()) << "this op";
+    return error;
+  }
+
+  /// Checks that `value` is there for a user outside its partition.
+  LogicalResult checkAvailable(NodeId user, Value value) const {
+    std::optional<NodeId> source = graph.getDefinition(value);
+    if (!source)
+      return success();
+    if (homes[*source] == kUnplaced || homes[*source] == now)
+      return rejectOrder(user, *source);
+    if (graph.nodes[*source].role == Role::Work && !outputs.contains(value))
+      return reject(user) << "it uses a result that no partition outputs";
+    return success();
+  }
+
+  LogicalResult checkHostOp(NodeId id) {
+    if (graph.nodes[id].role == Role::Work)
+      return reject(id) << "the plan leaves it on the host";
+    bool isValid = true;
+    forEachInput(graph.nodes[id].op, [&](OpOperand &input) {
+      isValid = isValid && succeeded(checkAvailable(id, input.get()));
+    });
+    return failure(!isValid || failed(place(id, /*isCopy=*/false)));
+  }
+
+  LogicalResult checkPartition(const Partition &partition) {
+    const MemberUse *input = partition.inputs.begin();
+    for (auto [index, member] : llvm::enumerate(partition.members)) {
+      const Node &node = graph.nodes[member.node];
+      if (node.role != Role::Work ||
+          (node.device && node.device != partition.device))
+        return reject(member.node) << "it does not belong in its partition";
+      for (OpOperand &use : node.op->getOpOperands()) {
+        std::optional<NodeId> source = graph.getDefinition(use.get());
+        if (source && lastSeen[*source] == now)
+          continue;
+        if (failed(checkAvailable(member.node, use.get())))
+          return failure();
+        if (!stream::isResource(use.get()))
+          continue;
+        if (input == partition.inputs.end() || input->member != index ||
+            input->operand != use.getOperandNumber())
+          return reject(member.node) << "its partition lacks an input";
+        ++input;
+      }
+      if (failed(place(member.node, member.isCopy)))
+        return failure();
+    }
+    NodeId first = partition.members.front().node;
+    if (input != partition.inputs.end())
+      return reject(first) << "its partition has an input too many";
+    for (Value output : partition.outputs) {
+      std::optional<NodeId> source = graph.getDefinition(output);
+      if (!source || homes[*source] != now)
+        return reject(first) << "its partition outputs a value of another";
+      outputs.insert(output);
+    }
+    return success();
+  }
+
+  LogicalResult checkCoverage() const {
+    for (auto [id, node] : llvm::enumerate(graph.nodes)) {
+      if (homes[id] == kUnplaced)
+        return reject(id) << "it is on a dependence cycle, or feeds one";
+      if (node.role != Role::Work)
+        continue;
+      for (OpOperand &use : node.op->getUses())
+        if (use.getOwner()->getBlock() != graph.block &&
+            !outputs.contains(use.get()))
+          return reject(id) << "another block uses it, but it is no output";
+    }
+    return success();
+  }
+
+  const DependenceGraph &graph;
+  const Plan &plan;
+  /// By node: the step of its original, and the last step that ran it.
+  std::vector<size_t> homes, lastSeen;
+  DenseSet<Value> outputs;
+  size_t now = 0;
+};
+} // namespace
+
+LogicalResult checkPlan(const DependenceGraph &graph, const Plan &plan) {
+  return PlanChecker(graph, plan).run();
+}
+
+} // namespace weir

@@ -1,0 +1,140 @@
+#include "Scheduling/Prepare.h"
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+
+namespace weir {
+
+using namespace stream;
+
+SmallVector<Block *> getHostBlocks(FunctionOpInterface function) {
+  SmallVector<Block *> blocks(llvm::make_pointer_range(function.getBlocks()));
+  for (size_t next = 0; next < blocks.size(); ++next)
+    for (Operation &op : *blocks[next])
+      if (op.getNumRegions() &&
+          !isa_and_present<StreamDialect>(op.getDialect()))
+        for (Region &region : op.getRegions())
+          llvm::append_range(blocks, llvm::make_pointer_range(region));
+  return blocks;
+}
+
+static void dropInvariantIterArgs(scf::ForOp loop) {
+  llvm::BitVector invariant(loop.getNumResults());
+  SmallVector<Value> inits;
+  for (auto [index, init, argument, next, result] :
+       llvm::enumerate(loop.getInitArgs(), loop.getRegionIterArgs(),
+                       loop.getYieldedValues(), loop.getResults())) {
+    if (next != argument && next != init) {
+      inits.push_back(init);
+      continue;
+    }
+    invariant.set(index);
+    argument.replaceAllUsesWith(init);
+    result.replaceAllUsesWith(init);
+  }
+  if (invariant.none())
+    return;
+  loop.getBody()->getTerminator()->eraseOperands(invariant);
+  for (unsigned index : llvm::reverse(llvm::to_vector(invariant.set_bits())))
+    loop.getBody()->eraseArgument(index + loop.getNumInductionVars());
+  loop.getInitArgsMutable().assign(inits);
+  IRRewriter(loop).eraseOpResults(loop, invariant);
+}
+
+/// Whether `op` overwrites storage that nothing else has seen or will see.
+static bool isUnseenWrite(Operation *op) {
+  if (!isa<AsyncFillOp, AsyncUpdateOp, AsyncCopyOp, AsyncDispatchOp>(op) ||
+      !op->use_empty())
+    return false;
+  return llvm::all_of(op->getResults(), [&](Value result) {
+    OpOperand *tied = getTiedOperand(result);
+    if (!tied)
+      return true;
+    Value target = tied->get();
+    return target.hasOneUse() && !getTiedOperand(target) &&
+           target.getDefiningOp<StreamableOpInterface>();
+  });
+}
+
+static bool isRemovable(Operation *op) {
+  // The input may lean on an await for the order that it gives the host.
+  if (op->getNumRegions() || isa<TimepointAwaitOp>(op) || getCompletion(op))
+    return false;
+  return isOpTriviallyDead(op) || isUnseenWrite(op);
+}
+
+BarrierUses simplifyForScheduling(FunctionOpInterface function) {
+  SmallVector<Block *> blocks = getHostBlocks(function);
+  for (Block *block : llvm::reverse(blocks))
+    for (auto loop : llvm::make_early_inc_range(block->getOps<scf::ForOp>()))
+      dropInvariantIterArgs(loop);
+
+  SmallVector<AsyncBarrierOp> barriers;
+  for (Block *block : llvm::reverse(blocks))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
+      if (isRemovable(&op))
+        op.erase();
+      else if (auto barrier = dyn_cast<AsyncBarrierOp>(op))
+        barriers.push_back(barrier);
+    }
+
+  BarrierUses uses;
+  for (AsyncBarrierOp barrier : barriers) {
+    if (barrier.getSource() == barrier.getResult())
+      continue;
+    for (OpOperand &use : barrier->getUses())
+      uses.insert({use.getOwner(), use.getOperandNumber()});
+    barrier.replaceAllUsesWith(barrier.getSource());
+    barrier.erase();
+  }
+  return uses;
+}
+
+/// Whether `user` is device work in the block of `op`, or in one that known
+/// control flow leads to. Sets `mayRepeat` if that goes through a loop.
+static bool canServe(Operation *op, Operation *user, bool &mayRepeat) {
+  if (!isSchedulable(user) || cast<StreamableOpInterface>(user).isMetadata())
+    return false;
+  for (Operation *at = user; at->getBlock() != op->getBlock();) {
+    Region *region = at->getParentRegion();
+    auto branch = dyn_cast<RegionBranchOpInterface>(region->getParentOp());
+    if (!branch || region == op->getParentRegion() || !region->hasOneBlock())
+      return false;
+    mayRepeat |= branch.isRepetitiveRegion(region->getRegionNumber());
+    at = branch;
+  }
+  return true;
+}
+
+static void sink(Operation *op, StorageAnalysis &storage) {
+  Value result = op->getResult(0);
+  MapVector<Block *, SmallVector<OpOperand *>> nestedUses;
+  bool mayRepeat = false;
+  for (OpOperand &use : result.getUses()) {
+    if (!canServe(op, use.getOwner(), mayRepeat))
+      return;
+    if (use.getOwner()->getBlock() != op->getBlock())
+      nestedUses[use.getOwner()->getBlock()].push_back(&use);
+  }
+  // Written storage carries state from one user, or trip, to the next.
+  if (storage.isWritten(result) && (mayRepeat || !result.hasOneUse()))
+    return;
+  for (auto &[block, uses] : nestedUses) {
+    Value copy = OpBuilder::atBlockBegin(block).clone(*op)->getResult(0);
+    storage.addCopy(copy, result);
+    for (OpOperand *use : uses)
+      use->set(copy);
+  }
+  if (!nestedUses.empty() && op->use_empty())
+    op->erase();
+}
+
+void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage) {
+  // Backwards, so that a chain of cheap ops sinks whole and keeps its order.
+  SmallVector<Block *> blocks = getHostBlocks(function);
+  for (Block *block : llvm::reverse(blocks))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+      if (isStableAndCheap(&op, storage))
+        sink(&op, storage);
+}
+
+} // namespace weir

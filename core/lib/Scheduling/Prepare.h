@@ -1,0 +1,24 @@
+// Rewrites that come before planning, because they change what the best plan
+// is. MLIR's canonicalizer would do some of them, but it is slow and it
+// miscompiles some loops.
+
+#ifndef WEIR_SCHEDULING_PREPARE_H
+#define WEIR_SCHEDULING_PREPARE_H
+
+#include "Scheduling/Graph.h"
+
+namespace weir {
+
+/// The blocks of `function` that run on the host, outer ones first.
+SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
+
+/// Drops dead ops and invariant iter_args, and removes each
+/// `stream.async.barrier` in favour of a note on its uses.
+BarrierUses simplifyForScheduling(FunctionOpInterface function);
+
+/// Repeats cheap ops in the nested blocks that use them, where that is safe.
+void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage);
+
+} // namespace weir
+
+#endif // WEIR_SCHEDULING_PREPARE_H

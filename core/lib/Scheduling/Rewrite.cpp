@@ -1,0 +1,252 @@
+#include "Scheduling/Rewrite.h"
+#include "Scheduling/Outline.h"
+
+namespace weir {
+
+using namespace stream;
+
+static bool isHazard(const Edge &edge) { return edge.kind == Edge::Hazard; }
+
+FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
+                                   const BarrierUses &barriers) {
+  BlockSchedule schedule;
+  schedule.graph = buildGraph(block, storage, barriers);
+  schedule.plan = makePlan(schedule.graph);
+  if (failed(checkPlan(schedule.graph, schedule.plan)))
+    return failure();
+  for (auto [id, node] : llvm::enumerate(schedule.graph.nodes)) {
+    if (node.role == Role::Work || llvm::none_of(node.predecessors, isHazard))
+      continue;
+    auto &uses = schedule.storageUses[id];
+    forEachInput(node.op, [&](OpOperand &use) {
+      if (std::optional<Place> place = storage.getPlace(use.get()))
+        uses.emplace_back(&use, *place);
+    });
+  }
+  return schedule;
+}
+
+/// Whether `value` comes out of an await on `timepoint`.
+static bool isAwaitedOn(Value value, Value timepoint) {
+  // Further back it is cheaper to wait again than to look.
+  constexpr unsigned kMaxSteps = 16;
+  for (unsigned step = 0; step < kMaxSteps; ++step) {
+    auto await = value.getDefiningOp<TimepointAwaitOp>();
+    if (await && await.getAwaitTimepoint() == timepoint)
+      return true;
+    OpOperand *tied = getTiedOperand(value);
+    if (!tied)
+      break;
+    value = tied->get();
+  }
+  return false;
+}
+
+namespace {
+class BlockRewriter {
+public:
+  BlockRewriter(const BlockSchedule &schedule, Waits &waits)
+      : schedule(schedule), graph(schedule.graph), plan(schedule.plan),
+        waits(waits), builder(graph.block->getParentOp()->getContext()),
+        executes(graph.nodes.size()) {}
+
+  void run() {
+    // Where nothing is scheduled here, the input's own order stands, and only
+    // results of other blocks need waits.
+    isUntouched = plan.partitions.empty() &&
+                  llvm::none_of(graph.nodes, [](const Node &node) {
+                    return Waits::canTakeOverAwait(node.op) ||
+                           isa<TimepointBarrierOp>(node.op);
+                  });
+    std::vector<SmallVector<Operation *>> members = createMembers();
+    end = graph.hasTerminator ? graph.block->back().getIterator()
+                              : graph.block->end();
+    for (Step step : plan.steps) {
+      if (step.isPartition)
+        emitPartition(plan.partitions[step.index], members[step.index]);
+      else
+        emitHostOp(step.index);
+    }
+  }
+
+private:
+  /// The ops of each partition, with the copies made and put to use.
+  std::vector<SmallVector<Operation *>> createMembers() {
+    std::vector<SmallVector<Operation *>> members;
+    // All copies come first, while each op still names its original inputs.
+    for (const Partition &partition : plan.partitions) {
+      SmallVector<Operation *> &ops = members.emplace_back();
+      for (Member member : partition.members) {
+        Operation *op = graph.nodes[member.node].op;
+        builder.setInsertionPoint(op);
+        ops.push_back(member.isCopy ? builder.clone(*op) : op);
+      }
+    }
+    for (auto [partition, ops] : llvm::zip_equal(plan.partitions, members)) {
+      DenseMap<Value, Value> copies;
+      for (auto [member, op] : llvm::zip_equal(partition.members, ops)) {
+        for (OpOperand &operand : op->getOpOperands())
+          if (Value copy = copies.lookup(operand.get()))
+            operand.set(copy);
+        if (member.isCopy)
+          copies[graph.nodes[member.node].op->getResult(0)] = op->getResult(0);
+      }
+    }
+    return members;
+  }
+
+  /// The timepoints at which a node that is no host op is done.
+  SmallVector<Value, 1> getTimepoints(NodeId id) {
+    if (!executes[id].empty())
+      return executes[id];
+    Operation *op = graph.nodes[id].op;
+    if (auto await = dyn_cast<TimepointAwaitOp>(op))
+      return {await.getAwaitTimepoint()};
+    if (auto aware = dyn_cast<TimelineAwareOpInterface>(op)) {
+      OpBuilder after(op->getContext());
+      after.setInsertionPointAfter(op);
+      return executes[id] = {TimepointImportOp::create(
+                 after, op->getLoc(), after.getType<TimepointType>(),
+                 aware.getSignalFence(), nullptr)};
+    }
+    return {op->getResults().back()};
+  }
+
+  void emitPartition(const Partition &partition, ArrayRef<Operation *> ops) {
+    SmallVector<OpOperand *> inputs;
+    for (MemberUse use : partition.inputs)
+      inputs.push_back(&ops[use.member]->getOpOperand(use.operand));
+    builder.setInsertionPoint(graph.block, end);
+    auto execute =
+        outlineWork<AsyncExecuteOp>(builder, ops, inputs, partition.outputs);
+    execute.setAffinityAttr(partition.device);
+
+    Value done = execute.getResultTimepoint();
+    SetVector<Value> timepoints;
+    for (Operation *op : llvm::reverse(ops))
+      if (auto timeline = dyn_cast<TimelineOpInterface>(op)) {
+        timepoints.insert_range(timeline.getAwaited().getAsOperandRange());
+        timeline.getAwaited().clear();
+      }
+    bool isExposed = false;
+    for (Member member : partition.members) {
+      const Node &node = graph.nodes[member.node];
+      for (const Edge &edge : node.predecessors)
+        if (isHazard(edge) || usesAsyncResult(edge))
+          timepoints.insert_range(getTimepoints(edge.source));
+      executes[member.node].push_back(done);
+      isExposed |= node.isExposed;
+    }
+    timepoints.remove(done);
+    waits.addAsyncWait(execute, timepoints.getArrayRef());
+    waits.awaitResults(execute);
+    if (isExposed)
+      waits.addExitWait(done);
+    llvm::for_each(ops, tidyMember);
+  }
+
+  bool usesAsyncResult(const Edge &edge) const {
+    return edge.kind == Edge::Use &&
+           graph.nodes[edge.source].role == Role::Async;
+  }
+
+  /// Drops what the enclosing region now says.
+  static void tidyMember(Operation *op) {
+    auto transfer = dyn_cast<AsyncTransferOp>(op);
+    if (transfer && transfer.isLocalCopy())
+      IRRewriter(op).replaceOpWithNewOp<AsyncCloneOp>(
+          op, transfer.getType(), transfer.getSource(),
+          transfer.getSourceSize(), transfer.getResultSize(), nullptr);
+    else if (auto placed = dyn_cast<AffinityOpInterface>(op))
+      placed.setPlacement({});
+  }
+
+  void emitHostOp(NodeId id) {
+    Operation *op = graph.nodes[id].op;
+    if (!isUntouched && op->getIterator() != end)
+      op->moveBefore(graph.block, end);
+    if (!Waits::canWaitByItself(op))
+      return addHostWaits(id);
+    SmallVector<Value> timepoints;
+    for (const Edge &edge : graph.nodes[id].predecessors)
+      if (isHazard(edge) && !isUntouched)
+        llvm::append_range(timepoints, getUnmetTimepoints(id, edge));
+    waits.addAsyncWait(op, timepoints);
+    if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
+      waits.addExitWait(barrier.getResultTimepoint());
+  }
+
+  /// The timepoints of a hazard's source that the target's operands do not
+  /// already come after.
+  SmallVector<Value, 1> getUnmetTimepoints(NodeId id, const Edge &edge) {
+    const Node &node = graph.nodes[id];
+    // What the input returns while it is still running is the input's affair.
+    if (graph.nodes[edge.source].role == Role::Async &&
+        node.op->hasTrait<OpTrait::ReturnLike>())
+      return {};
+    SmallVector<Value, 1> timepoints = getTimepoints(edge.source);
+    SmallVector<OpOperand *> uses = getUses(id, edge.place);
+    llvm::erase_if(timepoints, [&](Value timepoint) {
+      return !(node.needsHostWait && node.role == Role::Host) &&
+             !uses.empty() && llvm::all_of(uses, [&](OpOperand *use) {
+               return isAwaitedOn(use->get(), timepoint);
+             });
+    });
+    return timepoints;
+  }
+
+  SmallVector<OpOperand *> getUses(NodeId id, Place place) const {
+    SmallVector<OpOperand *> uses;
+    for (auto [use, usedPlace] : schedule.storageUses.at(id))
+      if (usedPlace == place)
+        uses.push_back(use);
+    return uses;
+  }
+
+  void addHostWaits(NodeId id) {
+    const Node &node = graph.nodes[id];
+    if (isUntouched)
+      return;
+    MapVector<Place, SetVector<Value>> unmet;
+    for (const Edge &edge : node.predecessors)
+      if (isHazard(edge))
+        unmet[edge.place].insert_range(getUnmetTimepoints(id, edge));
+    for (auto &[place, timepoints] : unmet) {
+      SmallVector<OpOperand *> uses = getUses(id, place);
+      llvm::erase_if(uses,
+                     [](OpOperand *use) { return !isResource(use->get()); });
+      // With nothing to pass through an await, an earlier one is as good.
+      if (uses.empty())
+        timepoints.remove_if(
+            [&](Value one) { return !blocked.insert(one).second; });
+      if (!timepoints.empty())
+        waits.addHostWait(node.op, timepoints.getArrayRef(), uses,
+                          node.needsHostWait);
+    }
+    // An op that stays has made the host wait for its awaited operands.
+    if (!node.op->getNumRegions() && !isMemoryEffectFree(node.op))
+      for (Value operand : node.op->getOperands())
+        if (auto await = operand.getDefiningOp<TimepointAwaitOp>();
+            await && !wouldOpBeTriviallyDead(node.op))
+          blocked.insert(await.getAwaitTimepoint());
+  }
+
+  const BlockSchedule &schedule;
+  const DependenceGraph &graph;
+  const Plan &plan;
+  Waits &waits;
+  OpBuilder builder;
+  Block::iterator end;
+  bool isUntouched = false;
+  /// By node: the timepoints of the regions that run it or a copy of it.
+  std::vector<SmallVector<Value, 1>> executes;
+  /// Timepoints that the host has waited for.
+  DenseSet<Value> blocked;
+};
+} // namespace
+
+void rewriteBlock(const BlockSchedule &schedule, Waits &waits) {
+  BlockRewriter(schedule, waits).run();
+}
+
+} // namespace weir

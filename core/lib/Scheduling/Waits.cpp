@@ -1,0 +1,308 @@
+#include "Scheduling/Waits.h"
+#include "Dialect/HAL/HALOps.h"
+#include "Dialect/Stream/ResourceOps.h"
+#include "Dialect/Stream/TensorOps.h"
+#include "Dialect/Util/UtilOps.h"
+
+namespace weir {
+
+using namespace stream;
+
+bool Waits::canWaitByItself(Operation *op) {
+  if (getCompletion(op) || isa<TimepointBarrierOp, TestTimelineAwareOp>(op))
+    return true;
+  auto aware = dyn_cast<TimelineAwareOpInterface>(op);
+  return aware && !aware.getWaitFences().empty();
+}
+
+bool Waits::canTakeOverAwait(Operation *op) {
+  return getCompletion(op) && llvm::any_of(op->getOperands(), [&](Value input) {
+           auto await = input.getDefiningOp<TimepointAwaitOp>();
+           return await && !await.getSync() &&
+                  await->getBlock() == op->getBlock();
+         });
+}
+
+TimepointAwaitOp Waits::createAwait(Location location, Value timepoint,
+                                    ValueRange resources, ValueRange sizes) {
+  auto await = TimepointAwaitOp::create(builder, location, resources.getTypes(),
+                                        resources, sizes, timepoint);
+  ownAwaits.insert(await);
+  return await;
+}
+
+void Waits::awaitResults(AsyncExecuteOp execute) {
+  if (execute.getResults().empty())
+    return;
+  builder.setInsertionPointAfter(execute);
+  TimepointAwaitOp await =
+      createAwait(execute.getLoc(), execute.getResultTimepoint(),
+                  execute.getResults(), execute.getResultSizes());
+  for (auto [raw, ready] : llvm::zip(execute.getResults(), await.getResults()))
+    raw.replaceAllUsesExcept(ready, await);
+  resultAwaits.push_back(await);
+}
+
+void Waits::addAsyncWait(Operation *op, ArrayRef<Value> timepoints) {
+  llvm::append_range(asyncWaits[op], timepoints);
+}
+
+/// A size of `resource` that is known wherever the resource is. Null if none.
+static Value findDefinedSize(Value resource) {
+  return getStatedSize(resource.getDefiningOp(), resource);
+}
+
+void Waits::addHostWait(Operation *op, ArrayRef<Value> timepoints,
+                        ArrayRef<OpOperand *> uses, bool mustBlock) {
+  if (uses.empty()) {
+    for (Value timepoint : timepoints)
+      pins.emplace_back(timepoint, op);
+    return;
+  }
+  builder.setInsertionPoint(op);
+  MapVector<Value, Value> sizes;
+  for (OpOperand *use : uses) {
+    Value resource = use->get();
+    Value &size = sizes[resource];
+    for (Value candidate :
+         {getStatedSize(op, resource), findDefinedSize(resource)})
+      size = size ? size : candidate;
+    // A size that is stated inside `op` will do if it is defined outside.
+    Value inner = getStatedSize(use->getOwner(), resource);
+    if (!size && inner &&
+        !op->isAncestor(inner.getParentRegion()->getParentOp()))
+      size = inner;
+  }
+  for (auto &[resource, size] : sizes)
+    if (!size)
+      size = ResourceSizeOp::create(builder, op->getLoc(),
+                                    builder.getIndexType(), resource, nullptr);
+  TimepointAwaitOp await = createAwait(
+      op->getLoc(), joinTimepoints(builder, op->getLoc(), timepoints),
+      llvm::to_vector(sizes.keys()), llvm::to_vector(sizes.values()));
+  await.setSync(mustBlock);
+  bypassed.insert(await);
+  for (OpOperand *use : uses)
+    use->set(await.getResult(sizes.find(use->get()) - sizes.begin()));
+}
+
+/// Blocks the host where no operand can carry the wait.
+void Waits::pin(Value timepoint, Operation *before) {
+  // Any resource will do that is at hand wherever the timepoint is.
+  Value resource, size;
+  SmallVector<Operation *> sources = {timepoint.getDefiningOp()};
+  while (!size && !sources.empty()) {
+    Operation *source = sources.pop_back_val();
+    if (!source)
+      continue;
+    for (Value value : llvm::concat<Value>(ValueRange(source->getResults()),
+                                           ValueRange(source->getOperands()))) {
+      if (!size && isResource(value))
+        size = getStatedSize(source, resource = value);
+      if (isa<TimepointType>(value.getType()) &&
+          value.getDefiningOp() != source)
+        sources.push_back(value.getDefiningOp());
+    }
+  }
+  builder.setInsertionPoint(before);
+  Location location = before->getLoc();
+  if (!size) {
+    createAwait(location, timepoint, {}, {}).setSync(true);
+    return;
+  }
+  TimepointAwaitOp await = createAwait(location, timepoint, resource, size);
+  await.setSync(true);
+  util::OptimizationBarrierOp::create(builder, location, resource.getType(),
+                                      await.getResults());
+}
+
+void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
+  bool isFenced = isa<TimelineAwareOpInterface>(op);
+  for (OpOperand &operand : op->getOpOperands()) {
+    OpOperand *use = &operand;
+    if (auto exported = operand.get().getDefiningOp<TensorExportOp>();
+        exported && isFenced && exported->hasOneUse())
+      use = &exported.getSourceMutable();
+    while (auto await = use->get().getDefiningOp<TimepointAwaitOp>()) {
+      // An await of the input may order other blocks too, so only its own block
+      // can take it over: that block's exit waits make up for it.
+      bool isOwn = ownAwaits.contains(await);
+      if (await.getSync() ||
+          (!isOwn && (isFenced || await->getBlock() != op->getBlock())))
+        break;
+      timepoints.push_back(await.getAwaitTimepoint());
+      bypassed.insert(await);
+      use->set(getTiedOperand(use->get())->get());
+      if (!isOwn &&
+          !await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>())
+        exitWaits.push_back(op->getResults().back());
+    }
+  }
+}
+
+void Waits::applyAsyncWait(Operation *op, ArrayRef<Value> timepoints) {
+  if (auto timeline = dyn_cast<TimelineOpInterface>(op))
+    return addAwaits(builder, timeline, timepoints);
+  builder.setInsertionPoint(op);
+  Location location = op->getLoc();
+  auto aware = cast<TimelineAwareOpInterface>(op);
+  Type type = aware.getSignalFence().getType();
+  Value timepoint = joinTimepoints(builder, location, timepoints);
+  published.append(timepoints.begin(), timepoints.end());
+  Value fence =
+      TimepointExportOp::create(builder, location, type, timepoint, nullptr)
+          .getResult(0);
+  if (auto test = dyn_cast<TestTimelineAwareOp>(op))
+    return test.getWaitsMutable().append(fence);
+  OpOperand *wait = aware.getWaitFences().front();
+  wait->set(hal::FenceJoinOp::create(builder, location, type,
+                                     ValueRange{wait->get(), fence},
+                                     builder.getI64IntegerAttr(0)));
+}
+
+void Waits::replaceBarrier(TimepointBarrierOp barrier,
+                           ArrayRef<Value> timepoints) {
+  builder.setInsertionPoint(barrier);
+  Value timepoint = joinTimepoints(builder, barrier.getLoc(), timepoints);
+  published.push_back(timepoint);
+  replacedBarriers[barrier.getResultTimepoint()] = timepoint;
+  barrier->replaceAllUsesWith(ValueRange{barrier.getResource(), timepoint});
+}
+
+void Waits::sinkResultAwaits() {
+  struct Move {
+    TimepointAwaitOp await;
+    /// The results in use, each with its first user, earliest first.
+    SmallVector<std::pair<OpResult, Operation *>> uses;
+  };
+  // All positions are found first: each move makes MLIR renumber the block.
+  SmallVector<Move> moves;
+  for (TimepointAwaitOp await : llvm::reverse(resultAwaits)) {
+    Move &move = moves.emplace_back(Move{await, {}});
+    Block *block = await->getBlock();
+    for (OpResult result : await.getResults()) {
+      Operation *first = &block->back();
+      for (Operation *user : result.getUsers())
+        if (Operation *at = block->findAncestorOpInBlock(*user);
+            at && at->isBeforeInBlock(first))
+          first = at;
+      if (!result.use_empty())
+        move.uses.emplace_back(result, first);
+    }
+    llvm::sort(move.uses, [](const auto &a, const auto &b) {
+      if (a.second == b.second)
+        return a.first.getResultNumber() < b.first.getResultNumber();
+      return a.second->isBeforeInBlock(b.second);
+    });
+  }
+  for (auto &[await, uses] : moves) {
+    if (uses.empty())
+      continue;
+    SmallVector<Value> resources, sizes;
+    for (OpResult result : llvm::make_first_range(uses)) {
+      resources.push_back(await.getOperand(result.getResultNumber()));
+      sizes.push_back(
+          await.getResourceOperandSizes()[result.getResultNumber()]);
+    }
+    builder.setInsertionPoint(uses.front().second);
+    TimepointAwaitOp sunk = createAwait(
+        await.getLoc(), await.getAwaitTimepoint(), resources, sizes);
+    for (auto [use, result] : llvm::zip_equal(uses, sunk.getResults()))
+      use.first.replaceAllUsesWith(result);
+  }
+  for (TimepointAwaitOp await : resultAwaits)
+    await.erase();
+}
+
+/// Adds `timepoint` to `reached`, with all that it waits for within `block`.
+static void markReached(Value timepoint, Block *block,
+                        DenseSet<Value> &reached) {
+  SmallVector<Value> pending = {timepoint};
+  while (!pending.empty()) {
+    Value next = pending.pop_back_val();
+    if (next.getParentBlock() != block || !reached.insert(next).second)
+      continue;
+    Operation *op = next.getDefiningOp();
+    if (auto timeline = dyn_cast_if_present<TimelineOpInterface>(op))
+      llvm::append_range(pending, timeline.getAwaited().getAsOperandRange());
+    else if (isa_and_present<TimepointJoinOp>(op))
+      llvm::append_range(pending, op->getOperands());
+  }
+}
+
+static bool endsFunction(Block *block) {
+  return isa<FunctionOpInterface>(block->getParentOp()) &&
+         block->hasNoSuccessors();
+}
+
+void Waits::applyExitWaits() {
+  auto resolve = [&](Value timepoint) {
+    while (Value replacement = replacedBarriers.lookup(timepoint))
+      timepoint = replacement;
+    return timepoint;
+  };
+  DenseSet<Value> reached;
+  for (Value timepoint : llvm::map_range(published, resolve))
+    if (endsFunction(timepoint.getParentBlock()))
+      markReached(timepoint, timepoint.getParentBlock(), reached);
+
+  DenseSet<Block *> scanned;
+  for (Value original : llvm::reverse(exitWaits)) {
+    Block *block = original.getParentBlock();
+    if (scanned.insert(block).second)
+      for (TimepointAwaitOp await : block->getOps<TimepointAwaitOp>())
+        markReached(await.getAwaitTimepoint(), block, reached);
+    Value timepoint = resolve(original);
+    // A barrier that stays has no work of ours behind it.
+    if (reached.contains(timepoint) ||
+        timepoint.getDefiningOp<TimepointBarrierOp>() ||
+        (timepoint != original && endsFunction(block)))
+      continue;
+    pin(timepoint, &block->back());
+    markReached(timepoint, block, reached);
+  }
+}
+
+void Waits::finish() {
+  for (auto [timepoint, before] : pins)
+    pin(timepoint, before);
+  SmallVector<std::pair<TimepointBarrierOp, SmallVector<Value>>> barriers;
+  for (auto &[op, extra] : asyncWaits) {
+    SmallVector<Value> timepoints;
+    takeOverAwaits(op, timepoints);
+    llvm::append_range(timepoints, extra);
+    if (timepoints.empty())
+      continue;
+    if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
+      barriers.emplace_back(barrier, timepoints);
+    else
+      applyAsyncWait(op, timepoints);
+  }
+  // Last ones first, since a barrier may wait for an earlier one.
+  for (auto &[barrier, timepoints] : llvm::reverse(barriers))
+    replaceBarrier(barrier, timepoints);
+  for (TimepointBarrierOp barrier : llvm::make_first_range(barriers))
+    barrier->dropAllReferences();
+
+  DenseSet<Operation *> sinkable(resultAwaits.begin(), resultAwaits.end());
+  SmallVector<Operation *> candidates = bypassed.takeVector();
+  DenseSet<Operation *> erased;
+  while (!candidates.empty()) {
+    Operation *await = candidates.pop_back_val();
+    if (erased.contains(await) || sinkable.contains(await) ||
+        !await->use_empty())
+      continue;
+    for (Value input : await->getOperands())
+      if (auto inner = input.getDefiningOp<TimepointAwaitOp>();
+          inner && !inner.getSync())
+        candidates.push_back(inner);
+    erased.insert(await);
+    await->erase();
+  }
+  sinkResultAwaits();
+  applyExitWaits();
+  for (TimepointBarrierOp barrier : llvm::make_first_range(barriers))
+    barrier.erase();
+}
+
+} // namespace weir

@@ -1,0 +1,69 @@
+// The waits of a function that is being scheduled.
+//
+// Every result of a new execute region is first awaited by the host, which is
+// always right. finish() then hands each wait over to the users that can wait
+// without blocking, and moves what is left to where the host needs it.
+
+#ifndef WEIR_SCHEDULING_WAITS_H
+#define WEIR_SCHEDULING_WAITS_H
+
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+
+namespace weir {
+
+class Waits {
+public:
+  explicit Waits(MLIRContext *context) : builder(context) {}
+
+  /// Whether `op` can start after a timepoint without blocking the host.
+  static bool canWaitByItself(Operation *op);
+
+  /// Whether `op` uses the result of an await that it could take over.
+  static bool canTakeOverAwait(Operation *op);
+
+  /// Awaits the results of a new execute region.
+  void awaitResults(stream::AsyncExecuteOp execute);
+
+  /// Makes `op`, which can wait by itself, start after `timepoints`.
+  void addAsyncWait(Operation *op, ArrayRef<Value> timepoints);
+
+  /// Blocks the host before `op` until `timepoints` are reached. `uses` are the
+  /// ways by which `op` reaches the storage at stake. They go through the
+  /// await, since later passes drop or move one that nothing depends on. With
+  /// `mustBlock`, work nested in `op` cannot take the wait over.
+  void addHostWait(Operation *op, ArrayRef<Value> timepoints,
+                   ArrayRef<OpOperand *> uses, bool mustBlock);
+
+  /// Notes that `timepoint` must be reached before its block is left.
+  void addExitWait(Value timepoint) { exitWaits.push_back(timepoint); }
+
+  void finish();
+
+private:
+  stream::TimepointAwaitOp createAwait(Location location, Value timepoint,
+                                       ValueRange resources, ValueRange sizes);
+  void pin(Value timepoint, Operation *before);
+  void takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints);
+  void applyAsyncWait(Operation *op, ArrayRef<Value> timepoints);
+  void replaceBarrier(stream::TimepointBarrierOp barrier,
+                      ArrayRef<Value> timepoints);
+  void sinkResultAwaits();
+  void applyExitWaits();
+
+  OpBuilder builder;
+  MapVector<Operation *, SmallVector<Value>> asyncWaits;
+  SmallVector<stream::TimepointAwaitOp> resultAwaits;
+  DenseSet<Operation *> ownAwaits;
+  /// Awaits that may have lost their users.
+  SetVector<Operation *> bypassed;
+  SmallVector<std::pair<Value, Operation *>> pins;
+  SmallVector<Value> exitWaits;
+  /// Timepoints that the program passes on to whoever gets its results.
+  SmallVector<Value> published;
+  DenseMap<Value, Value> replacedBarriers;
+};
+
+} // namespace weir
+
+#endif // WEIR_SCHEDULING_WAITS_H

@@ -1,0 +1,68 @@
+#include "Support/Input.h"
+#include "weir/Dialects.h"
+#include "weir/Scheduling/Passes.h"
+
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace weir;
+
+static constexpr StringLiteral kOverview =
+    R"(Runs passes on stream programs.
+
+Examples:
+  weir-opt in.mlir --iree-stream-schedule-execution -o out.mlir
+  weir-opt in.mlir --canonicalize --mlir-print-op-generic
+  weir-opt --pass-pipeline='builtin.module(util.func(iree-stream-schedule-execution))' in.mlir
+)";
+
+/// MlirOptMain owns its context and handlers, so after a failure the input is
+/// parsed again to see whether there is advice to add.
+static void adviseOnSyntax(const llvm::MemoryBuffer &input) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  ScopedDiagnosticHandler handler(context.get(), [](Diagnostic &diagnostic) {
+    if (std::optional<StringRef> advice = getSyntaxAdvice(diagnostic))
+      llvm::WithColor::note() << *advice << '\n';
+  });
+  (void)parseModule(*context, input.getBuffer(), "", Verification::None);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerTransformsPasses();
+  registerSchedulingPasses();
+  registerVersion();
+  auto [inputPath, outputPath] =
+      registerAndParseCLIOptions(argc, argv, kOverview, registry);
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return asMainReturnCode(
+        MlirOptMain(argc, argv, inputPath, outputPath, registry));
+  config.allowUnregisteredDialects(true);
+
+  Buffer input = readInput(inputPath);
+  if (!input)
+    return EXIT_FAILURE;
+  input = prepareInput(std::move(input));
+
+  // The output replaces an existing file only once it is complete.
+  bool reported = false;
+  llvm::Error error = llvm::writeToOutput(outputPath, [&](raw_ostream &output) {
+    Buffer view = llvm::MemoryBuffer::getMemBuffer(input->getMemBufferRef());
+    reported = failed(MlirOptMain(output, std::move(view), registry, config));
+    return reported ? llvm::createStringError("failed")
+                    : llvm::Error::success();
+  });
+  if (!error)
+    return EXIT_SUCCESS;
+  std::string message = llvm::toString(std::move(error));
+  if (reported)
+    adviseOnSyntax(*input);
+  else
+    llvm::WithColor::error() << "cannot write " << message << '\n';
+  return EXIT_FAILURE;
+}
