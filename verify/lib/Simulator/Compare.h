@@ -1,0 +1,39 @@
+// What two finished runs must have in common.
+
+#ifndef WEIR_SIMULATOR_COMPARE_H
+#define WEIR_SIMULATOR_COMPARE_H
+
+#include "Simulator/Machine.h"
+
+namespace weir::sim {
+
+using Faults = std::vector<Fault>;
+
+/// A result or a global, as each of two runs leaves it.
+struct Output {
+  std::string name;
+  Type type;
+  Datum before, after;
+  /// False for a global that neither run assigned.
+  bool isHandedOver = true;
+};
+
+std::vector<Output> pairOutputs(Machine &before, Machine &after);
+
+/// The trace, the collectives, the fences signalled, and work before asserts.
+/// Returns whether the traces agree but for bytes.
+bool compareEffects(Machine &before, Machine &after, Faults &faults,
+                    Faults &byteFaults);
+void compareValues(Machine &before, Machine &after, ArrayRef<Output> outputs,
+                   Faults &faults);
+void comparePlacement(Machine &before, Machine &after, Faults &faults);
+
+/// Finds storage that `after` leaves unfinished for longer than `before` does.
+void compareReadiness(Machine &before, Machine &after, ArrayRef<Output> outputs,
+                      Faults &faults);
+/// Finds storage that leaves unfinished, with nothing to wait on for it.
+void checkReadiness(Machine &machine, Faults &faults);
+
+} // namespace weir::sim
+
+#endif // WEIR_SIMULATOR_COMPARE_H

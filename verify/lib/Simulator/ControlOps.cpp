@@ -1,0 +1,92 @@
+// Structured control flow and calls.
+
+#include "Simulator/Machine.h"
+
+#include "Dialect/Util/UtilOps.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace weir::sim {
+
+static void runFor(Machine &machine, scf::ForOp op) {
+  bool isUnsigned = op.getUnsignedCmp();
+  unsigned width = getWidth(op.getStep().getType());
+  // With two more bits, no bound or increment wraps.
+  auto widen = [&](Value value) {
+    APInt bits = machine.getBits(value);
+    return isUnsigned ? bits.zext(width + 2) : bits.sext(width + 2);
+  };
+  APInt index = widen(op.getLowerBound()), end = widen(op.getUpperBound()),
+        step = widen(op.getStep());
+  if (!step.isStrictlyPositive())
+    return machine.stop(Halt::Undefined, "has a step that is not positive");
+  Data carried = machine.get(op.getInitArgs());
+  for (; !machine.halt && index.slt(end); index += step) {
+    carried.insert(carried.begin(), Datum(index.trunc(width)));
+    carried = machine.runRegion(op.getRegion(), carried);
+  }
+  machine.set(op.getResults(), carried);
+}
+
+static void runWhile(Machine &machine, scf::WhileOp op) {
+  Data carried = machine.get(op.getInits());
+  while (!machine.halt) {
+    Data tested = machine.runRegion(op.getBefore(), carried);
+    if (machine.halt)
+      return;
+    if (tested.front().isPoison)
+      return machine.stop(Halt::Undefined, "tests a poison value");
+    ArrayRef<Datum> forwarded = ArrayRef(tested).drop_front();
+    if (tested.front().bits.isZero())
+      return machine.set(op.getResults(), forwarded);
+    carried = machine.runRegion(op.getAfter(), forwarded);
+  }
+}
+
+static void enter(Machine &machine, Operation *op, Region &region) {
+  machine.set(op->getResults(), machine.runRegion(region, {}));
+}
+
+static void runIf(Machine &machine, scf::IfOp op) {
+  enter(machine, op,
+        op->getRegion(machine.getBits(op.getCondition()).isZero()));
+}
+
+static void runSwitch(Machine &machine, scf::IndexSwitchOp op) {
+  const int64_t *found =
+      llvm::find(op.getCases(), machine.getBits(op.getArg()).getSExtValue());
+  enter(machine, op,
+        found == op.getCases().end()
+            ? op.getDefaultRegion()
+            : op.getCaseRegions()[found - op.getCases().begin()]);
+}
+
+static void runExecuteRegion(Machine &machine, scf::ExecuteRegionOp op) {
+  enter(machine, op, op.getRegion());
+}
+
+static void runCall(Machine &machine, Operation *op) {
+  auto call = cast<CallOpInterface>(op);
+  FunctionOpInterface callee = machine.program.findBody(
+      dyn_cast<SymbolRefAttr>(call.getCallableForCallee()));
+  if (!callee)
+    return runOpaqueOp(machine, op);
+  machine.set(op->getResults(),
+              machine.call(callee, machine.get(call.getArgOperands())));
+}
+
+static void runUnreachable(Machine &machine, Operation *) {
+  machine.stop(Halt::Undefined, "is reached");
+}
+
+void addControlOps(Semantics &semantics) {
+  semantics.add<scf::ForOp, runFor>();
+  semantics.add<scf::WhileOp, runWhile>();
+  semantics.add<scf::IfOp, runIf>();
+  semantics.add<scf::IndexSwitchOp, runSwitch>();
+  semantics.add<scf::ExecuteRegionOp, runExecuteRegion>();
+  semantics.addAll<runCall, util::CallOp, func::CallOp>();
+  semantics.addAll<runUnreachable, util::SCFUnreachableOp>();
+}
+
+} // namespace weir::sim

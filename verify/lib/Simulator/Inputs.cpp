@@ -1,0 +1,262 @@
+// Arguments, globals and answers of the outside: given, or from the seed.
+
+#include "Simulator/Machine.h"
+
+#include "Dialect/Stream/Stream.h"
+
+namespace weir::sim {
+
+static Hash getArgumentKey(size_t position) { return mix(0xa26, position); }
+static Hash getGlobalKey(StringRef name) { return mix(0x610, hashOf(name)); }
+
+static std::optional<APInt> parseInteger(StringRef text, unsigned width) {
+  if (text == "true" || text == "false")
+    return APInt(64, text == "true").zextOrTrunc(width);
+  bool isNegative = text.consume_front("-");
+  unsigned radix = text.consume_front_insensitive("0x") ? 16 : 10;
+  APInt value;
+  if (text.getAsInteger(radix, value) || value.getActiveBits() > width)
+    return std::nullopt;
+  value = value.zextOrTrunc(width);
+  if (isNegative && !value.isZero() && !(-value).isNegative())
+    return std::nullopt;
+  return isNegative ? -value : value;
+}
+
+static std::optional<APInt> parseScalar(StringRef text, Type type) {
+  auto real = dyn_cast<FloatType>(type);
+  if (!real || text.starts_with_insensitive("0x"))
+    return parseInteger(text, getWidth(type));
+  APFloat value(real.getFloatSemantics());
+  if (llvm::errorToBool(
+          value.convertFromString(text, APFloat::rmNearestTiesToEven)
+              .takeError()))
+    return std::nullopt;
+  return value.bitcastToAPInt();
+}
+
+static std::optional<std::string> parseBytes(StringRef text) {
+  std::string bytes;
+  if (!text.consume_front("hex:") || text.size() % 2 ||
+      !llvm::tryGetFromHex(text, bytes))
+    return std::nullopt;
+  return bytes;
+}
+
+static std::string checkValue(StringRef text, Type type, const Twine &name) {
+  if (text == "_" || (isEvent(type)     ? text == "null"
+                      : isStorage(type) ? parseBytes(text).has_value()
+                                        : parseScalar(text, type).has_value()))
+    return "";
+  return formatv("'{0}' is not a value for {1}, which has type {2}{3}", text,
+                 name.str(), type,
+                 isEvent(type)     ? "; give 'null' or '_'"
+                 : isStorage(type) ? "; give bytes such as 'hex:00ff', or '_'"
+                                   : "");
+}
+
+namespace {
+/// One side of an alias.
+struct Holder {
+  Hash key = 0;
+  Type type;
+  bool isArgument = false;
+};
+} // namespace
+
+static Holder findHolder(Program &program, StringRef name) {
+  if (name.consume_front("@")) {
+    auto found = program.globals.find(name);
+    return {getGlobalKey(name),
+            found == program.globals.end() ? Type() : found->second.type};
+  }
+  unsigned position;
+  ArrayRef<Type> types = program.function.getArgumentTypes();
+  if (name.getAsInteger(10, position) || position >= types.size())
+    return {};
+  return {getArgumentKey(position), types[position], /*isArgument=*/true};
+}
+
+static stream::Lifetime getLifetime(Type type) {
+  auto resource = dyn_cast<stream::ResourceType>(type);
+  return resource ? resource.getLifetime() : stream::Lifetime::External;
+}
+
+/// Fills `aliases`, in which an argument is always the end of its chain.
+static std::string joinAliases(Program &program, const Inputs &inputs,
+                               DenseMap<Hash, Hash> &aliases) {
+  DenseSet<Hash> arguments;
+  for (const auto &[left, right] : inputs.aliases) {
+    Holder sides[] = {findHolder(program, left), findHolder(program, right)};
+    for (auto [side, name] : llvm::zip(sides, std::array{&left, &right})) {
+      if (!side.type || !isStorage(side.type))
+        return formatv("'{0}' is neither the position of a storage argument "
+                       "nor the @name of a storage global",
+                       *name);
+      if (side.isArgument)
+        arguments.insert(side.key);
+      while (Hash same = aliases.lookup(side.key))
+        side.key = same;
+    }
+    if (getLifetime(sides[0].type) != getLifetime(sides[1].type))
+      return formatv("{0} and {1} differ in lifetime, so they cannot alias",
+                     left, right);
+    if (sides[0].key == sides[1].key)
+      continue;
+    if (arguments.contains(sides[0].key))
+      std::swap(sides[0], sides[1]);
+    if (arguments.contains(sides[0].key))
+      return formatv("{0}={1} would make two arguments alias", left, right);
+    aliases[sides[0].key] = sides[1].key;
+  }
+  return "";
+}
+
+static std::string checkValues(Program &program, const Inputs &inputs) {
+  ArrayRef<Type> types = program.function.getArgumentTypes();
+  if (inputs.arguments.size() > types.size())
+    return formatv("{0} arguments are given, but the function takes {1}",
+                   inputs.arguments.size(), types.size());
+  std::string error;
+  for (auto [position, text] : llvm::enumerate(inputs.arguments))
+    if (error.empty())
+      error = checkValue(text, types[position], "argument " + Twine(position));
+  for (const auto &[name, text] : inputs.globals)
+    if (auto found = program.globals.find(name);
+        error.empty() && found != program.globals.end())
+      error = checkValue(text, found->second.type, "@" + name);
+  return error;
+}
+
+std::string checkInputs(FunctionOpInterface function, const Inputs &inputs) {
+  Program program(function);
+  for (const auto &[name, text] : inputs.globals)
+    if (!program.globals.contains(name))
+      return "there is no global @" + name;
+  DenseMap<Hash, Hash> aliases;
+  std::string error = checkValues(program, inputs);
+  return error.empty() ? joinAliases(program, inputs, aliases) : error;
+}
+
+std::vector<std::string> toFlags(const Inputs &inputs) {
+  std::vector<std::string> flags = {"--seed=" + std::to_string(inputs.seed)};
+  for (const std::string &argument : inputs.arguments)
+    flags.push_back("--arg=" + argument);
+  for (const auto &[name, value] : inputs.globals)
+    flags.push_back("--global=" + name + "=" + value);
+  for (const auto &[left, right] : inputs.aliases)
+    flags.push_back("--alias=" + left + "=" + right);
+  if (inputs.maxSteps != Inputs().maxSteps)
+    flags.push_back("--max-steps=" + std::to_string(inputs.maxSteps));
+  return flags;
+}
+
+/// Small, so that loops are short and sizes fit in memory.
+static APInt inventScalar(Type type, Hash hash) {
+  static constexpr uint8_t kSmall[] = {0, 0, 1, 1, 2, 2, 3,  3,
+                                       4, 4, 5, 7, 8, 8, 16, 32};
+  APInt small(64, kSmall[hash % std::size(kSmall)]);
+  if (auto real = dyn_cast<FloatType>(type)) {
+    APFloat value(real.getFloatSemantics());
+    value.convertFromAPInt(small, false, APFloat::rmNearestTiesToEven);
+    return value.bitcastToAPInt();
+  }
+  if (type.isInteger(1))
+    return APInt(1, hash >> 63);
+  return (type.isIntOrIndex() ? small : APInt(64, hash | 1))
+      .zextOrTrunc(getWidth(type));
+}
+
+Datum Machine::invent(Type type, Hash key) {
+  Datum datum(inventScalar(type, mix(inputs.seed, key)));
+  if (isStorage(type)) {
+    datum.storage = getOutsideStorage(key);
+  } else if (isEvent(type)) {
+    if (!device.sharedFences.contains(key))
+      share(timeline.createFence(nullptr), key);
+    datum.event = device.sharedFences.lookup(key);
+  }
+  return datum;
+}
+
+/// Replaces what the seed gave by `text`, which has been checked.
+static void applyGiven(Machine &machine, Datum &datum, Type type,
+                       StringRef text) {
+  if (text == "_")
+    return;
+  if (isEvent(type)) {
+    datum = Datum(APInt(64, 0));
+  } else if (!isStorage(type)) {
+    if (std::optional<APInt> bits = parseScalar(text, type))
+      datum.bits = *bits;
+  } else if (std::optional<std::string> bytes = parseBytes(text)) {
+    machine.extend(*datum.storage, bytes->size());
+    llvm::copy(*bytes, datum.storage->getBytes(0, bytes->size()).begin());
+  }
+}
+
+Data Machine::bindInputs() {
+  std::string error = checkValues(program, inputs);
+  if (error.empty())
+    error = joinAliases(program, inputs, aliases);
+  if (error.empty() && program.function.isExternal())
+    error = "the function has no body";
+  if (!error.empty()) {
+    halt = {Halt::Unsupported, error, {}};
+    return {};
+  }
+
+  Data arguments;
+  for (auto [position, type] :
+       llvm::enumerate(program.function.getArgumentTypes())) {
+    Hash key = getArgumentKey(position);
+    arguments.push_back(invent(type, key));
+    if (isStorage(type))
+      getOutsideStorage(key, "argument " + Twine(position));
+    if (position < inputs.arguments.size())
+      applyGiven(*this, arguments.back(), type, inputs.arguments[position]);
+  }
+  // Given bytes must be there before any alias of the global is used.
+  for (const auto &[name, text] : inputs.globals)
+    if (auto found = program.globals.find(name); found != program.globals.end())
+      getGlobal(found->first, found->second.type);
+  return arguments;
+}
+
+Datum &Machine::getGlobal(StringRef name, Type type) {
+  auto [entry, isNew] = globals.try_emplace(name);
+  Datum &datum = entry->second.datum;
+  if (!isNew)
+    return datum;
+  entry->second.type = type;
+  auto found = program.globals.find(name);
+  Global global = found == program.globals.end() ? Global() : found->second;
+  Hash key = getGlobalKey(name);
+  if (global.isMutable && globalsVersion) {
+    datum = invent(type, mix(globalsVersion, key));
+    if (datum.storage)
+      getOutsideStorage(datum.storage->key, "@" + name);
+    return datum;
+  }
+
+  datum = invent(type, key);
+  if (datum.storage)
+    getOutsideStorage(key, "@" + name);
+  // The outside held it from the start, however late it is first loaded.
+  if (datum.event)
+    datum.event->knownSince = 0;
+  if (Attribute value = global.initialValue; value && !global.isMutable) {
+    if (auto integer = dyn_cast<IntegerAttr>(value))
+      datum.bits = integer.getValue().sextOrTrunc(getWidth(type));
+    else if (auto real = dyn_cast<FloatAttr>(value))
+      datum.bits = real.getValue().bitcastToAPInt().zextOrTrunc(getWidth(type));
+    else if (isa<stream::TimepointAttr>(value))
+      datum.event = nullptr;
+  }
+  if (auto given = inputs.globals.find(name.str());
+      given != inputs.globals.end())
+    applyGiven(*this, datum, type, given->second);
+  return datum;
+}
+
+} // namespace weir::sim

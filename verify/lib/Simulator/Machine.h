@@ -1,0 +1,213 @@
+// The host: interprets one function, and hands commands to the device.
+//
+// A run that cannot go on sets `halt`. Accessors then give harmless values
+// until the current op ends, so that the code for an op need not check each.
+
+#ifndef WEIR_SIMULATOR_MACHINE_H
+#define WEIR_SIMULATOR_MACHINE_H
+
+#include "Simulator/Device.h"
+#include "Simulator/Program.h"
+
+namespace weir::sim {
+
+/// The value of an SSA value or a global.
+struct Datum {
+  Datum() = default;
+  explicit Datum(APInt bits) : bits(std::move(bits)) {}
+
+  Span getSpan() const {
+    return {storage, offset, isSized ? size : kUnbounded};
+  }
+
+  /// A scalar, or the identity of a handle. A null reference has 0.
+  APInt bits = APInt(64, 1);
+  bool isPoison = false;
+  /// The host load that a scalar comes from, if costs are wanted.
+  const Command *source = nullptr;
+
+  Storage *storage = nullptr;
+  uint64_t offset = 0, size = 0;
+  /// False for the whole of outside storage. `size` is then the last stated.
+  bool isSized = false;
+  /// A timepoint or a fence. For storage, the work that produces it.
+  Event *event = nullptr;
+  /// The barrier that a reference to storage has passed since it was written.
+  Event *barrier = nullptr;
+};
+
+using Data = SmallVector<Datum, 4>;
+
+struct Halt {
+  enum Kind : uint8_t { Unsupported, Undefined, Deadlock };
+  Kind kind;
+  std::string message;
+  SmallVector<Operation *> ops;
+};
+
+class Machine;
+using Handler = void (*)(Machine &, Operation *);
+
+/// The meaning of each op that has one.
+class Semantics {
+public:
+  /// `Function` takes the machine and the op, by the op's own class.
+  template <typename Op, auto Function>
+  void add() {
+    handlers[TypeID::get<Op>()] = [](Machine &machine, Operation *op) {
+      Function(machine, cast<Op>(op));
+    };
+  }
+  template <Handler Function, typename... Ops>
+  void addAll() {
+    ((handlers[TypeID::get<Ops>()] = Function), ...);
+  }
+  Handler find(Operation *op) const {
+    return handlers.lookup(op->getName().getTypeID());
+  }
+
+private:
+  DenseMap<TypeID, Handler> handlers;
+};
+
+void addControlOps(Semantics &semantics);
+void addDeviceOps(Semantics &semantics);
+void addHostOps(Semantics &semantics);
+void addScalarOps(Semantics &semantics);
+void addTimelineOps(Semantics &semantics);
+
+/// Runs an op that has no handler of its own.
+void runOtherOp(Machine &machine, Operation *op);
+/// Computes an op without effects: exactly if it can, else as a hash.
+void runPureOp(Machine &machine, Operation *op);
+/// Runs an op as a host effect that may also read and assign globals.
+void runOpaqueOp(Machine &machine, Operation *op);
+/// Runs an op as a host effect on its operands alone.
+void runLocalEffect(Machine &machine, Operation *op);
+/// Gives each result the value of the operand at its position.
+void passOn(Machine &machine, Operation *op);
+
+/// The execute region whose commands are being recorded.
+struct Recording {
+  Operation *op;
+  Attribute affinity;
+  /// What the commands from `firstCommand` on wait for.
+  SmallVector<Event *, 2> awaited;
+  size_t firstCommand;
+  /// The step of the wave that is open, or 0.
+  uint64_t wave = 0;
+};
+
+class Machine {
+public:
+  Machine(Program &program, const Inputs &inputs, const RunOptions &options);
+
+  /// Runs the function, and then all the work that it left behind.
+  void run();
+
+  // Control.
+  void stop(Halt::Kind kind, const Twine &message);
+  Data call(FunctionOpInterface function, ArrayRef<Datum> arguments);
+  /// Returns the operands of the terminator that leaves `region`.
+  Data runRegion(Region &region, ArrayRef<Datum> arguments);
+
+  // Values.
+  Datum get(Value value);
+  Data get(ValueRange values);
+  void set(Value value, Datum datum);
+  void set(ValueRange values, ArrayRef<Datum> data);
+  /// For a use at which poison is undefined behaviour.
+  APInt getBits(Value value);
+  uint64_t getIndex(Value value) { return getBits(value).getLimitedValue(); }
+  /// Of a scalar, or of a handle's identity.
+  Hash hashScalar(const Datum &datum, Type type);
+  Hash hashScalar(Value value) {
+    return hashScalar(get(value), value.getType());
+  }
+
+  // Inputs.
+  /// The value that the outside supplies under `key`.
+  Datum invent(Type type, Hash key);
+  Datum &getGlobal(StringRef name, Type type);
+  Storage *getOutsideStorage(Hash key, const Twine &description = "");
+
+  // Storage.
+  Datum allocate(uint64_t size);
+  /// A reference to storage, which the op says has `size` bytes.
+  Datum getResource(Value resource, Value size);
+  Span getSpan(const Datum &resource, uint64_t offset, uint64_t length);
+  /// Notes that bytes up to `end` exist, within the limit on memory.
+  void extend(Storage &storage, uint64_t end);
+
+  // Work.
+  Command &addCommand(Command::Kind kind, Hash signature);
+  /// Runs the last command, unless it is being recorded for a region.
+  void issue(Command &command);
+  /// Runs the last command, which no region can hold.
+  void issueOnHost(Command &command);
+  /// Submits the commands from `firstCommand` on as one task.
+  Event *submit(ArrayRef<Event *> awaited, size_t firstCommand);
+  Event *getEvent(Value value) { return value ? get(value).event : nullptr; }
+  void wait(Event *event);
+  /// Lets the outside know `event` as `key`.
+  void share(Event *event, Hash key);
+  bool requireHost();
+
+  Program &program;
+  const Inputs &inputs;
+  Device device;
+  Timeline &timeline = device.timeline;
+
+  Operation *current = nullptr;
+  std::optional<Recording> recording;
+  std::optional<Halt> halt;
+  uint64_t steps = 0, deviceSteps = 0;
+  Cost cost;
+
+  Data results;
+  Operation *returnOp = nullptr;
+  struct Variable {
+    Type type;
+    Datum datum;
+    bool isStored = false;
+  };
+  std::map<StringRef, Variable> globals;
+  /// The hash of the trace, from which the outside's answers follow.
+  Hash history = 0;
+  /// The hash of the trace when the mutable globals were last replaced.
+  Hash globalsVersion = 0;
+  /// Storage that the caller can look at afterwards, with what to call it.
+  MapVector<Storage *, std::string> callerStorage;
+  /// The dimensions of the buffer views that the program made, by identity.
+  DenseMap<Hash, SmallVector<uint64_t, 4>> shapes;
+
+private:
+  void runOp(Operation *op);
+  Data bindInputs();
+  void finish();
+  void reportDeadlock(Event *stuck, Operation *waiter);
+
+  DenseMap<Value, Datum> *frame = nullptr;
+  unsigned depth = 0;
+  uint64_t bytesInUse = 0;
+  std::deque<Storage> storages;
+  DenseMap<Hash, Storage *> outsideStorage;
+  /// From the key of storage to that of storage that it is the same as.
+  DenseMap<Hash, Hash> aliases;
+};
+
+inline Hash getResultKey(size_t position) { return mix(0x7e5, position); }
+inline Hash getFinalKey(StringRef global) { return mix(0xf1a, hashOf(global)); }
+
+/// Gives all NaNs one bit pattern, as arithmetic does not keep their payloads.
+APInt canonicalize(const APInt &bits, Type type);
+SmallVector<uint8_t, 8> toBytes(const APInt &bits);
+APInt fromBytes(ArrayRef<uint8_t> bytes, unsigned width);
+/// The bytes that `attribute` repeats. Empty if it does not hold them.
+SmallVector<uint8_t, 8> getConstantBytes(Attribute attribute);
+/// As `weir-run` prints it.
+std::string print(const Datum &datum, Type type);
+
+} // namespace weir::sim
+
+#endif // WEIR_SIMULATOR_MACHINE_H

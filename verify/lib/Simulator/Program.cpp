@@ -1,0 +1,179 @@
+#include "Simulator/Program.h"
+
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Util/UtilOps.h"
+
+namespace weir::sim {
+
+bool isStorage(Type type) {
+  return stream::refersToStorage(type) || isa<MemRefType>(type);
+}
+
+bool isEvent(Type type) {
+  return stream::isFence(type) || isa<stream::TimepointType>(type);
+}
+
+unsigned getWidth(Type type) {
+  constexpr int64_t kMostLanes = 1024;
+  if (type.isIntOrFloat())
+    return type.getIntOrFloatBitWidth();
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return 2 * getWidth(complex.getElementType());
+  if (auto vector = dyn_cast<VectorType>(type))
+    if (vector.getNumElements() <= kMostLanes)
+      return vector.getNumElements() * getWidth(vector.getElementType());
+  return 64;
+}
+
+Program::Program(FunctionOpInterface function)
+    : function(function), module(SymbolTable::getNearestSymbolTable(function)) {
+  if (!module)
+    return;
+  for (auto op : module->getRegion(0).getOps<util::GlobalOp>())
+    globals[op.getSymName()] = {op.getSymName(), op.getType(),
+                                op.getIsMutable(), op.getInitialValueAttr()};
+  for (const auto &[name, global] : globals)
+    if (global.isMutable)
+      mutableGlobals.push_back(&global);
+}
+
+FunctionOpInterface Program::findBody(SymbolRefAttr name) {
+  if (!module || !name)
+    return {};
+  auto callee = symbols.lookupSymbolIn<FunctionOpInterface>(module, name);
+  return callee && !callee.isExternal() ? callee : FunctionOpInterface();
+}
+
+Hash Program::hashAttribute(Attribute attribute) {
+  if (!attribute)
+    return 0;
+  if (auto found = hashes.find(attribute); found != hashes.end())
+    return found->second;
+  Hash hash = computeHash(attribute);
+  return hashes[attribute] = hash;
+}
+
+// Printing would do for all, but is too slow for the common kinds.
+Hash Program::computeHash(Attribute attribute) {
+  if (auto text = dyn_cast<StringAttr>(attribute))
+    return hashOf(text.getValue());
+  if (auto integer = dyn_cast<IntegerAttr>(attribute))
+    return hashBits(integer.getValue());
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute))
+    return mix(hashOf(llvm::toStringRef(dense.getRawData())),
+               dense.getNumElements());
+  Hash hash = 0;
+  if (auto symbol = dyn_cast<SymbolRefAttr>(attribute)) {
+    hash = hashOf(symbol.getRootReference().getValue());
+    for (FlatSymbolRefAttr nested : symbol.getNestedReferences())
+      hash = mix(hash, hashOf(nested.getValue()));
+  } else if (auto array = dyn_cast<ArrayAttr>(attribute)) {
+    for (Attribute element : array)
+      hash = mix(hash, hashAttribute(element));
+  } else if (auto dictionary = dyn_cast<DictionaryAttr>(attribute)) {
+    for (NamedAttribute entry : dictionary)
+      hash = mix(hash, hashOf(entry.getName().getValue()),
+                 hashAttribute(entry.getValue()));
+  } else {
+    std::string text;
+    llvm::raw_string_ostream(text) << attribute;
+    hash = hashOf(text);
+  }
+  return hash;
+}
+
+/// Adds the values that a terminator hands `use` to. False if it is observed.
+static bool followTerminator(OpOperand &use, SmallVectorImpl<Value> &next) {
+  Operation *op = use.getOwner(), *parent = op->getParentOp();
+  unsigned number = use.getOperandNumber();
+  if (auto branch = dyn_cast<BranchOpInterface>(op)) {
+    std::optional<BlockArgument> argument =
+        branch.getSuccessorBlockArgument(number);
+    if (argument)
+      next.push_back(*argument);
+    return argument.has_value();
+  }
+  if (auto loop = dyn_cast<scf::WhileOp>(parent)) {
+    if (isa<scf::YieldOp>(op))
+      next.push_back(loop.getBeforeArguments()[number]);
+    else if (number == 0)
+      return false;
+    else
+      next.append(
+          {loop.getAfterArguments()[number - 1], loop.getResult(number - 1)});
+    return true;
+  }
+  if (!isa<scf::YieldOp, stream::YieldOp>(op) ||
+      number >= parent->getNumResults())
+    return false;
+  next.push_back(parent->getResult(number));
+  if (auto loop = dyn_cast<scf::ForOp>(parent))
+    next.push_back(loop.getRegionIterArg(number));
+  return true;
+}
+
+/// Adds the values that depend on `use`. False if it is observed.
+static bool follow(OpOperand &use, SmallVectorImpl<Value> &next) {
+  Operation *op = use.getOwner();
+  unsigned number = use.getOperandNumber();
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    return followTerminator(use, next);
+  if (isa<stream::AsyncExecuteOp, stream::AsyncConcurrentOp, scf::WhileOp>(
+          op)) {
+    if (number >= op->getRegion(0).getNumArguments())
+      return false;
+    next.push_back(op->getRegion(0).getArgument(number));
+    return true;
+  }
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    if (number < loop.getNumControlOperands())
+      return false;
+    next.append(
+        {loop.getTiedLoopRegionIterArg(&use), loop.getTiedLoopResult(&use)});
+    return true;
+  }
+  if (isa<stream::TimepointAwaitOp>(op) && number < op->getNumResults()) {
+    next.push_back(op->getResult(number));
+    return true;
+  }
+  if (op->getNumRegions() || isa<stream::AsyncCollectiveOp>(op) ||
+      !(isa<StreamableOpInterface, stream::AsyncLoadOp, stream::AsyncStoreOp,
+            stream::TimepointBarrierOp>(op) ||
+        op->getName().getStringRef() == "stream.tensor.export" ||
+        op->getName().getStringRef() == "stream.tensor.import" ||
+        isMemoryEffectFree(op)))
+    return false;
+  llvm::append_range(next, op->getResults());
+  return true;
+}
+
+bool Program::isUsed(Value start) {
+  if (auto found = used.find(start); found != used.end())
+    return found->second;
+  // Each value that the search has met, and the one that led to it.
+  llvm::SmallDenseMap<Value, Value, 16> ledFrom = {{start, Value()}};
+  SmallVector<Value> work = {start}, next;
+  while (!work.empty()) {
+    Value value = work.pop_back_val();
+    auto known = used.find(value);
+    if (known != used.end() && !known->second)
+      continue;
+    next.clear();
+    if (known != used.end() ||
+        !llvm::all_of(value.getUses(),
+                      [&](OpOperand &use) { return follow(use, next); })) {
+      for (; value; value = ledFrom.lookup(value))
+        used[value] = true;
+      return true;
+    }
+    for (Value dependent : next)
+      if (ledFrom.try_emplace(dependent, value).second)
+        work.push_back(dependent);
+  }
+  for (auto [value, source] : ledFrom)
+    used[value] = false;
+  return false;
+}
+
+} // namespace weir::sim

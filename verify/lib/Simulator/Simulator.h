@@ -1,0 +1,83 @@
+// Runs a program on real bytes, under one interleaving at a time.
+
+#ifndef WEIR_SIMULATOR_SIMULATOR_H
+#define WEIR_SIMULATOR_SIMULATOR_H
+
+#include "Support/MLIR.h"
+
+#include <map>
+
+namespace weir::sim {
+
+/// Everything that decides a run. What is not given follows from the seed, in
+/// the same way for any two programs with the same signature.
+struct Inputs {
+  uint64_t seed = 0;
+  /// By position, as `weir-run --arg` takes them. "_" leaves one to the seed.
+  std::vector<std::string> arguments;
+  /// Initial values of scalar globals, by name, as `weir-run --global` takes.
+  std::map<std::string, std::string> globals;
+  /// Pairs that start as the same storage, as `weir-run --alias` takes them:
+  /// each side is `@global` or an argument's position.
+  std::vector<std::pair<std::string, std::string>> aliases;
+  /// The run gives up after this many ops.
+  uint64_t maxSteps = 2'000'000;
+};
+
+/// A way in which a run goes wrong, or two runs differ.
+struct Fault {
+  /// "race", "cycle" (a deadlock), "value", "effect" or "placement".
+  std::string kind;
+  std::string message;
+  /// The ops involved. For a race: the earlier access, then the later one.
+  SmallVector<Operation *> ops;
+};
+
+struct Cost {
+  uint64_t partitions = 0;
+  /// No schedule of the same work has fewer partitions.
+  uint64_t partitionLowerBound = 0;
+  uint64_t hostWaits = 0;
+  /// Host waits for something that the host had already waited for.
+  uint64_t needlessWaits = 0;
+  /// In device ops, each of which counts 1. A wave counts 1 as well.
+  uint64_t criticalPath = 0;
+  uint64_t peakLiveBytes = 0;
+};
+
+struct Outcome {
+  /// Why the run says nothing: an op without a model, an access out of range,
+  /// too many steps. Empty if it ran to its end or to a fault.
+  std::string inconclusive;
+  /// One printed value for each result.
+  std::vector<std::string> results;
+  /// Races and deadlocks.
+  std::vector<Fault> faults;
+  Cost cost;
+};
+
+/// Runs `function`. What `reference` awaits on outside fences counts as being
+/// written until then; it defaults to `function` itself.
+Outcome run(FunctionOpInterface function, const Inputs &inputs,
+            FunctionOpInterface reference = {});
+
+struct Comparison {
+  /// As in Outcome, for either run.
+  std::string inconclusive;
+  /// What `after` does wrong and `before` does not.
+  std::vector<Fault> faults;
+};
+
+/// Runs both on the same inputs, and compares all that must be kept.
+Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
+                   const Inputs &inputs);
+
+/// What is wrong with `inputs` for `function`. Empty if nothing is.
+std::string checkInputs(FunctionOpInterface function, const Inputs &inputs);
+
+/// The `weir-run` flags that give `inputs`, one word each.
+std::vector<std::string> toFlags(const Inputs &inputs);
+
+} // namespace weir::sim
+
+#endif // WEIR_SIMULATOR_SIMULATOR_H

@@ -1,0 +1,242 @@
+#include "Simulator/Simulator.h"
+#include "Support/Input.h"
+
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace weir;
+namespace cl = llvm::cl;
+
+static constexpr StringLiteral kOverview =
+    R"(Runs a stream program on real bytes, and prints its results, one a line.
+
+Examples:
+  weir-run in.mlir
+  weir-run in.mlir --entry step --arg _ --arg 3 --global position=7 --seed 5
+  weir-run after.mlir --against before.mlir --alias @cache=0
+  weir-opt in.mlir --iree-stream-schedule-execution | weir-run - --stats
+
+Exit status: 0 clean, 1 a fault, 2 unreadable input or a wrong call,
+3 inconclusive.
+)";
+
+namespace {
+enum Status : uint8_t { Clean, Faulty, WrongCall, Inconclusive };
+
+struct Flags {
+  cl::OptionCategory category{"weir-run options"};
+  cl::opt<std::string> path{cl::Positional, cl::Required, cl::desc("FILE"),
+                            cl::cat(category)};
+  cl::opt<std::string> entry{
+      "entry", cl::value_desc("NAME"), cl::cat(category),
+      cl::desc("The function to run, or initializer#N (default: main, or the "
+               "only one)")};
+  cl::list<std::string> arguments{
+      "arg", cl::value_desc("VALUE"), cl::cat(category),
+      cl::desc("The next argument; _ leaves it to the seed")};
+  cl::list<std::string> globals{"global", cl::value_desc("NAME=VALUE"),
+                                cl::cat(category),
+                                cl::desc("The initial value of a global")};
+  cl::list<std::string> aliases{
+      "alias", cl::value_desc("A=B"), cl::cat(category),
+      cl::desc("Start two of @global or argument position as one storage")};
+  cl::opt<uint64_t> seed{
+      "seed", cl::value_desc("N"), cl::cat(category),
+      cl::desc("Decides the other inputs and the interleaving (default: 0)")};
+  cl::opt<std::string> against{
+      "against", cl::value_desc("BEFORE"), cl::cat(category),
+      cl::desc("Check that FILE keeps the behaviour of this program")};
+  cl::opt<uint64_t> maxSteps{"max-steps", cl::value_desc("N"),
+                             cl::cat(category),
+                             cl::init(sim::Inputs().maxSteps),
+                             cl::desc("Give up after this many ops")};
+  cl::opt<bool> stats{"stats", cl::cat(category),
+                      cl::desc("Print cost figures to standard error")};
+};
+
+using Entries = std::vector<std::pair<std::string, FunctionOpInterface>>;
+} // namespace
+
+static raw_ostream &error() { return llvm::WithColor::error(); }
+
+static std::string locate(Location location) {
+  auto file = location->findInstanceOf<FileLineColLoc>();
+  if (!file)
+    return "<unknown>";
+  return formatv("{0}:{1}:{2}", file.getFilename().getValue(), file.getLine(),
+                 file.getColumn());
+}
+
+static OwningOpRef<ModuleOp> load(MLIRContext &context, StringRef path) {
+  Buffer input = readInput(path);
+  if (!input)
+    return nullptr;
+  input = prepareInput(std::move(input));
+  ScopedDiagnosticHandler handler(&context, [](Diagnostic &diagnostic) {
+    llvm::WithColor::error(llvm::errs(), locate(diagnostic.getLocation()))
+        << diagnostic << '\n';
+    if (std::optional<StringRef> advice = getSyntaxAdvice(diagnostic))
+      llvm::WithColor::note() << *advice << '\n';
+  });
+  return parseModule(context, input->getBuffer(),
+                     path == "-" ? "<stdin>" : path);
+}
+
+static void collectEntries(ModuleOp module, Entries &entries,
+                           unsigned &initializers) {
+  for (Operation &op : module.getOps()) {
+    if (auto nested = dyn_cast<ModuleOp>(op))
+      collectEntries(nested, entries, initializers);
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (!function || function.isExternal())
+      continue;
+    entries.emplace_back(op.getName().getStringRef() == "util.initializer"
+                             ? "initializer#" + std::to_string(initializers++)
+                             : function.getName().str(),
+                         function);
+  }
+}
+
+static std::string chooseEntry(const Entries &entries) {
+  SmallVector<StringRef> named, exported;
+  for (auto &[name, function] : entries) {
+    if (name == "main" || entries.size() == 1)
+      return name;
+    if (StringRef(name).starts_with("initializer#"))
+      continue;
+    named.push_back(name);
+    if (SymbolTable::getSymbolVisibility(function) ==
+        SymbolTable::Visibility::Public)
+      exported.push_back(name);
+  }
+  if (exported.size() == 1)
+    return exported.front().str();
+  return named.size() == 1 ? named.front().str() : "";
+}
+
+/// If `name` is empty, sets it to that of the default entry.
+static FunctionOpInterface findEntry(ModuleOp module, StringRef path,
+                                     std::string &name) {
+  Entries entries;
+  unsigned initializers = 0;
+  collectEntries(module, entries, initializers);
+  if (name.empty())
+    name = chooseEntry(entries);
+  for (auto &[candidate, function] : entries)
+    if (candidate == name)
+      return function;
+  std::string choices = llvm::join(llvm::make_first_range(entries), ", ");
+  if (entries.empty())
+    error() << path << " has no function with a body\n";
+  else if (name.empty())
+    error() << path
+            << " has several functions; choose one with --entry: " << choices
+            << '\n';
+  else
+    error() << path << " has no function '" << name
+            << "' with a body; it has: " << choices << '\n';
+  return {};
+}
+
+static bool hasPairs(const cl::list<std::string> &flag) {
+  for (StringRef text : flag) {
+    if (auto [left, right] = text.split('='); left.empty() || right.empty()) {
+      error() << "--" << flag.ArgStr << " takes " << flag.ValueStr << ", not '"
+              << text << "'\n";
+      return false;
+    }
+  }
+  return true;
+}
+
+static std::optional<sim::Inputs> collectInputs(const Flags &flags) {
+  sim::Inputs inputs;
+  inputs.seed = flags.seed;
+  inputs.maxSteps = flags.maxSteps;
+  inputs.arguments.assign(flags.arguments.begin(), flags.arguments.end());
+  if (!hasPairs(flags.globals) || !hasPairs(flags.aliases))
+    return std::nullopt;
+  for (StringRef text : flags.globals)
+    inputs.globals[text.split('=').first.ltrim('@').str()] =
+        text.split('=').second;
+  for (StringRef text : flags.aliases)
+    inputs.aliases.emplace_back(text.split('='));
+  return inputs;
+}
+
+static void printCost(const sim::Cost &cost) {
+  llvm::errs() << "partitions: " << cost.partitions
+               << "\npartition lower bound: " << cost.partitionLowerBound
+               << "\nhost waits: " << cost.hostWaits
+               << "\nneedless waits: " << cost.needlessWaits
+               << "\ncritical path: " << cost.criticalPath
+               << "\npeak live bytes: " << cost.peakLiveBytes << '\n';
+}
+
+static Status report(ArrayRef<sim::Fault> faults, StringRef inconclusive) {
+  for (const sim::Fault &fault : faults) {
+    error() << fault.kind << ": " << fault.message << '\n';
+    for (Operation *op : fault.ops)
+      llvm::errs() << "  " << locate(op->getLoc()) << ": " << op->getName()
+                   << '\n';
+  }
+  if (!faults.empty())
+    return Faulty;
+  if (inconclusive.empty())
+    return Clean;
+  llvm::errs() << "inconclusive: " << inconclusive << '\n';
+  if (inconclusive.ends_with(" steps"))
+    llvm::WithColor::note() << "--max-steps raises the limit\n";
+  return Inconclusive;
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  // LLVM has a flag of this name for its own counters.
+  if (cl::Option *stats = cl::getRegisteredOptions().lookup("stats"))
+    stats->removeArgument();
+  Flags flags;
+  registerVersion();
+  cl::HideUnrelatedOptions(flags.category);
+  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
+    return WrongCall;
+  std::optional<sim::Inputs> inputs = collectInputs(flags);
+  if (!inputs)
+    return WrongCall;
+  if (flags.path == "-" && flags.against == "-") {
+    error() << "only one of FILE and BEFORE can be standard input\n";
+    return WrongCall;
+  }
+
+  // MLIR renames resources that two files of one context both define.
+  std::unique_ptr<MLIRContext> contexts[2];
+  OwningOpRef<ModuleOp> modules[2];
+  FunctionOpInterface functions[2];
+  std::string entry = StringRef(flags.entry).ltrim('@').str();
+  for (unsigned file = 0; file < (flags.against.empty() ? 1 : 2); ++file) {
+    StringRef path = file ? flags.against : flags.path;
+    contexts[file] = createContext();
+    if (!(modules[file] = load(*contexts[file], path)) ||
+        !(functions[file] = findEntry(*modules[file], path, entry)))
+      return WrongCall;
+  }
+  auto [function, before] = functions;
+  if (std::string problem =
+          sim::checkInputs(before ? before : function, *inputs);
+      !problem.empty()) {
+    llvm::WithColor::error(llvm::errs(), locate(function.getLoc()))
+        << problem << '\n';
+    return WrongCall;
+  }
+
+  sim::Outcome outcome = sim::run(function, *inputs, before);
+  for (const std::string &result : outcome.results)
+    llvm::outs() << result << '\n';
+  llvm::outs().flush();
+  if (flags.stats && outcome.inconclusive.empty())
+    printCost(outcome.cost);
+  if (!before)
+    return report(outcome.faults, outcome.inconclusive);
+  sim::Comparison comparison = sim::compare(before, function, *inputs);
+  return report(comparison.faults, comparison.inconclusive);
+}
