@@ -32,7 +32,8 @@ static Hash getFixedDevice(const Command &command) {
 }
 
 static uint64_t boundPartitions(ArrayRef<const Command *> commands) {
-  auto isHost = [](const Command &command) { return !command.isDeviceWork; };
+  auto isWork = [](const Command &c) { return c.isDeviceWork; };
+  auto isHost = [](const Command &c) { return !c.isDeviceWork && !c.task; };
   SetVector<Hash> devices;
   for (const Command *command : commands)
     if (Hash device = getFixedDevice(*command))
@@ -45,7 +46,7 @@ static uint64_t boundPartitions(ArrayRef<const Command *> commands) {
           Hash other = getFixedDevice(c);
           return isHost(c) || (other && other != device);
         });
-  return std::max(sum, countRuns(commands, std::not_fn(isHost), isHost));
+  return std::max(sum, countRuns(commands, isWork, isHost));
 }
 
 /// Storage is live from its first access to its last.
