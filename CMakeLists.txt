@@ -21,3 +21,4 @@ find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 include(ci/Weir.cmake)
 
 add_subdirectory(core)
+add_subdirectory(verify)

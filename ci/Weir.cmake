@@ -63,7 +63,7 @@ endfunction()
 
 # weir_library(<name> <glob>...) builds a library whose private headers are under lib/.
 function(weir_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC include lib)
   target_precompile_headers(${name} REUSE_FROM WeirHeaders)

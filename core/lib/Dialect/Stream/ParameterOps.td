@@ -48,7 +48,10 @@ def Stream_AsyncParameterWriteOp : Stream_ParameterOutOp<"async.parameter.write"
     Completion<>.f # Attrs<>.f;
 }
 
-def Stream_AsyncParameterGatherOp : Stream_ParameterInOp<"async.parameter.gather", TiedTarget, ["Result:TargetSize"]> {
+// AllTypesMatch would infer the result from the wrong operand, since lists come before the target.
+def Stream_AsyncParameterGatherOp : Stream_ParameterInOp<"async.parameter.gather", [TiedOpInterface,
+    PredOpTrait<"result has the target's type", CPred<"$target.getType() == $result.getType()">>],
+    ["Result:TargetSize"]> {
   let summary = "Several parameter reads into one resource.";
   let arguments = !con((ins Scope:$source_scope, Keys:$source_keys, Variadic<I64>:$source_offsets,
     Writes<>:$target, Index:$target_size, Indices:$target_offsets, Indices:$target_ends,

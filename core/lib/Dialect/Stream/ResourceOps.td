@@ -79,7 +79,7 @@ def Stream_ResourceStoreOp : Stream_Op<"resource.store", [], ["Target:TargetSize
 }
 
 def Stream_ResourcePackOp : Stream_Op<"resource.pack",
-    [AffinityOpInterface, AttrSizedOperandSegments, Pure]> {
+    [AffinityOpInterface, AttrSizedOperandSegments, Named, Pure]> {
   let summary = "Lays slices out in one allocation, and gives its length and their offsets.";
   let description = "Slices whose lifetime intervals do not meet may share bytes.";
   let arguments = (ins Optional<Index>:$offset, IndexAttrArray:$lifetime_intervals,
@@ -88,6 +88,7 @@ def Stream_ResourcePackOp : Stream_Op<"resource.pack",
   let assemblyFormat = On<>.f # [{(`offset` `(` $offset^ `)`)? `slices` `(`
     custom<Slices>($lifetime_intervals, $dynamic_slice_sizes, type($packed_offsets))
     `)` `:` type($total_length)}] # Attrs<>.f;
+  let extraClassDefinition = "void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn) {}";
   let hasVerifier = 1;
 }
 

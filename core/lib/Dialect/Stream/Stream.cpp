@@ -11,7 +11,26 @@
 
 namespace weir::stream {
 
+namespace {
+/// Gives aliases to the long attributes that are kept as text.
+struct OpaqueAliases : OpAsmDialectInterface {
+  using OpAsmDialectInterface::OpAsmDialectInterface;
+
+  AliasResult getAlias(Attribute attribute, raw_ostream &name) const override {
+    auto opaque = dyn_cast<OpaqueAttr>(attribute);
+    if (opaque && opaque.getDialectNamespace() == "iree_encoding")
+      name << "encoding";
+    else if (opaque && opaque.getAttrData().starts_with("device.target<"))
+      name << "device_target";
+    else
+      return AliasResult::NoAlias;
+    return AliasResult::OverridableAlias;
+  }
+};
+} // namespace
+
 void StreamDialect::initialize() {
+  addInterfaces<OpaqueAliases>();
   addTypes<
 #define GET_TYPEDEF_LIST
 #include "Dialect/Stream/Stream.typedef.cpp.inc"

@@ -1,0 +1,73 @@
+// Checks that one program is a right transformation of another.
+
+#ifndef WEIR_VERIFY_H
+#define WEIR_VERIFY_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <string>
+#include <vector>
+
+namespace weir {
+
+/// From best to worst.
+enum class Verdict : uint8_t { Proved, Bounded, Unknown, Refuted };
+
+llvm::StringRef toString(Verdict verdict);
+
+/// One op of a counterexample.
+struct FaultStep {
+  mlir::Location location;
+  std::string text;
+};
+
+struct Fault {
+  /// cycle, dominance, race, value, effect, placement or unscheduled.
+  std::string kind;
+  std::string message;
+  std::vector<FaultStep> steps;
+  /// The flags with which weir-run shows the fault. Empty for a fault that is
+  /// plain from the text of the program.
+  std::vector<std::string> replayFlags;
+};
+
+struct FunctionReport {
+  std::string name;
+  Verdict verdict = Verdict::Proved;
+  /// The properties that the verdict is about.
+  std::vector<std::string> checked;
+  std::vector<Fault> faults;
+  /// Why the verdict is bounded or unknown.
+  std::string reason;
+  /// Remarks on the input, which do not count against the transformation.
+  std::vector<std::string> notes;
+};
+
+struct Report {
+  std::vector<FunctionReport> functions;
+
+  /// The worst of the functions' verdicts. Unknown if there are none.
+  Verdict getVerdict() const;
+};
+
+struct VerifyOptions {
+  /// Whether device work outside an execute region is a fault.
+  bool expectScheduled = false;
+  /// For each function.
+  double timeoutSeconds = 60;
+  /// The trips that are checked of loops that induction does not prove.
+  unsigned unroll = 3;
+  /// If not empty, a folder that gets each solver query as an SMT-LIB 2 file.
+  std::string smtDirectory;
+};
+
+/// Compares the functions and initializers of two modules of one context.
+/// `before` must be valid. `after` may break dominance; if it is invalid in
+/// another way, that is reported as a diagnostic and the result is failure.
+mlir::FailureOr<Report> verifyTransformation(mlir::ModuleOp before,
+                                             mlir::ModuleOp after,
+                                             const VerifyOptions &options = {});
+
+} // namespace weir
+
+#endif // WEIR_VERIFY_H

@@ -1,0 +1,22 @@
+// The functions of a module that are checked, and their names.
+
+#ifndef WEIR_FUNCTIONS_H
+#define WEIR_FUNCTIONS_H
+
+#include "Support/MLIR.h"
+
+#include <map>
+
+namespace weir {
+
+using NamedFunctions =
+    MapVector<std::string, FunctionOpInterface, std::map<std::string, unsigned>>;
+
+/// The functions and initializers that have a body, but not kernels. An
+/// initializer is called `initializer#0` and so on. A function of a nested
+/// module has `module::` before its name.
+NamedFunctions getFunctions(ModuleOp module);
+
+} // namespace weir
+
+#endif // WEIR_FUNCTIONS_H

@@ -1,0 +1,294 @@
+#include "DumpLog.h"
+#include "Functions.h"
+#include "Graph.h"
+#include "Report.h"
+#include "Simulator/Simulator.h"
+#include "Support/Input.h"
+#include "weir/Scheduling/Passes.h"
+
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace weir;
+namespace cl = llvm::cl;
+
+static constexpr StringLiteral kOverview = R"(Proves that a schedule is right, or shows why it is not.
+
+Examples:
+  weir-verify in.mlir                     schedule it, and prove the result
+  weir-verify before.mlir after.mlir      check any compiler's transformation
+  weir-verify --log dump.log              check each pass in a before/after dump
+  weir-verify a.mlir b.mlir --graph g.svg draw the schedule, with the fault in red
+
+Exit status: 0 proved, 1 refuted, 2 bad input or call, 3 bounded or unknown.
+)";
+
+static cl::OptionCategory category("weir-verify options");
+template <typename T>
+struct Flag : cl::opt<T> {
+  template <typename... More>
+  Flag(StringRef name, StringRef help, const More &...more)
+      : cl::opt<T>(name, cl::desc(help), cl::cat(category), more...) {}
+};
+static cl::list<std::string> paths(cl::Positional, cl::desc("<in> | <before> <after>"),
+                                   cl::cat(category));
+static Flag<std::string> logPath("log", "Check the dumps around each pass in this file",
+                                 cl::value_desc("file"));
+static Flag<std::string> pipeline("pass-pipeline", "Run these passes instead of our scheduler");
+static Flag<bool> printJSON("json", "Print one JSON object");
+static Flag<bool> splitInput("split-input-file", "Check the pieces between `// -----` lines");
+static Flag<bool> expectScheduled("expect-scheduled",
+                                  "Device work outside an execute region is a fault "
+                                  "(the default where our scheduler runs)");
+static Flag<double> timeout("timeout", "Seconds for each function", cl::init(60.0));
+static Flag<unsigned> unroll("unroll", "Trips to check where induction fails", cl::init(3U));
+static Flag<std::string> smtDirectory("emit-smt", "Write each solver query to this folder",
+                                      cl::value_desc("dir"));
+static Flag<std::string> graphPath("graph", "Draw the schedule to a .dot or .svg file",
+                                   cl::value_desc("file"));
+static bool printStats = false;
+
+constexpr int kRefuted = 1, kBadInput = 2, kUndecided = 3;
+
+static LogicalResult complain(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "weir-verify") << message << '\n';
+  return failure();
+}
+
+namespace {
+class Driver {
+public:
+  LogicalResult run() {
+    options.expectScheduled = expectScheduled;
+    options.timeoutSeconds = timeout;
+    options.unroll = unroll;
+    options.smtDirectory = smtDirectory;
+    if (!smtDirectory.empty())
+      if (std::error_code error = llvm::sys::fs::create_directories(smtDirectory))
+        return complain("cannot create " + smtDirectory + ": " + error.message());
+    if (failed(!logPath.empty() ? checkLog() : paths.size() == 1 ? checkOurs() : checkPair()))
+      return failure();
+    if (report.functions.empty())
+      return complain("there is no function to check");
+    if (!graphPath.empty())
+      if (llvm::Error error = graph.write(graphPath))
+        return complain(llvm::toString(std::move(error)));
+    printSummary();
+    return success();
+  }
+
+  Verdict getVerdict() const { return report.getVerdict(); }
+
+private:
+  struct Source {
+    StringRef name, text;
+  };
+
+  FailureOr<Source> read(StringRef path) {
+    Buffer buffer = readInput(path);
+    if (!buffer)
+      return failure();
+    Source source{buffer->getBufferIdentifier(), buffer->getBuffer()};
+    sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
+    return source;
+  }
+
+  static std::vector<Excerpt> getPieces(const Source &source) {
+    return splitInput ? splitAtMarkers(source.text) : std::vector<Excerpt>{{source.text}};
+  }
+
+  OwningOpRef<ModuleOp> parse(const Source &source, Excerpt piece,
+                              Verification verification = Verification::Full) {
+    return parseModule(*context, piece.text, source.name, verification, piece.firstLine);
+  }
+
+  LogicalResult checkOurs() {
+    FailureOr<Source> source = read(paths[0]);
+    if (failed(source))
+      return failure();
+    PassManager passes(context.get());
+    // Broken output is for the checker to explain.
+    passes.enableVerifier(false);
+    if (pipeline.empty()) {
+      buildSchedulingPipeline(passes);
+    } else {
+      StringRef text = StringRef(pipeline).trim();
+      if (text.starts_with("builtin.module(") && text.ends_with(")"))
+        text = text.drop_front(strlen("builtin.module(")).drop_back();
+      if (failed(parsePassPipeline(text, passes)))
+        return failure();
+    }
+    if (!expectScheduled.getNumOccurrences())
+      options.expectScheduled =
+          pipeline.empty() || StringRef(pipeline).contains("schedule-execution");
+    for (Excerpt piece : getPieces(*source)) {
+      OwningOpRef<ModuleOp> before = parse(*source, piece);
+      if (!before)
+        return failure();
+      OwningOpRef<ModuleOp> after = before->clone();
+      if (failed(passes.run(*after)) || failed(check(*before, *after, {})))
+        return failure();
+    }
+    return success();
+  }
+
+  LogicalResult checkPair() {
+    FailureOr<Source> first = read(paths[0]), second = read(paths[1]);
+    if (failed(first) || failed(second))
+      return failure();
+    std::vector<Excerpt> befores = getPieces(*first), afters = getPieces(*second);
+    if (befores.size() != afters.size())
+      return complain(formatv("{0} has {1} pieces, but {2} has {3}", paths[0], befores.size(),
+                              paths[1], afters.size()));
+    ReplayFiles files;
+    if (befores.size() == 1 && !llvm::is_contained(paths, "-"))
+      files = {paths[0], paths[1]};
+    for (auto [beforePiece, afterPiece] : llvm::zip_equal(befores, afters)) {
+      OwningOpRef<ModuleOp> before = parse(*first, beforePiece);
+      OwningOpRef<ModuleOp> after = parse(*second, afterPiece, Verification::None);
+      if (!before || !after || failed(check(*before, *after, files)))
+        return failure();
+    }
+    return success();
+  }
+
+  LogicalResult checkLog() {
+    FailureOr<Source> source = read(logPath);
+    if (failed(source))
+      return failure();
+    std::vector<DumpPair> pairs = readDumpLog(source->text);
+    if (pairs.empty())
+      return complain(logPath + " has no pair of dumps; make it with --mlir-print-ir-before=PASS "
+                                "and --mlir-print-ir-after=PASS");
+    for (const DumpPair &pair : pairs) {
+      // Kernels are opaque, so what happens inside an executable does not count.
+      StringRef start = pair.before.text.ltrim().ltrim('"');
+      if (start.starts_with("stream.executable") || start.starts_with("hal.executable"))
+        continue;
+      options.expectScheduled = expectScheduled && StringRef(pair.pass).contains("ScheduleExecution");
+      OwningOpRef<ModuleOp> before = parse(*source, pair.before);
+      OwningOpRef<ModuleOp> after = parse(*source, pair.after, Verification::None);
+      if (!before || !after || failed(check(*before, *after, {}, pair.pass)))
+        return failure();
+      // Later dumps may not even be valid.
+      if (getVerdict() == Verdict::Refuted) {
+        firstWrongPass = pair.pass;
+        break;
+      }
+    }
+    return success();
+  }
+
+  LogicalResult check(ModuleOp before, ModuleOp after, const ReplayFiles &files,
+                      StringRef pass = "") {
+    FailureOr<Report> part = verifyTransformation(before, after, options);
+    if (failed(part))
+      return failure();
+    NamedFunctions inputs = getFunctions(before), outputs = getFunctions(after);
+    for (FunctionReport &function : part->functions) {
+      llvm::json::Object object = toJSON(function, files);
+      if (!pass.empty()) {
+        object["pass"] = toJSONText(pass);
+        text << pass << ": ";
+      }
+      printReport(text, function, files);
+      FunctionOpInterface output = outputs.lookup(function.name);
+      if (output && !graphPath.empty())
+        graph.add(output, function);
+      if (output && printStats && llvm::is_contained(function.checked, "race"))
+        addStats(inputs.lookup(function.name), output, object);
+      objects.push_back(std::move(object));
+      report.functions.push_back(std::move(function));
+    }
+    return success();
+  }
+
+  void addStats(FunctionOpInterface before, FunctionOpInterface after,
+                llvm::json::Object &object) {
+    constexpr unsigned kSeeds = 16;
+    sim::Inputs inputs;
+    sim::Outcome outcome;
+    for (; inputs.seed < kSeeds; ++inputs.seed)
+      if (outcome = sim::run(after, inputs, before); outcome.inconclusive.empty())
+        break;
+    if (!outcome.inconclusive.empty()) {
+      text << "  no stats: " << outcome.inconclusive << '\n';
+      return;
+    }
+    const sim::Cost &cost = outcome.cost;
+    text << formatv("  partitions: {0} (lower bound {1}), host waits: {2} ({3} needless), "
+                    "critical path: {4}, peak live bytes: {5}, with seed {6}\n",
+                    cost.partitions, cost.partitionLowerBound, cost.hostWaits, cost.needlessWaits,
+                    cost.criticalPath, cost.peakLiveBytes, inputs.seed);
+    object["stats"] = llvm::json::Object{{"partitions", cost.partitions},
+                                         {"partition_lower_bound", cost.partitionLowerBound},
+                                         {"host_waits", cost.hostWaits},
+                                         {"needless_waits", cost.needlessWaits},
+                                         {"critical_path", cost.criticalPath},
+                                         {"peak_live_bytes", cost.peakLiveBytes},
+                                         {"seed", inputs.seed}};
+  }
+
+  void printSummary() {
+    if (!printJSON) {
+      llvm::outs() << printed;
+      if (!firstWrongPass.empty())
+        llvm::outs() << "first pass that went wrong: " << firstWrongPass << '\n';
+      llvm::outs() << toString(getVerdict()) << '\n';
+      return;
+    }
+    llvm::json::Object object{{"version", 1},
+                              {"verdict", toString(getVerdict())},
+                              {"functions", std::move(objects)}};
+    if (!firstWrongPass.empty())
+      object["first_wrong_pass"] = toJSONText(firstWrongPass);
+    llvm::outs() << formatv("{0:2}\n", llvm::json::Value(std::move(object)));
+  }
+
+  std::unique_ptr<MLIRContext> context = createContext();
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler diagnostics{sources, context.get()};
+  VerifyOptions options;
+  Report report;
+  llvm::json::Array objects;
+  std::string printed, firstWrongPass;
+  llvm::raw_string_ostream text{printed};
+  ScheduleGraph graph;
+};
+} // namespace
+
+static LogicalResult checkCall() {
+  if (logPath.empty() ? paths.empty() || paths.size() > 2 : !paths.empty())
+    return complain("give one file, two files, or --log FILE; see --help");
+  if (!pipeline.empty() && paths.size() != 1)
+    return complain("--pass-pipeline goes with one file");
+  if (llvm::count(paths, "-") > 1)
+    return complain("only one file can be standard input");
+  if (!(timeout >= 0))
+    return complain("--timeout cannot be negative");
+  return success();
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  registerTransformsPasses();
+  registerSchedulingPasses();
+  registerVersion();
+  // LLVM has a flag of this name, for its own counters.
+  cl::getRegisteredOptions().lookup("stats")->removeArgument();
+  cl::opt<bool, true> stats(
+      "stats", cl::desc("Print the cost of each schedule, from a simulated run"),
+      cl::location(printStats), cl::cat(category));
+  cl::HideUnrelatedOptions(category);
+  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()) || failed(checkCall()))
+    return kBadInput;
+  Driver driver;
+  if (failed(driver.run()))
+    return kBadInput;
+  Verdict verdict = driver.getVerdict();
+  return verdict == Verdict::Proved ? 0 : verdict == Verdict::Refuted ? kRefuted : kUndecided;
+}
