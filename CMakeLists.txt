@@ -22,3 +22,4 @@ include(ci/Weir.cmake)
 
 add_subdirectory(core)
 add_subdirectory(verify)
+add_subdirectory(fuzz)

@@ -1,0 +1,40 @@
+// Measures the checker against the simulator, on generated programs.
+
+#ifndef WEIR_FUZZ_AUDIT_H
+#define WEIR_FUZZ_AUDIT_H
+
+#include "Targets.h"
+
+namespace weir::fuzz {
+
+struct AuditOptions {
+  uint64_t firstSeed = 0;
+  unsigned count = 1000, ops = 30;
+  Profile profile = Profile::All;
+  /// Whether each schedule gets a fault of the next kind that fits it. Then
+  /// `count` is that of the faults which the simulator confirms.
+  bool injectsFaults = false;
+  /// Another compiler's opt tool, to schedule in place of ours.
+  std::string tool;
+  /// If not empty, a folder that gets each pair with an unexpected verdict.
+  std::string keepDirectory;
+};
+
+/// The number of programs with each verdict.
+using Tally = std::array<unsigned, 4>;
+
+struct AuditResult {
+  /// By what the simulator says of the schedule, or by the injected fault.
+  MapVector<StringRef, Tally> rows;
+  /// Programs that the scheduler did not schedule.
+  unsigned rejected = 0;
+  /// Proofs of what the simulator shows wrong.
+  unsigned falseProofs = 0;
+};
+
+llvm::Expected<AuditResult> runAudit(const AuditOptions &options);
+void printAudit(raw_ostream &stream, const AuditResult &result);
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_AUDIT_H
