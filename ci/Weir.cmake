@@ -94,3 +94,21 @@ function(weir_unit_tests name glob)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# weir_lit_tests(<name> <folder>) runs the folder's files as one test. ci/lit.cfg.py has the settings.
+function(weir_lit_tests name folder)
+  if(NOT BUILD_TESTING)
+    return()
+  endif()
+  find_program(WEIR_LIT NAMES lit lit.py REQUIRED
+    HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit)
+  file(CONFIGURE OUTPUT lit/${name}/lit.site.cfg.py CONTENT [[
+config.name = "@name@"
+config.test_source_root = r"@PROJECT_SOURCE_DIR@/@folder@"
+config.test_exec_root = r"@PROJECT_BINARY_DIR@/lit/@name@"
+config.weir_source = r"@PROJECT_SOURCE_DIR@"
+config.weir_paths = [r"@CMAKE_RUNTIME_OUTPUT_DIRECTORY@", r"@LLVM_TOOLS_BINARY_DIR@"]
+lit_config.load_config(config, config.weir_source + "/ci/lit.cfg.py")
+]] @ONLY)
+  add_test(NAME ${name} COMMAND ${WEIR_LIT} -sv ${PROJECT_BINARY_DIR}/lit/${name})
+endfunction()

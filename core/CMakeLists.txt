@@ -33,3 +33,4 @@ weir_library(WeirCore lib/Scheduling/*.cpp)
 target_link_libraries(WeirCore PUBLIC WeirDialects)
 
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore)
+weir_unit_tests(WeirCoreTests test/unit/*.cpp WeirCore)

@@ -17,7 +17,8 @@ static llvm::Expected<std::string> runTool(StringRef tool, StringRef text) {
   constexpr unsigned kSecondsToWait = 20;
   SmallString<128> input, output;
   for (SmallString<128> *file : {&input, &output})
-    if (std::error_code error = llvm::sys::fs::createTemporaryFile("weir", "mlir", *file))
+    if (std::error_code error =
+            llvm::sys::fs::createTemporaryFile("weir", "mlir", *file))
       return llvm::errorCodeToError(error);
   llvm::FileRemover removeInput(input), removeOutput(output);
   if (llvm::Error error = writeFile(input, text))
@@ -26,9 +27,11 @@ static llvm::Expected<std::string> runTool(StringRef tool, StringRef text) {
   int status = llvm::sys::ExecuteAndWait(
       tool,
       {tool, input, "--mlir-print-op-generic", "--mlir-disable-threading",
-       "--pass-pipeline=builtin.module(util.func(iree-stream-schedule-execution,"
+       "--pass-pipeline=builtin.module(util.func(iree-stream-schedule-"
+       "execution,"
        "iree-stream-schedule-concurrency))"},
-      std::nullopt, {"", output.str(), ""}, kSecondsToWait, 0, nullptr, &couldNotStart);
+      std::nullopt, {"", output.str(), ""}, kSecondsToWait, 0, nullptr,
+      &couldNotStart);
   if (couldNotStart)
     return llvm::createStringError("cannot run " + tool);
   return status ? std::string() : readFile(output);
@@ -56,10 +59,13 @@ public:
 private:
   llvm::Error auditProgram(uint64_t seed) {
     ScopedDiagnosticHandler silence(context.get(), [](Diagnostic &) {});
-    std::string text = generateProgram(makeProgramBytes(seed, options.ops), options.profile);
-    OwningOpRef<ModuleOp> before = parseModule(*context, text, "before.mlir"), after;
+    std::string text =
+        generateProgram(makeProgramBytes(seed, options.ops), options.profile);
+    OwningOpRef<ModuleOp> before = parseModule(*context, text, "before.mlir"),
+                          after;
     if (!before)
-      return llvm::createStringError(formatv("seed {0} gives an invalid program", seed));
+      return llvm::createStringError(
+          formatv("seed {0} gives an invalid program", seed));
     if (options.tool.empty()) {
       after = schedule(*before);
     } else {
@@ -76,32 +82,41 @@ private:
     }
     if (!options.injectsFaults) {
       bool isWrong = simulate(*before, *after, kSimulatedSeeds).has_value();
-      return judge(seed, isWrong ? "simulator: wrong" : "simulator: right", isWrong, *before, *after);
+      return judge(seed, isWrong ? "simulator: wrong" : "simulator: right",
+                   isWrong, *before, *after);
     }
     // Several kinds a program, in turn, so that all are tried equally often.
     for (unsigned tries = 0; tries < 6 && done < options.count; ++tries) {
-      const Injection &injection = getInjections()[nextKind++ % getInjections().size()];
+      const Injection &injection =
+          getInjections()[nextKind++ % getInjections().size()];
       OwningOpRef<ModuleOp> changed = inject(*after, injection, seed);
       if (changed && simulate(*before, *changed, kSimulatedSeeds))
-        if (llvm::Error error = judge(seed, injection.name, true, *before, *changed))
+        if (llvm::Error error =
+                judge(seed, injection.name, true, *before, *changed))
           return error;
     }
     return llvm::Error::success();
   }
 
-  llvm::Error judge(uint64_t seed, StringRef row, bool isWrong, ModuleOp before, ModuleOp after) {
-    FailureOr<Report> report = verifyTransformation(before, after, {.timeoutSeconds = 10});
+  llvm::Error judge(uint64_t seed, StringRef row, bool isWrong, ModuleOp before,
+                    ModuleOp after) {
+    FailureOr<Report> report =
+        verifyTransformation(before, after, {.timeoutSeconds = 10});
     Verdict verdict = failed(report) ? Verdict::Unknown : report->getVerdict();
     ++result.rows[row][static_cast<size_t>(verdict)];
     result.falseProofs += isWrong && verdict == Verdict::Proved;
     ++done;
-    if (options.keepDirectory.empty() || verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
+    if (options.keepDirectory.empty() ||
+        verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
       return llvm::Error::success();
-    if (std::error_code error = llvm::sys::fs::create_directories(options.keepDirectory))
+    if (std::error_code error =
+            llvm::sys::fs::create_directories(options.keepDirectory))
       return llvm::createFileError(options.keepDirectory, error);
-    std::string stem = formatv("{0}/{1}-{2}-{3}", options.keepDirectory, toString(verdict), seed, done);
-    return llvm::joinErrors(writeFile(stem + ".mlir", formatv("// {0}\n{1}\n", row, before).str()),
-                            writeFile(stem + ".after.mlir", formatv("{0}\n", after).str()));
+    std::string stem = formatv("{0}/{1}-{2}-{3}", options.keepDirectory,
+                               toString(verdict), seed, done);
+    return llvm::joinErrors(
+        writeFile(stem + ".mlir", formatv("// {0}\n{1}\n", row, before).str()),
+        writeFile(stem + ".after.mlir", formatv("{0}\n", after).str()));
   }
 
   const AuditOptions &options;
@@ -116,10 +131,12 @@ llvm::Expected<AuditResult> runAudit(const AuditOptions &options) {
 }
 
 void printAudit(raw_ostream &stream, const AuditResult &result) {
-  stream << "| programs | proved | bounded | unknown | refuted |\n| --- | --- | --- | --- | --- |\n";
+  stream << "| programs | proved | bounded | unknown | refuted |\n| --- | --- "
+            "| --- | --- | --- |\n";
   Tally total = {};
   auto printRow = [&](StringRef name, const Tally &tally) {
-    stream << formatv("| {0} | {1:$[ | ]} |\n", name, llvm::make_range(tally.begin(), tally.end()));
+    stream << formatv("| {0} | {1:$[ | ]} |\n", name,
+                      llvm::make_range(tally.begin(), tally.end()));
   };
   for (const auto &[name, tally] : result.rows) {
     printRow(name, tally);
@@ -127,7 +144,8 @@ void printAudit(raw_ostream &stream, const AuditResult &result) {
       sum += count;
   }
   printRow("all", total);
-  stream << "\nnot scheduled: " << result.rejected << "\nfalse proofs: " << result.falseProofs << '\n';
+  stream << "\nnot scheduled: " << result.rejected
+         << "\nfalse proofs: " << result.falseProofs << '\n';
 }
 
 } // namespace weir::fuzz

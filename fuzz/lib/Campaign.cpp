@@ -21,9 +21,12 @@ static Failure explainStop(StringRef log) {
   if (log.contains("ERROR: libFuzzer: timeout"))
     return {"timeout", "", "one program took too long"};
   StringRef assertion = findLine(log, "Assertion `");
-  StringRef summary = assertion.empty() ? findLine(log, "SUMMARY: ") : assertion;
+  StringRef summary =
+      assertion.empty() ? findLine(log, "SUMMARY: ") : assertion;
   // The innermost frame of ours tells crashes apart that have one summary.
-  StringRef frame = log.split(" in weir::").second.take_until([](char c) { return c == '(' || c == '\n'; });
+  StringRef frame = log.split(" in weir::").second.take_until([](char c) {
+    return c == '(' || c == '\n';
+  });
   std::string cause = (summary.split(" (").first + " " + frame).str();
   llvm::erase_if(cause, llvm::isDigit);
   return {"crash", cause, (summary + " " + frame).str()};
@@ -31,60 +34,79 @@ static Failure explainStop(StringRef log) {
 
 /// Restarts the target after each crash, until the time is up. Returns the
 /// number of programs that it ran.
-static llvm::Expected<uint64_t> runJob(const CampaignOptions &options, unsigned job,
+static llvm::Expected<uint64_t> runJob(const CampaignOptions &options,
+                                       unsigned job,
                                        Clock::time_point deadline) {
-  std::string stem = formatv("{0}/logs/{1}-{2}", options.directory, options.target->name, job);
+  std::string stem =
+      formatv("{0}/logs/{1}-{2}", options.directory, options.target->name, job);
   std::string logPath = stem + ".log", stopPath = stem + ".input";
   uint64_t programs = 0;
   for (unsigned restart = 0;; ++restart) {
-    auto left = std::chrono::round<std::chrono::seconds>(deadline - Clock::now()).count();
+    auto left =
+        std::chrono::round<std::chrono::seconds>(deadline - Clock::now())
+            .count();
     if (left <= 0)
       return programs;
     std::vector<std::string> words = {
-        options.executable, formatv("-max_total_time={0}", left), "-timeout=60",
-        "-rss_limit_mb=4096", "-print_final_stats=1", "-max_len=32768",
+        options.executable,
+        formatv("-max_total_time={0}", left),
+        "-timeout=60",
+        "-rss_limit_mb=4096",
+        "-print_final_stats=1",
+        "-max_len=32768",
         "-exact_artifact_path=" + stopPath,
-        formatv("-seed={0}", options.seed ? options.seed + job + restart * options.jobs : 0),
+        formatv("-seed={0}",
+                options.seed ? options.seed + job + restart * options.jobs : 0),
         formatv("{0}/corpus/{1}", options.directory, options.target->name)};
     llvm::append_range(words, options.seedDirectories);
     for (const std::string &path : {logPath, stopPath})
       if (std::error_code error = fs::remove(path))
         return llvm::createFileError(path, error);
     std::string problem;
-    int status = llvm::sys::ExecuteAndWait(options.executable, llvm::to_vector_of<StringRef>(words),
-                                           std::nullopt, {"", logPath, logPath}, 0, 0, &problem);
+    int status = llvm::sys::ExecuteAndWait(
+        options.executable, llvm::to_vector_of<StringRef>(words), std::nullopt,
+        {"", logPath, logPath}, 0, 0, &problem);
     llvm::Expected<std::string> log = readFile(logPath);
     if (!log)
       return log.takeError();
     uint64_t count = 0;
-    findLine(*log, "stat::number_of_executed_units:").trim().getAsInteger(10, count);
+    findLine(*log, "stat::number_of_executed_units:")
+        .trim()
+        .getAsInteger(10, count);
     programs += count;
     if (status == 0)
       return programs;
     if (!fs::exists(stopPath))
-      return llvm::createStringError("the fuzz target failed; see " + logPath + " " + problem);
+      return llvm::createStringError("the fuzz target failed; see " + logPath +
+                                     " " + problem);
     llvm::Expected<std::string> input = readFile(stopPath);
     if (!input)
       return input.takeError();
     // Reducing a crash would take a process for each try, so it is kept whole.
-    if (llvm::Error error = fileFinding(options.directory + "/findings", *options.target, *input,
-                                        explainStop(*log), [&] { return *input; }))
+    if (llvm::Error error =
+            fileFinding(options.directory + "/findings", *options.target,
+                        *input, explainStop(*log), [&] { return *input; }))
       return error;
   }
 }
 
-static llvm::Expected<llvm::json::Object> openCampaign(const CampaignOptions &options) {
+static llvm::Expected<llvm::json::Object>
+openCampaign(const CampaignOptions &options) {
   std::string path = options.directory + "/campaign.json";
   llvm::Expected<llvm::json::Object> record =
       fs::exists(path) ? readVersioned(path)
-                       : llvm::json::Object{{"version", kFormatVersion}, {"runs", llvm::json::Array()}};
+                       : llvm::json::Object{{"version", kFormatVersion},
+                                            {"runs", llvm::json::Array()}};
   if (!record)
     return record;
   if (!record->getArray("runs"))
-    return llvm::createFileError(path, llvm::createStringError("it has no list of runs"));
+    return llvm::createFileError(
+        path, llvm::createStringError("it has no list of runs"));
   for (const std::string &folder :
-       {"corpus/" + options.target->name.str(), std::string("findings"), std::string("logs")})
-    if (std::error_code error = fs::create_directories(options.directory + "/" + folder))
+       {"corpus/" + options.target->name.str(), std::string("findings"),
+        std::string("logs")})
+    if (std::error_code error =
+            fs::create_directories(options.directory + "/" + folder))
       return llvm::createFileError(options.directory, error);
   return record;
 }
@@ -112,15 +134,18 @@ llvm::Expected<CampaignResult> runCampaign(const CampaignOptions &options) {
   if (errors)
     return errors;
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  std::ranges::set_difference(listFindings(findings), known, std::back_inserter(result.newFindings));
+  std::ranges::set_difference(listFindings(findings), known,
+                              std::back_inserter(result.newFindings));
 
-  record->getArray("runs")->push_back(llvm::json::Object{{"target", options.target->name},
-                                                         {"seconds", result.seconds},
-                                                         {"jobs", options.jobs},
-                                                         {"programs", result.programs},
-                                                         {"new_findings", result.newFindings.size()}});
-  if (llvm::Error error = writeFile(options.directory + "/campaign.json",
-                                    formatv("{0:2}\n", llvm::json::Value(std::move(*record))).str()))
+  record->getArray("runs")->push_back(
+      llvm::json::Object{{"target", options.target->name},
+                         {"seconds", result.seconds},
+                         {"jobs", options.jobs},
+                         {"programs", result.programs},
+                         {"new_findings", result.newFindings.size()}});
+  if (llvm::Error error = writeFile(
+          options.directory + "/campaign.json",
+          formatv("{0:2}\n", llvm::json::Value(std::move(*record))).str()))
     return error;
   return result;
 }

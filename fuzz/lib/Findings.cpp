@@ -32,21 +32,26 @@ llvm::Expected<llvm::json::Object> readVersioned(const Twine &path) {
   if (!value)
     return llvm::createFileError(path, value.takeError());
   llvm::json::Object *object = value->getAsObject();
-  std::optional<int64_t> version = object ? object->getInteger("version") : std::nullopt;
+  std::optional<int64_t> version =
+      object ? object->getInteger("version") : std::nullopt;
   if (!version || *version > kFormatVersion)
     return llvm::createFileError(
-        path, llvm::createStringError(version ? "a newer Weir wrote it" : "it has no version"));
+        path, llvm::createStringError(version ? "a newer Weir wrote it"
+                                              : "it has no version"));
   return std::move(*object);
 }
 
-llvm::Error fileFinding(StringRef findingsDirectory, const Target &target, StringRef input,
-                        const Failure &failure, function_ref<std::string()> reduce) {
-  std::string folder = formatv("{0}/{1}-{2}-{3:x-8}", findingsDirectory, target.name, failure.kind,
-                               static_cast<uint32_t>(llvm::xxh3_64bits(failure.cause)));
+llvm::Error fileFinding(StringRef findingsDirectory, const Target &target,
+                        StringRef input, const Failure &failure,
+                        function_ref<std::string()> reduce) {
+  std::string folder = formatv(
+      "{0}/{1}-{2}-{3:x-8}", findingsDirectory, target.name, failure.kind,
+      static_cast<uint32_t>(llvm::xxh3_64bits(failure.cause)));
   if (fs::exists(folder))
     return llvm::Error::success();
   SmallString<128> draft;
-  fs::createUniquePath(findingsDirectory + "/.draft-%%%%%%%%", draft, /*MakeAbsolute=*/false);
+  fs::createUniquePath(findingsDirectory + "/.draft-%%%%%%%%", draft,
+                       /*MakeAbsolute=*/false);
   if (std::error_code error = fs::create_directories(draft))
     return llvm::createFileError(draft, error);
   llvm::json::Value record = llvm::json::Object{
@@ -55,9 +60,10 @@ llvm::Error fileFinding(StringRef findingsDirectory, const Target &target, Strin
       {"kind", failure.kind},
       {"message", toJSONText(failure.message)},
       {"command", toJSONText(quoteCommand({"weir-fuzz", "replay", folder}))}};
-  for (const auto &[name, text] : {std::pair<StringRef, std::string>{"input.mlir", input},
-                                   {"finding.json", formatv("{0:2}\n", record)},
-                                   {"reduced.mlir", reduce()}})
+  for (const auto &[name, text] :
+       {std::pair<StringRef, std::string>{"input.mlir", input},
+        {"finding.json", formatv("{0:2}\n", record)},
+        {"reduced.mlir", reduce()}})
     if (llvm::Error error = writeFile(draft + "/" + name, text))
       return error;
   std::error_code error = fs::rename(draft, folder);
@@ -70,8 +76,8 @@ llvm::Error fileFinding(StringRef findingsDirectory, const Target &target, Strin
 std::vector<std::string> listFindings(StringRef findingsDirectory) {
   std::vector<std::string> folders;
   std::error_code error;
-  for (fs::directory_iterator entry(findingsDirectory, error), end; !error && entry != end;
-       entry.increment(error))
+  for (fs::directory_iterator entry(findingsDirectory, error), end;
+       !error && entry != end; entry.increment(error))
     if (!llvm::sys::path::filename(entry->path()).starts_with("."))
       folders.push_back(entry->path());
   llvm::sort(folders);

@@ -16,8 +16,9 @@ constexpr StringLiteral kFindingsVariable = "WEIR_FINDINGS";
 
 /// Files `failure` under `findingsDirectory`, unless its cause is there. The
 /// folder appears whole or not at all. `reduce` is called only for a new one.
-llvm::Error fileFinding(StringRef findingsDirectory, const Target &target, StringRef input,
-                        const Failure &failure, function_ref<std::string()> reduce);
+llvm::Error fileFinding(StringRef findingsDirectory, const Target &target,
+                        StringRef input, const Failure &failure,
+                        function_ref<std::string()> reduce);
 
 /// The folders of the findings, sorted.
 std::vector<std::string> listFindings(StringRef findingsDirectory);

@@ -12,16 +12,19 @@ static std::string list(const char *pattern, ArrayRef<std::string> firsts,
                         ArrayRef<std::string> seconds = {}) {
   SmallVector<std::string> entries;
   for (auto [index, first] : llvm::enumerate(firsts))
-    entries.push_back(formatv(false, pattern, first, seconds.empty() ? "" : seconds[index]));
+    entries.push_back(
+        formatv(false, pattern, first, seconds.empty() ? "" : seconds[index]));
   return llvm::join(entries, ", ");
 }
 
 static std::string listTypes(size_t count) {
-  return llvm::join(SmallVector<std::string>(count, Resource().getType()), ", ");
+  return llvm::join(SmallVector<std::string>(count, Resource().getType()),
+                    ", ");
 }
 
 /// Writes a few steps whose values go out of scope afterwards.
-void ProgramWriter::writeScope(function_ref<void()> start, function_ref<void()> finish) {
+void ProgramWriter::writeScope(function_ref<void()> start,
+                               function_ref<void()> finish) {
   size_t resourceCount = resources.size(), scalarCount = scalars.size(),
          conditionCount = conditions.size(), timepointCount = timepoints.size();
   unsigned count = 1 + step.below(6);
@@ -50,9 +53,12 @@ std::string ProgramWriter::pickYields(MutableArrayRef<Slot> slots) {
   bool mustBeApart = llvm::any_of(slots, std::mem_fn(&Slot::isOwned));
   for (Slot &slot : slots) {
     Resource &yielded = pickResource(slot.size, [&](const Resource &one) {
-      auto isTaken = [&](unsigned root) { return llvm::is_contained(taken, root); };
+      auto isTaken = [&](unsigned root) {
+        return llvm::is_contained(taken, root);
+      };
       return !(mustBeApart && llvm::any_of(one.roots, isTaken)) &&
-             (!slot.isOwned || (isWritable(one) && one.roots.front() != kGlobalRoot));
+             (!slot.isOwned ||
+              (isWritable(one) && one.roots.front() != kGlobalRoot));
     });
     names.push_back(yielded.name);
     llvm::append_range(taken, yielded.roots);
@@ -61,11 +67,13 @@ std::string ProgramWriter::pickYields(MutableArrayRef<Slot> slots) {
   return llvm::join(names, ", ");
 }
 
-SmallVector<ProgramWriter::Slot> ProgramWriter::pickCarried(SmallVectorImpl<std::string> &initial) {
+SmallVector<ProgramWriter::Slot>
+ProgramWriter::pickCarried(SmallVectorImpl<std::string> &initial) {
   SmallVector<Slot> slots = pickSlots();
   bool mayOwn = has(kInPlace) && step.oneIn(2);
   for (Slot &slot : slots) {
-    Resource &first = pickResource(slot.size, [](const Resource &) { return true; });
+    Resource &first =
+        pickResource(slot.size, [](const Resource &) { return true; });
     initial.push_back(first.name);
     slot.roots = first.roots;
     // Only the first, so that no earlier one is the same storage.
@@ -85,7 +93,8 @@ SmallVector<ProgramWriter::Slot> ProgramWriter::pickCarried(SmallVectorImpl<std:
 SmallVector<std::string> ProgramWriter::defineSlots(ArrayRef<Slot> slots) {
   SmallVector<std::string> names;
   for (const Slot &slot : slots) {
-    Resource &carried = define(names.emplace_back(makeName()), slot.size, slot.device);
+    Resource &carried =
+        define(names.emplace_back(makeName()), slot.size, slot.device);
     if (slot.isOwned)
       continue;
     // It may be anything that the body yields.
@@ -100,15 +109,19 @@ void ProgramWriter::writeIf() {
   if (depth == kMaxDepth)
     return writeDispatch();
   SmallVector<Slot> slots = pickSlots();
-  SmallVector<std::string> results = llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results =
+      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
   bool isSwitch = step.oneIn(8);
   std::string types = listTypes(slots.size());
   if (isSwitch)
-    emit("{0} = scf.index_switch %n -> {1} case 1 {{", list("{0}", results), types);
+    emit("{0} = scf.index_switch %n -> {1} case 1 {{", list("{0}", results),
+         types);
   else
-    emit("{0} = scf.if {1} -> ({2}) {{", list("{0}", results), step.pick(conditions), types);
+    emit("{0} = scf.if {1} -> ({2}) {{", list("{0}", results),
+         step.pick(conditions), types);
   for (const char *end : {isSwitch ? "} default {{" : "} else {{", "}"}) {
-    writeScope([] {}, [&] { emit("scf.yield {0} : {1}", pickYields(slots), types); });
+    writeScope([] {},
+               [&] { emit("scf.yield {0} : {1}", pickYields(slots), types); });
     emit(end);
   }
   for (auto [name, slot] : llvm::zip_equal(results, slots))
@@ -120,19 +133,22 @@ void ProgramWriter::writeFor() {
     return writeDispatch();
   SmallVector<std::string> initial;
   SmallVector<Slot> slots = pickCarried(initial);
-  SmallVector<std::string> results = llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results =
+      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
   std::string index = makeName(), types = listTypes(slots.size());
   std::string upper = step.oneIn(3) ? getConstant(step.below(4)) : "%n";
   llvm::SaveAndRestore outer(firstLoopRoot, rootCount);
   writeScope(
       [&] {
         --depth;
-        emit("{0} = scf.for {1} = {2} to {3} step {4} iter_args({5}) -> ({6}) {{",
+        emit("{0} = scf.for {1} = {2} to {3} step {4} iter_args({5}) -> ({6}) "
+             "{{",
              list("{0}", results), index, getConstant(0), upper, getConstant(1),
              list("{0} = {1}", defineSlots(slots), initial), types);
         ++depth;
         if (step.oneIn(2))
-          scalars.push_back(emitValue("arith.index_cast {0} : index to i32", index));
+          scalars.push_back(
+              emitValue("arith.index_cast {0} : index to i32", index));
       },
       [&] { emit("scf.yield {0} : {1}", pickYields(slots), types); });
   emit("}");
@@ -145,14 +161,17 @@ void ProgramWriter::writeWhile() {
     return writeDispatch();
   SmallVector<std::string> initial;
   SmallVector<Slot> slots = pickCarried(initial);
-  SmallVector<std::string> results = llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results =
+      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
   std::string trip = makeName(), types = listTypes(slots.size());
   llvm::SaveAndRestore outer(firstLoopRoot, rootCount);
   writeScope(
       [&] {
         --depth;
-        emit("{0}, {1} = scf.while ({2}, {3} = {4}) : ({5}, index) -> ({5}, index) {{",
-             list("{0}", results), makeName(), list("{0} = {1}", defineSlots(slots), initial), trip,
+        emit("{0}, {1} = scf.while ({2}, {3} = {4}) : ({5}, index) -> ({5}, "
+             "index) {{",
+             list("{0}", results), makeName(),
+             list("{0} = {1}", defineSlots(slots), initial), trip,
              getConstant(0), types);
         ++depth;
       },
@@ -160,16 +179,20 @@ void ProgramWriter::writeWhile() {
         std::string more = emitValue("arith.cmpi slt, {0}, %n : index", trip);
         if (step.oneIn(2))
           more = emitValue("arith.andi {0}, {1} : i1", more, conditions.back());
-        emit("scf.condition({0}) {1}, {2} : {3}, index", more, pickYields(slots), trip, types);
+        emit("scf.condition({0}) {1}, {2} : {3}, index", more,
+             pickYields(slots), trip, types);
       });
   emit("} do {{");
   writeScope(
       [&] {
         trip = makeName();
-        emit("^body({0}, {1}: index):", list("{0}: !stream.resource<transient>", defineSlots(slots)), trip);
+        emit("^body({0}, {1}: index):",
+             list("{0}: !stream.resource<transient>", defineSlots(slots)),
+             trip);
       },
       [&] {
-        std::string next = emitValue("arith.addi {0}, {1} : index", trip, getConstant(1));
+        std::string next =
+            emitValue("arith.addi {0}, {1} : index", trip, getConstant(1));
         emit("scf.yield {0}, {1} : {2}, index", pickYields(slots), next, types);
       });
   emit("}");
@@ -185,14 +208,17 @@ void ProgramWriter::writeDiamond() {
   emit("cf.cond_br {0}, ^then{1}, ^else{1}", step.pick(conditions), label);
   for (const char *arm : {"then", "else"}) {
     emit("^{0}{1}:", arm, label);
-    writeScope([] {}, [&] {
-      emit("cf.br ^join{0}({1} : {2})", label, pickYields(slots), listTypes(slots.size()));
-    });
+    writeScope([] {},
+               [&] {
+                 emit("cf.br ^join{0}({1} : {2})", label, pickYields(slots),
+                      listTypes(slots.size()));
+               });
   }
   SmallVector<std::string> names;
   for (const Slot &slot : slots)
     define(names.emplace_back(makeName()), slot.size, slot.device, slot.roots);
-  emit("^join{0}({1}):", label, list("{0}: !stream.resource<transient>", names));
+  emit("^join{0}({1}):", label,
+       list("{0}: !stream.resource<transient>", names));
 }
 
 void ProgramWriter::writeBlockLoop() {
@@ -202,23 +228,28 @@ void ProgramWriter::writeBlockLoop() {
   SmallVector<Slot> slots = pickCarried(initial);
   unsigned label = nameCount++;
   std::string trip = makeName(), types = listTypes(slots.size());
-  emit("cf.br ^loop{0}({1}, {2} : {3}, index)", label, list("{0}", initial), getConstant(0), types);
+  emit("cf.br ^loop{0}({1}, {2} : {3}, index)", label, list("{0}", initial),
+       getConstant(0), types);
   llvm::SaveAndRestore outer(firstLoopRoot, rootCount);
   writeScope(
       [&] {
         emit("^loop{0}({1}, {2}: index):", label,
-             list("{0}: !stream.resource<transient>", defineSlots(slots)), trip);
+             list("{0}: !stream.resource<transient>", defineSlots(slots)),
+             trip);
       },
       [&] {
-        std::string next = emitValue("arith.addi {0}, {1} : index", trip, getConstant(1));
+        std::string next =
+            emitValue("arith.addi {0}, {1} : index", trip, getConstant(1));
         std::string more = emitValue("arith.cmpi slt, {0}, %n : index", next);
-        emit("cf.cond_br {0}, ^loop{1}({2}, {3} : {4}, index), ^exit{1}({2} : {4})", more, label,
-             pickYields(slots), next, types);
+        emit("cf.cond_br {0}, ^loop{1}({2}, {3} : {4}, index), ^exit{1}({2} : "
+             "{4})",
+             more, label, pickYields(slots), next, types);
       });
   SmallVector<std::string> names;
   for (const Slot &slot : slots)
     define(names.emplace_back(makeName()), slot.size, slot.device, slot.roots);
-  emit("^exit{0}({1}):", label, list("{0}: !stream.resource<transient>", names));
+  emit("^exit{0}({1}):", label,
+       list("{0}: !stream.resource<transient>", names));
 }
 
 } // namespace weir::fuzz

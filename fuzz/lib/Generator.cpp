@@ -36,8 +36,8 @@ std::string ProgramWriter::on(unsigned device) const {
 
 unsigned ProgramWriter::makeRoot() { return rootCount++; }
 
-Resource &ProgramWriter::define(std::string name, std::string size, unsigned device,
-                                ArrayRef<unsigned> roots) {
+Resource &ProgramWriter::define(std::string name, std::string size,
+                                unsigned device, ArrayRef<unsigned> roots) {
   Resource resource{std::move(name), std::move(size), device,
                     SmallVector<unsigned, 2>(roots)};
   if (roots.empty())
@@ -61,7 +61,8 @@ Resource *ProgramWriter::find(Filter filter) {
       unused.push_back(&resource);
   }
   unsigned choice = step.below(256);
-  const SmallVector<Resource *> &from = choice % 2 || unused.empty() ? all : unused;
+  const SmallVector<Resource *> &from =
+      choice % 2 || unused.empty() ? all : unused;
   if (from.empty())
     return nullptr;
   Resource *found = from[choice / 2 % from.size()];
@@ -77,20 +78,24 @@ Resource &ProgramWriter::pickResource() {
 }
 
 Resource &ProgramWriter::pickResource(const std::string &size, Filter filter) {
-  Resource *found = find([&](const Resource &one) { return one.size == size && filter(one); });
+  Resource *found = find(
+      [&](const Resource &one) { return one.size == size && filter(one); });
   Resource &resource = found ? *found : emitDispatch(size);
   resource.isUsed = true;
   return resource;
 }
 
 static bool mayAlias(const Resource &a, const Resource &b) {
-  return llvm::any_of(a.roots, [&](unsigned root) { return llvm::is_contained(b.roots, root); });
+  return llvm::any_of(a.roots, [&](unsigned root) {
+    return llvm::is_contained(b.roots, root);
+  });
 }
 
 bool ProgramWriter::isWritable(const Resource &resource) const {
   // What is older than the loop would be stale in its next trip.
   return has(kStaleReads) || llvm::none_of(resource.roots, [&](unsigned root) {
-           return frozenRoots.contains(root) || (root != kGlobalRoot && root < firstLoopRoot);
+           return frozenRoots.contains(root) ||
+                  (root != kGlobalRoot && root < firstLoopRoot);
          });
 }
 
@@ -105,21 +110,25 @@ void ProgramWriter::retire(const Resource &resource) {
       other.isLive = false;
 }
 
-Resource &ProgramWriter::defineWritten(std::string name, const Resource &target) {
+Resource &ProgramWriter::defineWritten(std::string name,
+                                       const Resource &target) {
   retire(target);
   return define(std::move(name), target.size, target.device, target.roots);
 }
 
 std::string ProgramWriter::pickSize() {
   unsigned choice = step.below(4);
-  return choice == 3 && has(kDynamicSizes) ? "%size" : getConstant(choice == 2 ? 16 : 32);
+  return choice == 3 && has(kDynamicSizes) ? "%size"
+                                           : getConstant(choice == 2 ? 16 : 32);
 }
 
 /// Every resource has at least 16 bytes.
 ProgramWriter::Range ProgramWriter::pickSmallRange() {
-  auto [offset, length] = step.pick(std::array<std::pair<unsigned, unsigned>, 6>{
-      {{0, 16}, {0, 8}, {8, 8}, {4, 8}, {0, 4}, {12, 4}}});
-  return {getConstant(offset), getConstant(offset + length), getConstant(length)};
+  auto [offset, length] =
+      step.pick(std::array<std::pair<unsigned, unsigned>, 6>{
+          {{0, 16}, {0, 8}, {8, 8}, {4, 8}, {0, 4}, {12, 4}}});
+  return {getConstant(offset), getConstant(offset + length),
+          getConstant(length)};
 }
 
 ProgramWriter::Range ProgramWriter::pickRange(const Resource &resource) {
@@ -136,19 +145,32 @@ void ProgramWriter::writeStep() {
   };
   using W = ProgramWriter;
   static constexpr std::array<Action, 27> kActions = {{
-      {kAlways, 10, &W::writeDispatch},       {kAlways, 3, &W::writeSplat},
-      {kAlways, 5, &W::writeClone},           {kRanges, 2, &W::writeSlice},
-      {kInPlace, 6, &W::writeTiedDispatch},   {kInPlace, 3, &W::writeFill},
-      {kInPlace, 3, &W::writeUpdate},         {kDevices, 5, &W::writeTransfer},
-      {kBarriers, 3, &W::writeBarrier},       {kSubviews, 2, &W::writeSubview},
-      {kCollectives, 2, &W::writeCollective}, {kParameters, 2, &W::writeParameter},
-      {kHostAccess, 4, &W::writeLoad},        {kHostAccess, 2, &W::writeStore},
-      {kSelects, 3, &W::writeSelect},         {kGlobals, 5, &W::writeGlobal},
-      {kCalls, 3, &W::writeCall},             {kAsserts, 2, &W::writeAssert},
-      {kFences, 2, &W::writeFencedCall},      {kRegions, 2, &W::writeRegion},
-      {kFoldShapes, 10, &W::writeFoldShape},  {kBranches, 5, &W::writeIf},
-      {kForLoops, 5, &W::writeFor},           {kWhileLoops, 3, &W::writeWhile},
-      {kBlocks, 1, &W::writeDiamond},         {kBlocks, 1, &W::writeBlockLoop},
+      {kAlways, 10, &W::writeDispatch},
+      {kAlways, 3, &W::writeSplat},
+      {kAlways, 5, &W::writeClone},
+      {kRanges, 2, &W::writeSlice},
+      {kInPlace, 6, &W::writeTiedDispatch},
+      {kInPlace, 3, &W::writeFill},
+      {kInPlace, 3, &W::writeUpdate},
+      {kDevices, 5, &W::writeTransfer},
+      {kBarriers, 3, &W::writeBarrier},
+      {kSubviews, 2, &W::writeSubview},
+      {kCollectives, 2, &W::writeCollective},
+      {kParameters, 2, &W::writeParameter},
+      {kHostAccess, 4, &W::writeLoad},
+      {kHostAccess, 2, &W::writeStore},
+      {kSelects, 3, &W::writeSelect},
+      {kGlobals, 5, &W::writeGlobal},
+      {kCalls, 3, &W::writeCall},
+      {kAsserts, 2, &W::writeAssert},
+      {kFences, 2, &W::writeFencedCall},
+      {kRegions, 2, &W::writeRegion},
+      {kFoldShapes, 10, &W::writeFoldShape},
+      {kBranches, 5, &W::writeIf},
+      {kForLoops, 5, &W::writeFor},
+      {kWhileLoops, 3, &W::writeWhile},
+      {kBlocks, 1, &W::writeDiamond},
+      {kBlocks, 1, &W::writeBlockLoop},
       {kAlways, 2, &W::writeTransfer},
   }};
   step = records.take(kRecordSize);
@@ -183,22 +205,27 @@ std::string ProgramWriter::writeReturn() {
     if (isGuarded) {
       name = makeName();
       ready.push_back(makeName());
-      emit("{0}, {1} = stream.timepoint.barrier {2}{3} : {4} => !stream.timepoint", name,
-           ready.back(), on(resource.device), resource.name, resource.getSizedType());
+      emit("{0}, {1} = stream.timepoint.barrier {2}{3} : {4} => "
+           "!stream.timepoint",
+           name, ready.back(), on(resource.device), resource.name,
+           resource.getSizedType());
     }
     names.push_back(name);
     types.push_back(resource.getType());
   }
   if (isGuarded)
     emit("stream.timepoint.chain_external {0} => (%signal : !hal.fence)",
-         emitValue("stream.timepoint.join max({0}) => !stream.timepoint", llvm::join(ready, ", ")));
+         emitValue("stream.timepoint.join max({0}) => !stream.timepoint",
+                   llvm::join(ready, ", ")));
   names.push_back(scalars.back());
   types.emplace_back("i32");
-  emit("util.return {0} : {1}", llvm::join(names, ", "), llvm::join(types, ", "));
+  emit("util.return {0} : {1}", llvm::join(names, ", "),
+       llvm::join(types, ", "));
   return llvm::join(types, ", ");
 }
 
-static constexpr StringLiteral kCallees = R"(util.func private @observe(!stream.resource<transient>, i32) -> i32
+static constexpr StringLiteral kCallees =
+    R"(util.func private @observe(!stream.resource<transient>, i32) -> i32
 util.func private @mutate(%target: !stream.resource<transient>) -> %target
 util.func private @step(%state: !stream.resource<transient>, %input: !stream.resource<transient>, %size: index) -> %state {
   %c0 = arith.constant 0 : index
@@ -212,8 +239,9 @@ std::string ProgramWriter::write() {
   scalars = {"%seven", "%x"};
   conditions = {"%p", "%q"};
   std::string arguments;
-  for (auto [name, size] : {std::pair<const char *, std::string>{"%a", getConstant(32)},
-                            {"%b", has(kDynamicSizes) ? "%size" : getConstant(16)}}) {
+  for (auto [name, size] :
+       {std::pair<const char *, std::string>{"%a", getConstant(32)},
+        {"%b", has(kDynamicSizes) ? "%size" : getConstant(16)}}) {
     Resource &argument = define(name, size, step.below(deviceCount));
     argument.isUsed = true;
     arguments += argument.name + ": " + argument.getType() + ", ";
@@ -221,10 +249,11 @@ std::string ProgramWriter::write() {
   if (has(kDynamicSizes))
     emit("%size = arith.addi %n, {0} : index", getConstant(16));
   if (has(kFences)) {
-    timepoints.push_back(emitValue("stream.timepoint.import %wait : (!hal.fence) => !stream.timepoint"));
+    timepoints.push_back(emitValue(
+        "stream.timepoint.import %wait : (!hal.fence) => !stream.timepoint"));
     Resource &first = resources.front();
-    first.name = emitValue("stream.timepoint.await {0} => %a : {1}", timepoints.back(),
-                           first.getSizedType());
+    first.name = emitValue("stream.timepoint.await {0} => %a : {1}",
+                           timepoints.back(), first.getSizedType());
   }
   writeSteps(~0U);
   std::string results = writeReturn();
@@ -240,13 +269,18 @@ std::string ProgramWriter::write() {
   if (has(kCalls))
     stream << kCallees;
   if (has(kFences))
-    stream << "util.func private @launch(!stream.resource<transient>, !hal.fence, !hal.fence) "
+    stream << "util.func private @launch(!stream.resource<transient>, "
+              "!hal.fence, !hal.fence) "
               "-> !stream.resource<transient>\n";
-  stream << "util.func public @main(" << arguments << "%n: index, %x: i32, %p: i1, %q: i1"
-         << (has(kFences) ? ", %device: !hal.device, %wait: !hal.fence, %signal: !hal.fence" : "")
-         << (has(kCollectives) ? ", %channel: !stream.channel" : "")
-         << (has(kParameters) ? ", %key: !util.buffer, %at: i64" : "") << ") -> (" << results
-         << ") {\n  %seven = arith.constant 7 : i32\n";
+  stream
+      << "util.func public @main(" << arguments
+      << "%n: index, %x: i32, %p: i1, %q: i1"
+      << (has(kFences)
+              ? ", %device: !hal.device, %wait: !hal.fence, %signal: !hal.fence"
+              : "")
+      << (has(kCollectives) ? ", %channel: !stream.channel" : "")
+      << (has(kParameters) ? ", %key: !util.buffer, %at: i64" : "") << ") -> ("
+      << results << ") {\n  %seven = arith.constant 7 : i32\n";
   for (unsigned value : constants)
     stream << formatv("  %c{0} = arith.constant {0} : index\n", value);
   stream << body << "}\n";

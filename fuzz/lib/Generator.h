@@ -22,7 +22,8 @@ enum class Profile : uint8_t {
 /// program.
 constexpr size_t kRecordSize = 16;
 
-std::string generateProgram(ArrayRef<uint8_t> bytes, Profile profile = Profile::All);
+std::string generateProgram(ArrayRef<uint8_t> bytes,
+                            Profile profile = Profile::All);
 
 /// The bytes of a program of about `ops` steps.
 inline Bytes makeProgramBytes(uint64_t seed, size_t ops) {

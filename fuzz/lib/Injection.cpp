@@ -18,7 +18,8 @@ static bool useAnother(OpOperand &use, Choices &choices) {
       others.push_back(value);
   };
   llvm::for_each(op->getBlock()->getArguments(), offer);
-  for (Operation &earlier : llvm::make_range(op->getBlock()->begin(), op->getIterator()))
+  for (Operation &earlier :
+       llvm::make_range(op->getBlock()->begin(), op->getIterator()))
     llvm::for_each(earlier.getResults(), offer);
   if (!others.empty())
     use.set(choices.pick(others));
@@ -30,12 +31,15 @@ static void addTo(OpOperand &use, int64_t amount) {
   if (auto execute = host->getParentOfType<AsyncExecuteOp>())
     host = execute;
   OpBuilder builder(host);
-  Value constant = arith::ConstantOp::create(builder, host->getLoc(),
-                                             builder.getIntegerAttr(use.get().getType(), amount));
-  use.set(builder.createOrFold<arith::AddIOp>(host->getLoc(), use.get(), constant));
+  Value constant = arith::ConstantOp::create(
+      builder, host->getLoc(),
+      builder.getIntegerAttr(use.get().getType(), amount));
+  use.set(
+      builder.createOrFold<arith::AddIOp>(host->getLoc(), use.get(), constant));
 }
 
-static Operation *findEarlier(Operation *op, function_ref<bool(Operation *)> isWanted) {
+static Operation *findEarlier(Operation *op,
+                              function_ref<bool(Operation *)> isWanted) {
   do
     op = op->getPrevNode();
   while (op && !isWanted(op));
@@ -64,7 +68,8 @@ static bool dropJoined(TimepointJoinOp op, Choices &choices) {
 static bool swapAwait(Operation *op, Choices &choices) {
   return isa<AsyncExecuteOp, TimepointAwaitOp, TimepointChainExternalOp>(op) &&
          llvm::any_of(op->getOpOperands(), [&](OpOperand &use) {
-           return isa<TimepointType>(use.get().getType()) && useAnother(use, choices);
+           return isa<TimepointType>(use.get().getType()) &&
+                  useAnother(use, choices);
          });
 }
 
@@ -96,21 +101,26 @@ static RegionOp outline(ArrayRef<Operation *> ops) {
 
 /// The later region's work joins the earlier one, and loses its own wait.
 static bool mergeRegions(AsyncExecuteOp op, Choices &) {
-  auto first = cast_if_present<AsyncExecuteOp>(findEarlier(op, llvm::IsaPred<AsyncExecuteOp>));
+  auto first = cast_if_present<AsyncExecuteOp>(
+      findEarlier(op, llvm::IsaPred<AsyncExecuteOp>));
   if (!first)
     return false;
   SmallVector<Operation *> work;
   IRRewriter rewriter(op);
   for (AsyncExecuteOp region : {first, op}) {
     Operation *yield = region.getBody()->getTerminator();
-    llvm::append_range(work, llvm::make_pointer_range(region.getBody()->without_terminator()));
-    rewriter.inlineBlockBefore(region.getBody(), first, region.getResourceOperands());
-    region.getResults().replaceAllUsesWith(cast<YieldOp>(yield).getResourceOperands());
+    llvm::append_range(
+        work, llvm::make_pointer_range(region.getBody()->without_terminator()));
+    rewriter.inlineBlockBefore(region.getBody(), first,
+                               region.getResourceOperands());
+    region.getResults().replaceAllUsesWith(
+        cast<YieldOp>(yield).getResourceOperands());
     yield->erase();
   }
   auto merged = outline<AsyncExecuteOp>(work);
   merged.setAffinityAttr(first.getAffinityAttr());
-  merged.getAwaitTimepointMutable().assign(first.getAwaitTimepointMutable().getAsOperandRange());
+  merged.getAwaitTimepointMutable().assign(
+      first.getAwaitTimepointMutable().getAsOperandRange());
   for (AsyncExecuteOp region : {op, first}) {
     region.getResultTimepoint().replaceAllUsesWith(merged.getResultTimepoint());
     region.erase();
@@ -119,7 +129,8 @@ static bool mergeRegions(AsyncExecuteOp op, Choices &) {
 }
 
 static bool isSerialWork(Operation *op) {
-  return isa_and_present<StreamableOpInterface>(op) && isa<AsyncExecuteOp>(op->getParentOp());
+  return isa_and_present<StreamableOpInterface>(op) &&
+         isa<AsyncExecuteOp>(op->getParentOp());
 }
 
 static bool mergeIntoWave(Operation *op, Choices &) {
@@ -130,7 +141,9 @@ static bool mergeIntoWave(Operation *op, Choices &) {
 }
 
 static bool reorderWork(Operation *op, Choices &) {
-  auto writes = [](Operation *other) { return llvm::any_of(other->getResults(), getTiedOperand); };
+  auto writes = [](Operation *other) {
+    return llvm::any_of(other->getResults(), getTiedOperand);
+  };
   if (!isSerialWork(op) || !isSerialWork(op->getPrevNode()) || !writes(op))
     return false;
   op->moveBefore(op->getPrevNode());
@@ -153,7 +166,8 @@ static bool elideClone(AsyncCloneOp op, Choices &) {
 }
 
 static bool tieResult(AsyncDispatchOp op, Choices &) {
-  if (op.getNumResults() != 1 || op.getTiedOperand(0) || op.getResourceOperands().empty() ||
+  if (op.getNumResults() != 1 || op.getTiedOperand(0) ||
+      op.getResourceOperands().empty() ||
       op.getSizeOf(op.getResourceOperands()[0]) != op.getResultSizes()[0])
     return false;
   op.setTiedOperandsAttr(Builder(op).getIndexArrayAttr(0));
@@ -161,11 +175,13 @@ static bool tieResult(AsyncDispatchOp op, Choices &) {
 }
 
 static bool untieResult(AsyncDispatchOp op, Choices &) {
-  return op.getNumResults() == 1 && op.getTiedOperand(0) && op.removeTiedOperandsAttr();
+  return op.getNumResults() == 1 && op.getTiedOperand(0) &&
+         op.removeTiedOperandsAttr();
 }
 
 static bool dropWrite(Operation *op, Choices &) {
-  if (!isa<AsyncFillOp, AsyncUpdateOp, AsyncCopyOp, AsyncStoreOp, AsyncCollectiveOp>(op))
+  if (!isa<AsyncFillOp, AsyncUpdateOp, AsyncCopyOp, AsyncStoreOp,
+           AsyncCollectiveOp>(op))
     return false;
   IRRewriter(op).replaceOp(op, op->getOperand(0));
   return true;
@@ -189,17 +205,20 @@ static bool changeDevice(AsyncExecuteOp op, Choices &choices) {
   auto old = dyn_cast_if_present<hal::DeviceAffinityAttr>(op.getAffinityAttr());
   if (!old)
     return false;
-  StringRef other = old.getDevice().getRootReference() == "device0" ? "device1" : "device0";
-  op.setAffinityAttr(choices.oneIn(4) ? Attribute()
-                                      : hal::DeviceAffinityAttr::get(
-                                            op.getContext(),
-                                            FlatSymbolRefAttr::get(op.getContext(), other),
-                                            hal::kAnyQueue));
+  StringRef other =
+      old.getDevice().getRootReference() == "device0" ? "device1" : "device0";
+  op.setAffinityAttr(choices.oneIn(4)
+                         ? Attribute()
+                         : hal::DeviceAffinityAttr::get(
+                               op.getContext(),
+                               FlatSymbolRefAttr::get(op.getContext(), other),
+                               hal::kAnyQueue));
   return true;
 }
 
 static bool isEffect(Operation *op) {
-  return isa<util::CallOp, cf::AssertOp, util::GlobalStoreOp, util::GlobalLoadOp>(op);
+  return isa<util::CallOp, cf::AssertOp, util::GlobalStoreOp,
+             util::GlobalLoadOp>(op);
 }
 
 static bool swapEffects(Operation *op, Choices &) {
@@ -268,7 +287,8 @@ static bool swapBranches(scf::IfOp op, Choices &) {
 
 template <auto Apply>
 static bool ifFits(Operation *op, Choices &choices) {
-  using OpT = typename llvm::function_traits<decltype(Apply)>::template arg_t<0>;
+  using OpT =
+      typename llvm::function_traits<decltype(Apply)>::template arg_t<0>;
   auto typed = dyn_cast<OpT>(op);
   return typed && Apply(typed, choices);
 }
@@ -303,7 +323,8 @@ ArrayRef<Injection> getInjections() {
   return kInjections;
 }
 
-OwningOpRef<ModuleOp> inject(ModuleOp module, const Injection &injection, uint64_t seed) {
+OwningOpRef<ModuleOp> inject(ModuleOp module, const Injection &injection,
+                             uint64_t seed) {
   constexpr unsigned kAttempts = 4;
   ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
   std::mt19937_64 random(seed);
@@ -315,7 +336,8 @@ OwningOpRef<ModuleOp> inject(ModuleOp module, const Injection &injection, uint64
     llvm::shuffle(ops.begin(), ops.end(), random);
     Bytes bytes = makeBytes(random(), 8);
     Choices choices(bytes);
-    if (llvm::none_of(ops, [&](Operation *op) { return injection.apply(op, choices); }))
+    if (llvm::none_of(
+            ops, [&](Operation *op) { return injection.apply(op, choices); }))
       break;
     if (succeeded(verify(*copy)))
       return copy;

@@ -9,7 +9,8 @@ namespace weir::fuzz {
 
 struct Injection {
   StringLiteral name;
-  /// Changes `op` or its surroundings. False, with no change, if it does not fit.
+  /// Changes `op` or its surroundings. False, with no change, if it does not
+  /// fit.
   bool (*apply)(Operation *op, Choices &choices);
 };
 
@@ -17,7 +18,8 @@ ArrayRef<Injection> getInjections();
 
 /// A copy of `module` with the fault at some op. Null if no op gives valid IR.
 /// The result may still be right: only a run can tell.
-OwningOpRef<ModuleOp> inject(ModuleOp module, const Injection &injection, uint64_t seed);
+OwningOpRef<ModuleOp> inject(ModuleOp module, const Injection &injection,
+                             uint64_t seed);
 
 } // namespace weir::fuzz
 

@@ -16,10 +16,29 @@
 namespace weir::fuzz {
 
 enum Feature : uint8_t {
-  kAlways, kForLoops, kWhileLoops, kBranches, kBlocks, kInPlace, kDevices,
-  kHostAccess, kGlobals, kCalls, kAsserts, kFences, kBarriers, kSubviews,
-  kRanges, kDynamicSizes, kRegions, kCollectives, kParameters, kSelects,
-  kStaleReads, kFoldShapes, kFeatureCount
+  kAlways,
+  kForLoops,
+  kWhileLoops,
+  kBranches,
+  kBlocks,
+  kInPlace,
+  kDevices,
+  kHostAccess,
+  kGlobals,
+  kCalls,
+  kAsserts,
+  kFences,
+  kBarriers,
+  kSubviews,
+  kRanges,
+  kDynamicSizes,
+  kRegions,
+  kCollectives,
+  kParameters,
+  kSelects,
+  kStaleReads,
+  kFoldShapes,
+  kFeatureCount
 };
 
 /// A resource that the program has made.
@@ -45,7 +64,9 @@ private:
   using Filter = function_ref<bool(const Resource &)>;
   struct Range {
     std::string offset, end, length;
-    std::string getText() const { return formatv("[{0} to {1} for {2}]", offset, end, length); }
+    std::string getText() const {
+      return formatv("[{0} to {1} for {2}]", offset, end, length);
+    }
   };
   /// What a region or a block gives or carries.
   struct Slot {
@@ -69,7 +90,8 @@ private:
   template <typename... Args>
   std::string emitValue(const char *format, Args &&...args) {
     std::string name = makeName();
-    emit("{0} = {1}", name, formatv(false, format, std::forward<Args>(args)...).str());
+    emit("{0} = {1}", name,
+         formatv(false, format, std::forward<Args>(args)...).str());
     return name;
   }
   std::string getConstant(unsigned value);

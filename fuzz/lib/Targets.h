@@ -26,7 +26,8 @@ struct Target {
   /// Whether its inputs are mutated as text, and so are mostly not valid.
   bool mutatesText;
   /// A text that is not a valid program is no failure.
-  std::optional<Failure> (*run)(MLIRContext &context, StringRef text, Observer observe);
+  std::optional<Failure> (*run)(MLIRContext &context, StringRef text,
+                                Observer observe);
 };
 
 ArrayRef<Target> getTargets();
@@ -36,7 +37,8 @@ const Target *findTarget(StringRef name);
 OwningOpRef<ModuleOp> schedule(ModuleOp module);
 
 /// The first fault that the simulator shows in `seeds` runs of each function.
-std::optional<Failure> simulate(ModuleOp before, ModuleOp after, unsigned seeds);
+std::optional<Failure> simulate(ModuleOp before, ModuleOp after,
+                                unsigned seeds);
 
 } // namespace weir::fuzz
 

@@ -8,7 +8,9 @@ namespace weir::fuzz {
 static constexpr StringLiteral kHeader = "// weir-choices v1: ";
 
 std::string makeTestCase(ArrayRef<uint8_t> choices, Profile profile) {
-  return (kHeader + llvm::toHex(choices) + "\n" + generateProgram(choices, profile)).str();
+  return (kHeader + llvm::toHex(choices) + "\n" +
+          generateProgram(choices, profile))
+      .str();
 }
 
 std::optional<Bytes> getChoices(StringRef testCase) {
@@ -19,7 +21,8 @@ std::optional<Bytes> getChoices(StringRef testCase) {
   return Bytes(bytes.begin(), bytes.end());
 }
 
-std::string shrink(const Target &target, StringRef testCase, const Failure &failure) {
+std::string shrink(const Target &target, StringRef testCase,
+                   const Failure &failure) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point deadline = Clock::now() + std::chrono::seconds(5);
   std::string best = testCase.str();
@@ -40,7 +43,8 @@ std::string shrink(const Target &target, StringRef testCase, const Failure &fail
   };
   // Drops the records of steps, last first, and then simplifies what is left.
   for (bool changed = true; std::exchange(changed, false);)
-    for (size_t end = choices->size(); end >= 3 * kRecordSize; end -= kRecordSize) {
+    for (size_t end = choices->size(); end >= 3 * kRecordSize;
+         end -= kRecordSize) {
       Bytes fewer = *choices;
       auto last = fewer.begin() + static_cast<ptrdiff_t>(end);
       fewer.erase(last - kRecordSize, last);

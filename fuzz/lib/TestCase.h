@@ -15,7 +15,8 @@ std::string makeTestCase(ArrayRef<uint8_t> choices, Profile profile);
 std::optional<Bytes> getChoices(StringRef testCase);
 
 /// A smaller test case with a failure of the same kind and cause.
-std::string shrink(const Target &target, StringRef testCase, const Failure &failure);
+std::string shrink(const Target &target, StringRef testCase,
+                   const Failure &failure);
 
 } // namespace weir::fuzz
 

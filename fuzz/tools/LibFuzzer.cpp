@@ -22,7 +22,8 @@ static const Target &getTarget() {
 
 /// Counts as coverage, so that new shapes of IR are kept even in a build that
 /// has no instrumentation.
-__attribute__((section("__libfuzzer_extra_counters"), used)) static uint8_t shapes[1 << 14];
+__attribute__((section("__libfuzzer_extra_counters"),
+               used)) static uint8_t shapes[1 << 14];
 
 static void countShapes(ModuleOp module) {
   auto hashName = [](Operation *op) {
@@ -32,7 +33,8 @@ static void countShapes(ModuleOp module) {
     uint64_t user = hashName(op) * 3 + hashName(op->getParentOp());
     for (Value operand : op->getOperands())
       if (!operand.getType().isIndex())
-        shapes[(user + 7 * hashName(operand.getDefiningOp())) % std::size(shapes)] = 1;
+        shapes[(user + 7 * hashName(operand.getDefiningOp())) %
+               std::size(shapes)] = 1;
   });
 }
 
@@ -46,20 +48,24 @@ static size_t store(ArrayRef<uint8_t> choices, uint8_t *data, size_t maxSize) {
 
 /// A program that was not generated has no choices, so it only inspires some.
 static Bytes load(const uint8_t *data, size_t size, unsigned seed) {
-  std::optional<Bytes> choices = getChoices(llvm::toStringRef(ArrayRef(data, size)));
+  std::optional<Bytes> choices =
+      getChoices(llvm::toStringRef(ArrayRef(data, size)));
   return choices ? *choices : makeProgramBytes(seed, seed % 32);
 }
 
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t maxSize,
-                                          unsigned seed) {
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
+                                          size_t maxSize, unsigned seed) {
   constexpr unsigned kFreshOneIn = 64;
   std::minstd_rand random(seed);
   bool isFresh = random() % kFreshOneIn == 0;
   if (getTarget().mutatesText && !isFresh)
     return LLVMFuzzerMutate(data, size, maxSize);
-  Bytes choices = isFresh ? makeProgramBytes(seed, getTarget().mutatesText ? 3 : random() % 48)
-                          : load(data, size, seed);
-  choices.resize(llvm::alignTo(std::clamp(choices.size(), 3 * kRecordSize, kMaxChoices), kRecordSize));
+  Bytes choices =
+      isFresh
+          ? makeProgramBytes(seed, getTarget().mutatesText ? 3 : random() % 48)
+          : load(data, size, seed);
+  choices.resize(llvm::alignTo(
+      std::clamp(choices.size(), 3 * kRecordSize, kMaxChoices), kRecordSize));
   size_t offset = random() % (choices.size() / kRecordSize) * kRecordSize;
   auto record = choices.begin() + static_cast<ptrdiff_t>(offset);
   unsigned kind = offset < 2 * kRecordSize ? 2 : random() % 4;
@@ -74,16 +80,21 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max
   return store(choices, data, maxSize);
 }
 
-extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t firstSize,
-                                            const uint8_t *second, size_t secondSize,
-                                            uint8_t *out, size_t maxSize, unsigned seed) {
+extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *first,
+                                            size_t firstSize,
+                                            const uint8_t *second,
+                                            size_t secondSize, uint8_t *out,
+                                            size_t maxSize, unsigned seed) {
   std::minstd_rand random(seed);
   bool isText = getTarget().mutatesText;
   size_t unit = isText ? 1 : kRecordSize;
-  Bytes head = isText ? Bytes(first, first + firstSize) : load(first, firstSize, seed);
-  Bytes tail = isText ? Bytes(second, second + secondSize) : load(second, secondSize, seed);
+  Bytes head =
+      isText ? Bytes(first, first + firstSize) : load(first, firstSize, seed);
+  Bytes tail = isText ? Bytes(second, second + secondSize)
+                      : load(second, secondSize, seed);
   head.resize(random() % (head.size() / unit + 1) * unit);
-  llvm::append_range(head, ArrayRef(tail).drop_front(random() % (tail.size() / unit + 1) * unit));
+  llvm::append_range(head, ArrayRef(tail).drop_front(
+                               random() % (tail.size() / unit + 1) * unit));
   if (isText)
     return llvm::copy(ArrayRef(head).take_front(maxSize), out) - out;
   return store(ArrayRef(head).take_front(kMaxChoices), out, maxSize);
@@ -107,14 +118,17 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     llvm::errs() << failure->kind << ": " << failure->message << '\n';
     abort();
   }
-  llvm::ExitOnError("cannot file a finding: ")(fileFinding(
-      findings, target, text, *failure, [&] { return shrink(target, text, *failure); }));
+  llvm::ExitOnError("cannot file a finding: ")(
+      fileFinding(findings, target, text, *failure,
+                  [&] { return shrink(target, text, *failure); }));
   return -1;
 }
 
 // MLIR's libraries are not instrumented, so ASan cannot see how they use
 // containers and allocators that we share with them.
-extern "C" const char *__asan_default_options() { // NOLINT(bugprone-reserved-identifier)
-  return "allow_user_poisoning=0:detect_container_overflow=0:malloc_context_size=8";
+extern "C" const char *
+__asan_default_options() { // NOLINT(bugprone-reserved-identifier)
+  return "allow_user_poisoning=0:detect_container_overflow=0:malloc_context_"
+         "size=8";
 }
 // NOLINTEND(readability-identifier-naming)

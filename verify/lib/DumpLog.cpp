@@ -16,20 +16,25 @@ struct Dump {
 
 /// Whether `line`, which is not indented, can be part of printed IR.
 static bool isPartOfIR(StringRef line) {
-  if (line.empty() || StringRef(" \t\"#!^}{)").contains(line.front()) || line.starts_with("//"))
+  if (line.empty() || StringRef(" \t\"#!^}{)").contains(line.front()) ||
+      line.starts_with("//"))
     return true;
   StringRef word = line.take_until(llvm::isSpace);
-  return word == "module" || (word.contains('.') && !word.contains(':') && !word.contains('/'));
+  return word == "module" ||
+         (word.contains('.') && !word.contains(':') && !word.contains('/'));
 }
 
 static std::string findSubject(StringRef text) {
   for (StringRef line : llvm::split(text, '\n')) {
     if (line.trim().empty() || StringRef("#!/").contains(line.front()))
       continue;
-    StringRef kind = line.ltrim('"').take_while([](char c) { return llvm::isAlpha(c) || c == '.'; });
-    StringRef name = line.contains("sym_name = \"") ? line.split("sym_name = \"").second.split('"').first
-                     : kind.ends_with("func")       ? line.split('@').second.split('(').first
-                                                    : "";
+    StringRef kind = line.ltrim('"').take_while(
+        [](char c) { return llvm::isAlpha(c) || c == '.'; });
+    StringRef name = line.contains("sym_name = \"")
+                         ? line.split("sym_name = \"").second.split('"').first
+                     : kind.ends_with("func")
+                         ? line.split('@').second.split('(').first
+                         : "";
     return (kind + " " + name).str();
   }
   return "";
@@ -46,7 +51,8 @@ static std::vector<Dump> readDumps(StringRef log) {
     if (isBefore || banner.consume_front("After ")) {
       StringRef pass = banner.split(" ('").first.split(" //-----").first;
       pass.consume_back(" Failed");
-      dumps.push_back({isBefore, pass.str(), "", {StringRef(line.end(), 0), number}});
+      dumps.push_back(
+          {isBefore, pass.str(), "", {StringRef(line.end(), 0), number}});
       isInDump = true;
     } else if ((isInDump = isInDump && isPartOfIR(line.rtrim('\r')))) {
       StringRef &text = dumps.back().excerpt.text;
@@ -76,7 +82,9 @@ std::vector<DumpPair> readDumpLog(StringRef log) {
         pairs.push_back({dump.pass, previous->second, dump.excerpt});
       // A dump of another kind of op may have changed this one unseen.
       if (StringRef(dump.subject).contains("module") ||
-          llvm::any_of(last, [](const auto &one) { return StringRef(one.first).contains("module"); }))
+          llvm::any_of(last, [](const auto &one) {
+            return StringRef(one.first).contains("module");
+          }))
         last.clear();
       if (!StringRef(dump.subject).contains("initializer"))
         last[dump.subject] = dump.excerpt;

@@ -9,8 +9,8 @@
 
 namespace weir {
 
-using NamedFunctions =
-    MapVector<std::string, FunctionOpInterface, std::map<std::string, unsigned>>;
+using NamedFunctions = MapVector<std::string, FunctionOpInterface,
+                                 std::map<std::string, unsigned>>;
 
 /// The functions and initializers that have a body, but not kernels. An
 /// initializer is called `initializer#0` and so on. A function of a nested

@@ -38,8 +38,10 @@ static sim::Inputs getInputs(FunctionOpInterface function,
     unsigned position = 0;
     bool isArgument = !StringRef(name).getAsInteger(10, position);
     bool isSmallInteger =
-        isArgument && function.getArgumentTypes()[position].isIntOrIndex() && bits < 128;
-    std::string value = isSmallInteger ? std::to_string(bits) : "0x" + llvm::utohexstr(bits);
+        isArgument && function.getArgumentTypes()[position].isIntOrIndex() &&
+        bits < 128;
+    std::string value =
+        isSmallInteger ? std::to_string(bits) : "0x" + llvm::utohexstr(bits);
     if (!isArgument) {
       inputs.globals[name.substr(1)] = value;
       continue;
@@ -82,7 +84,8 @@ std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
   for (unsigned seed = 0; seed < kBlindSeeds; ++seed) {
     sim::Inputs &inputs = attempts.emplace_back();
     if (seed % 2 && !proof.suspicions.empty())
-      inputs = getInputs(before, proof.suspicions[random() % proof.suspicions.size()]);
+      inputs = getInputs(before,
+                         proof.suspicions[random() % proof.suspicions.size()]);
     inputs.seed = seed;
     if (seed >= kBlindSeeds / 2 && !aliasable.empty())
       inputs.aliases.push_back(aliasable[random() % aliasable.size()]);
@@ -93,7 +96,8 @@ std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
       break;
     std::vector<Fault> faults;
     for (const sim::Fault &seen : sim::compare(before, after, inputs).faults)
-      if (faults.size() < kMaxFaults && (seen.kind != "value" || proof.valueObstacle.empty()))
+      if (faults.size() < kMaxFaults &&
+          (seen.kind != "value" || proof.valueObstacle.empty()))
         faults.push_back(convert(seen, inputs, proof));
     if (!faults.empty())
       return faults;

@@ -5,7 +5,9 @@ namespace weir {
 
 std::string quoteCommand(ArrayRef<std::string> words) {
   auto quote = [](StringRef word) -> std::string {
-    auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("-_./=@:,+").contains(c); };
+    auto isPlain = [](char c) {
+      return llvm::isAlnum(c) || StringRef("-_./=@:,+").contains(c);
+    };
     if (!word.empty() && llvm::all_of(word, isPlain))
       return word.str();
     return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
@@ -17,8 +19,8 @@ std::string getReplayCommand(const FunctionReport &function, const Fault &fault,
                              const ReplayFiles &files) {
   if (fault.replayFlags.empty() || files.after.empty())
     return "";
-  std::vector<std::string> words = {"weir-run", files.after, "--against", files.before,
-                                    "--entry", function.name};
+  std::vector<std::string> words = {"weir-run",   files.after, "--against",
+                                    files.before, "--entry",   function.name};
   llvm::append_range(words, fault.replayFlags);
   return quoteCommand(words);
 }
@@ -34,8 +36,10 @@ void printReport(raw_ostream &stream, const FunctionReport &function,
   for (const Fault &fault : function.faults) {
     stream << "  " << fault.kind << ": " << fault.message << '\n';
     for (const FaultStep &step : fault.steps)
-      stream << "    " << prover::toString(step.location) << ": " << step.text << '\n';
-    if (std::string command = getReplayCommand(function, fault, files); !command.empty())
+      stream << "    " << prover::toString(step.location) << ": " << step.text
+             << '\n';
+    if (std::string command = getReplayCommand(function, fault, files);
+        !command.empty())
       stream << "    replay: " << command << '\n';
     else if (!fault.replayFlags.empty())
       stream << "    inputs: " << quoteCommand(fault.replayFlags) << '\n';
@@ -52,7 +56,8 @@ static llvm::json::Array toJSONList(ArrayRef<std::string> texts) {
   return llvm::json::Array(llvm::map_range(texts, toJSONText));
 }
 
-llvm::json::Object toJSON(const FunctionReport &function, const ReplayFiles &files) {
+llvm::json::Object toJSON(const FunctionReport &function,
+                          const ReplayFiles &files) {
   llvm::json::Array faults;
   for (const Fault &fault : function.faults) {
     llvm::json::Array locations, ops;
@@ -65,7 +70,8 @@ llvm::json::Object toJSON(const FunctionReport &function, const ReplayFiles &fil
                               {"locations", std::move(locations)},
                               {"ops", std::move(ops)},
                               {"inputs", toJSONList(fault.replayFlags)}};
-    if (std::string command = getReplayCommand(function, fault, files); !command.empty())
+    if (std::string command = getReplayCommand(function, fault, files);
+        !command.empty())
       object["command"] = toJSONText(command);
     faults.push_back(std::move(object));
   }

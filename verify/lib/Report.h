@@ -22,7 +22,8 @@ std::string getReplayCommand(const FunctionReport &function, const Fault &fault,
 
 void printReport(raw_ostream &stream, const FunctionReport &function,
                  const ReplayFiles &files);
-llvm::json::Object toJSON(const FunctionReport &function, const ReplayFiles &files);
+llvm::json::Object toJSON(const FunctionReport &function,
+                          const ReplayFiles &files);
 
 /// JSON must be UTF-8, and names and paths need not be.
 llvm::json::Value toJSONText(StringRef text);

@@ -52,7 +52,8 @@ static std::string explain(const prover::Proof &proof) {
   if (!proof.obstacle.empty())
     return proof.obstacle;
   const Fault &fault = proof.suspicions.front().fault;
-  std::string text = "no proof, and no run that shows a fault, for: " + fault.message;
+  std::string text =
+      "no proof, and no run that shows a fault, for: " + fault.message;
   for (const FaultStep &step : fault.steps)
     text += "; " + step.text + " at " + prover::toString(step.location);
   return text;
@@ -67,23 +68,27 @@ static void checkMeaning(FunctionOpInterface before, FunctionOpInterface after,
     return !faults.empty();
   };
   // The cheap way to a verdict is tried first, for either verdict.
-  prover::Proof proof = prove(before, after, bodies, solver, prover::Method::ByForm);
+  prover::Proof proof =
+      prove(before, after, bodies, solver, prover::Method::ByForm);
   bool isSettled = holds(proof) || isRefuted(proof);
   if (!isSettled && proof.hasLoops)
-    if (prover::Proof second = prove(before, after, bodies, solver, prover::Method::BySolver);
+    if (prover::Proof second =
+            prove(before, after, bodies, solver, prover::Method::BySolver);
         holds(second)) {
       proof = second;
       isSettled = true;
     }
   report.notes = proof.notes;
   if (!isSettled && proof.hasLoops) {
-    prover::Proof bounded =
-        prove(before, after, bodies, solver, prover::Method::Unrolled, options.unroll);
-    isSettled = holds(bounded) || (!bounded.suspicions.empty() && isRefuted(bounded));
+    prover::Proof bounded = prove(before, after, bodies, solver,
+                                  prover::Method::Unrolled, options.unroll);
+    isSettled =
+        holds(bounded) || (!bounded.suspicions.empty() && isRefuted(bounded));
     if (holds(bounded) && report.verdict == Verdict::Proved) {
       report.verdict = Verdict::Bounded;
-      report.reason = formatv("no fault within {0} trips of each loop; induction left {1}",
-                              options.unroll, explain(proof));
+      report.reason =
+          formatv("no fault within {0} trips of each loop; induction left {1}",
+                  options.unroll, explain(proof));
     }
   }
   if (!isSettled) {
@@ -110,7 +115,9 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
     run(solver);
     if (!solver.getWriteError().empty())
       writeError = solver.getWriteError();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                         start)
+        .count();
   };
 
   for (auto &[name, function] : outputs) {
@@ -125,11 +132,14 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
     return failure();
 
   prover::Bodies bodies;
-  for (auto [entry, named, seconds] : llvm::zip_equal(report.functions, outputs, spent)) {
-    FunctionOpInterface input = inputs.lookup(entry.name), output = named.second;
+  for (auto [entry, named, seconds] :
+       llvm::zip_equal(report.functions, outputs, spent)) {
+    FunctionOpInterface input = inputs.lookup(entry.name),
+                        output = named.second;
     if (isBroken) {
       llvm::erase(entry.checked, entry.faults.empty() ? "cycle" : "");
-      giveUp(entry, "another function breaks dominance, so the module is not valid");
+      giveUp(entry,
+             "another function breaks dominance, so the module is not valid");
       continue;
     }
     if (entry.verdict != Verdict::Proved)
@@ -150,16 +160,20 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
 
   // A private function that is gone is judged through its callers.
   for (auto &[name, function] : inputs)
-    if (!outputs.contains(name) &&
-        SymbolTable::getSymbolVisibility(function) != SymbolTable::Visibility::Private) {
-      FunctionReport &entry = report.functions.emplace_back(FunctionReport{name});
+    if (!outputs.contains(name) && SymbolTable::getSymbolVisibility(function) !=
+                                       SymbolTable::Visibility::Private) {
+      FunctionReport &entry =
+          report.functions.emplace_back(FunctionReport{name});
       if (function->hasAttr(SymbolTable::getSymbolAttrName()))
-        addFaults(entry, Fault{"effect", "the function is gone", {makeStep(function)}});
+        addFaults(
+            entry,
+            Fault{"effect", "the function is gone", {makeStep(function)}});
       else
         giveUp(entry, "the output has fewer initializers");
     }
   if (!writeError.empty())
-    return emitError(UnknownLoc::get(before.getContext())) << "cannot write " << writeError;
+    return emitError(UnknownLoc::get(before.getContext()))
+           << "cannot write " << writeError;
   return report;
 }
 

@@ -16,7 +16,8 @@
 using namespace weir;
 namespace cl = llvm::cl;
 
-static constexpr StringLiteral kOverview = R"(Proves that a schedule is right, or shows why it is not.
+static constexpr StringLiteral kOverview =
+    R"(Proves that a schedule is right, or shows why it is not.
 
 Examples:
   weir-verify in.mlir                     schedule it, and prove the result
@@ -34,21 +35,30 @@ struct Flag : cl::opt<T> {
   Flag(StringRef name, StringRef help, const More &...more)
       : cl::opt<T>(name, cl::desc(help), cl::cat(category), more...) {}
 };
-static cl::list<std::string> paths(cl::Positional, cl::desc("<in> | <before> <after>"),
+static cl::list<std::string> paths(cl::Positional,
+                                   cl::desc("<in> | <before> <after>"),
                                    cl::cat(category));
-static Flag<std::string> logPath("log", "Check the dumps around each pass in this file",
-                                 cl::value_desc("file"));
-static Flag<std::string> pipeline("pass-pipeline", "Run these passes instead of our scheduler");
+static Flag<std::string>
+    logPath("log", "Check the dumps around each pass in this file",
+            cl::value_desc("file"));
+static Flag<std::string> pipeline("pass-pipeline",
+                                  "Run these passes instead of our scheduler");
 static Flag<bool> printJSON("json", "Print one JSON object");
-static Flag<bool> splitInput("split-input-file", "Check the pieces between `// -----` lines");
-static Flag<bool> expectScheduled("expect-scheduled",
-                                  "Device work outside an execute region is a fault "
-                                  "(the default where our scheduler runs)");
-static Flag<double> timeout("timeout", "Seconds for each function", cl::init(60.0));
-static Flag<unsigned> unroll("unroll", "Trips to check where induction fails", cl::init(3U));
-static Flag<std::string> smtDirectory("emit-smt", "Write each solver query to this folder",
+static Flag<bool> splitInput("split-input-file",
+                             "Check the pieces between `// -----` lines");
+static Flag<bool>
+    expectScheduled("expect-scheduled",
+                    "Device work outside an execute region is a fault "
+                    "(the default where our scheduler runs)");
+static Flag<double> timeout("timeout", "Seconds for each function",
+                            cl::init(60.0));
+static Flag<unsigned> unroll("unroll", "Trips to check where induction fails",
+                             cl::init(3U));
+static Flag<std::string> smtDirectory("emit-smt",
+                                      "Write each solver query to this folder",
                                       cl::value_desc("dir"));
-static Flag<std::string> graphPath("graph", "Draw the schedule to a .dot or .svg file",
+static Flag<std::string> graphPath("graph",
+                                   "Draw the schedule to a .dot or .svg file",
                                    cl::value_desc("file"));
 static bool printStats = false;
 
@@ -68,9 +78,13 @@ public:
     options.unroll = unroll;
     options.smtDirectory = smtDirectory;
     if (!smtDirectory.empty())
-      if (std::error_code error = llvm::sys::fs::create_directories(smtDirectory))
-        return complain("cannot create " + smtDirectory + ": " + error.message());
-    if (failed(!logPath.empty() ? checkLog() : paths.size() == 1 ? checkOurs() : checkPair()))
+      if (std::error_code error =
+              llvm::sys::fs::create_directories(smtDirectory))
+        return complain("cannot create " + smtDirectory + ": " +
+                        error.message());
+    if (failed(!logPath.empty()    ? checkLog()
+               : paths.size() == 1 ? checkOurs()
+                                   : checkPair()))
       return failure();
     if (report.functions.empty())
       return complain("there is no function to check");
@@ -98,12 +112,14 @@ private:
   }
 
   static std::vector<Excerpt> getPieces(const Source &source) {
-    return splitInput ? splitAtMarkers(source.text) : std::vector<Excerpt>{{source.text}};
+    return splitInput ? splitAtMarkers(source.text)
+                      : std::vector<Excerpt>{{source.text}};
   }
 
   OwningOpRef<ModuleOp> parse(const Source &source, Excerpt piece,
                               Verification verification = Verification::Full) {
-    return parseModule(*context, piece.text, source.name, verification, piece.firstLine);
+    return parseModule(*context, piece.text, source.name, verification,
+                       piece.firstLine);
   }
 
   LogicalResult checkOurs() {
@@ -124,7 +140,8 @@ private:
     }
     if (!expectScheduled.getNumOccurrences())
       options.expectScheduled =
-          pipeline.empty() || StringRef(pipeline).contains("schedule-execution");
+          pipeline.empty() ||
+          StringRef(pipeline).contains("schedule-execution");
     for (Excerpt piece : getPieces(*source)) {
       OwningOpRef<ModuleOp> before = parse(*source, piece);
       if (!before)
@@ -140,16 +157,18 @@ private:
     FailureOr<Source> first = read(paths[0]), second = read(paths[1]);
     if (failed(first) || failed(second))
       return failure();
-    std::vector<Excerpt> befores = getPieces(*first), afters = getPieces(*second);
+    std::vector<Excerpt> befores = getPieces(*first),
+                         afters = getPieces(*second);
     if (befores.size() != afters.size())
-      return complain(formatv("{0} has {1} pieces, but {2} has {3}", paths[0], befores.size(),
-                              paths[1], afters.size()));
+      return complain(formatv("{0} has {1} pieces, but {2} has {3}", paths[0],
+                              befores.size(), paths[1], afters.size()));
     ReplayFiles files;
     if (befores.size() == 1 && !llvm::is_contained(paths, "-"))
       files = {paths[0], paths[1]};
     for (auto [beforePiece, afterPiece] : llvm::zip_equal(befores, afters)) {
       OwningOpRef<ModuleOp> before = parse(*first, beforePiece);
-      OwningOpRef<ModuleOp> after = parse(*second, afterPiece, Verification::None);
+      OwningOpRef<ModuleOp> after =
+          parse(*second, afterPiece, Verification::None);
       if (!before || !after || failed(check(*before, *after, files)))
         return failure();
     }
@@ -162,16 +181,22 @@ private:
       return failure();
     std::vector<DumpPair> pairs = readDumpLog(source->text);
     if (pairs.empty())
-      return complain(logPath + " has no pair of dumps; make it with --mlir-print-ir-before=PASS "
-                                "and --mlir-print-ir-after=PASS");
+      return complain(
+          logPath +
+          " has no pair of dumps; make it with --mlir-print-ir-before=PASS "
+          "and --mlir-print-ir-after=PASS");
     for (const DumpPair &pair : pairs) {
-      // Kernels are opaque, so what happens inside an executable does not count.
+      // Kernels are opaque, so what happens inside an executable does not
+      // count.
       StringRef start = pair.before.text.ltrim().ltrim('"');
-      if (start.starts_with("stream.executable") || start.starts_with("hal.executable"))
+      if (start.starts_with("stream.executable") ||
+          start.starts_with("hal.executable"))
         continue;
-      options.expectScheduled = expectScheduled && StringRef(pair.pass).contains("ScheduleExecution");
+      options.expectScheduled =
+          expectScheduled && StringRef(pair.pass).contains("ScheduleExecution");
       OwningOpRef<ModuleOp> before = parse(*source, pair.before);
-      OwningOpRef<ModuleOp> after = parse(*source, pair.after, Verification::None);
+      OwningOpRef<ModuleOp> after =
+          parse(*source, pair.after, Verification::None);
       if (!before || !after || failed(check(*before, *after, {}, pair.pass)))
         return failure();
       // Later dumps may not even be valid.
@@ -213,31 +238,35 @@ private:
     sim::Inputs inputs;
     sim::Outcome outcome;
     for (; inputs.seed < kSeeds; ++inputs.seed)
-      if (outcome = sim::run(after, inputs, before); outcome.inconclusive.empty())
+      if (outcome = sim::run(after, inputs, before);
+          outcome.inconclusive.empty())
         break;
     if (!outcome.inconclusive.empty()) {
       text << "  no stats: " << outcome.inconclusive << '\n';
       return;
     }
     const sim::Cost &cost = outcome.cost;
-    text << formatv("  partitions: {0} (lower bound {1}), host waits: {2} ({3} needless), "
-                    "critical path: {4}, peak live bytes: {5}, with seed {6}\n",
-                    cost.partitions, cost.partitionLowerBound, cost.hostWaits, cost.needlessWaits,
-                    cost.criticalPath, cost.peakLiveBytes, inputs.seed);
-    object["stats"] = llvm::json::Object{{"partitions", cost.partitions},
-                                         {"partition_lower_bound", cost.partitionLowerBound},
-                                         {"host_waits", cost.hostWaits},
-                                         {"needless_waits", cost.needlessWaits},
-                                         {"critical_path", cost.criticalPath},
-                                         {"peak_live_bytes", cost.peakLiveBytes},
-                                         {"seed", inputs.seed}};
+    text << formatv(
+        "  partitions: {0} (lower bound {1}), host waits: {2} ({3} needless), "
+        "critical path: {4}, peak live bytes: {5}, with seed {6}\n",
+        cost.partitions, cost.partitionLowerBound, cost.hostWaits,
+        cost.needlessWaits, cost.criticalPath, cost.peakLiveBytes, inputs.seed);
+    object["stats"] =
+        llvm::json::Object{{"partitions", cost.partitions},
+                           {"partition_lower_bound", cost.partitionLowerBound},
+                           {"host_waits", cost.hostWaits},
+                           {"needless_waits", cost.needlessWaits},
+                           {"critical_path", cost.criticalPath},
+                           {"peak_live_bytes", cost.peakLiveBytes},
+                           {"seed", inputs.seed}};
   }
 
   void printSummary() {
     if (!printJSON) {
       llvm::outs() << printed;
       if (!firstWrongPass.empty())
-        llvm::outs() << "first pass that went wrong: " << firstWrongPass << '\n';
+        llvm::outs() << "first pass that went wrong: " << firstWrongPass
+                     << '\n';
       llvm::outs() << toString(getVerdict()) << '\n';
       return;
     }
@@ -281,14 +310,18 @@ int main(int argc, char **argv) {
   // LLVM has a flag of this name, for its own counters.
   cl::getRegisteredOptions().lookup("stats")->removeArgument();
   cl::opt<bool, true> stats(
-      "stats", cl::desc("Print the cost of each schedule, from a simulated run"),
+      "stats",
+      cl::desc("Print the cost of each schedule, from a simulated run"),
       cl::location(printStats), cl::cat(category));
   cl::HideUnrelatedOptions(category);
-  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()) || failed(checkCall()))
+  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()) ||
+      failed(checkCall()))
     return kBadInput;
   Driver driver;
   if (failed(driver.run()))
     return kBadInput;
   Verdict verdict = driver.getVerdict();
-  return verdict == Verdict::Proved ? 0 : verdict == Verdict::Refuted ? kRefuted : kUndecided;
+  return verdict == Verdict::Proved    ? 0
+         : verdict == Verdict::Refuted ? kRefuted
+                                       : kUndecided;
 }

@@ -1,5 +1,6 @@
 #include "Scheduling/Graph.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 
 namespace weir {
@@ -91,17 +92,28 @@ private:
     SmallVector<NodeId, 2> readers;
   };
 
+  /// Whether `op` is a view that work makes and only work reads. It is repeated
+  /// for its readers, so that it splits no partition and never leaves one: a
+  /// region's tied result cannot have an offset.
+  bool isViewWithinWork(Operation *op) const {
+    OpOperand *tied = getTiedOperand(op->getResult(0));
+    auto source = tied ? graph.getDefinition(tied->get()) : std::nullopt;
+    return source && graph.nodes[*source].role == Role::Work &&
+           llvm::all_of(op->getUses(), [&](OpOperand &use) {
+             Operation *user = use.getOwner();
+             return user->getBlock() == graph.block && isSchedulable(user) &&
+                    !cast<StreamableOpInterface>(user)
+                         .preferCloneToConsumers() &&
+                    llvm::none_of(user->getResults(), [&](Value result) {
+                      return getTiedOperand(result) == &use;
+                    });
+           });
+  }
+
   Role getRole(Operation *op) const {
     if (isSchedulable(op)) {
-      if (!cast<StreamableOpInterface>(op).isMetadata())
-        return Role::Work;
-      // Metadata follows its source, so that it never splits a partition.
-      OpOperand *tied = getTiedOperand(op->getResult(0));
-      auto source = tied ? graph.getDefinition(tied->get()) : std::nullopt;
-      return source && *source < graph.nodes.size() &&
-                     graph.nodes[*source].role == Role::Work
-                 ? Role::Work
-                 : Role::Host;
+      bool isMetadata = cast<StreamableOpInterface>(op).isMetadata();
+      return !isMetadata || isViewWithinWork(op) ? Role::Work : Role::Host;
     }
     if (isa<TimepointAwaitOp, TimepointBarrierOp>(op))
       return Role::Guard;
@@ -122,7 +134,8 @@ private:
       if (node.device)
         devices.insert(node.device);
       node.isRepeatable =
-          isStableAndCheap(op, storage) && !storage.isWritten(op->getResult(0));
+          streamable.isMetadata() || (isStableAndCheap(op, storage) &&
+                                      !storage.isWritten(op->getResult(0)));
     }
     graph.ids[op] = graph.nodes.size();
     graph.nodes.push_back(std::move(node));
@@ -156,12 +169,22 @@ private:
 
   /// Whether `target` takes storage over on the terms of the timepoint barrier
   /// `source`: it is due at that timepoint, so nobody here waits for it.
-  bool isHandedOver(NodeId source, NodeId target) const {
+  bool isHandedOver(NodeId source, NodeId target, Place place) const {
     const Node &node = graph.nodes[target];
-    return isa<TimepointBarrierOp>(graph.nodes[source].op) &&
-           node.role == Role::Host &&
-           (node.op->hasTrait<OpTrait::ReturnLike>() ||
-            storage.isOpaqueCall(node.op));
+    if (!isa<TimepointBarrierOp>(graph.nodes[source].op) ||
+        node.role != Role::Host ||
+        !(node.op->hasTrait<OpTrait::ReturnLike>() ||
+          storage.isOpaqueCall(node.op)))
+      return false;
+    auto operands =
+        llvm::filter_to_vector(node.op->getOperands(), [&](Value value) {
+          return storage.getPlace(value) == place;
+        });
+    return !operands.empty() && llvm::all_of(operands, [](Value value) {
+      if (auto exported = value.getDefiningOp<TensorExportOp>())
+        value = exported.getSource();
+      return value.getDefiningOp<TimepointBarrierOp>();
+    });
   }
 
   void addHazards(NodeId id, Access access) {
@@ -169,8 +192,9 @@ private:
     History &history = histories[access.place];
     bool isHostOnly = storage.isHostOnly(access.place);
     auto dependOn = [&](NodeId source) {
-      bool mustFinish = !isHostOnly && graph.nodes[source].role != Role::Host &&
-                        (access.writes || !isHandedOver(source, id));
+      bool mustFinish =
+          !isHostOnly && graph.nodes[source].role != Role::Host &&
+          (access.writes || !isHandedOver(source, id, access.place));
       addEdge(source, id, mustFinish ? Edge::Hazard : Edge::Order,
               access.place);
     };
@@ -179,6 +203,7 @@ private:
       llvm::for_each(untracedAwaits, dependOn);
     node.isExposed |= !isHostOnly && storage.isContested(access.place);
     if (access.writes) {
+      node.writesGlobal |= storage.mayBeGlobal(access.place);
       llvm::for_each(history.readers, dependOn);
       history = {{id}, {}};
       node.needsHostWait |= !isHostOnly && node.op->getNumRegions();

@@ -43,6 +43,8 @@ struct Node {
   bool isRepeatable = false;
   /// If it is still running when the block ends, other code could race with it.
   bool isExposed = false;
+  /// It may write a global's storage, which no fence of the caller's guards.
+  bool writesGlobal = false;
   /// A region op that needs its hazards finished, even if it runs no work.
   bool needsHostWait = false;
   /// The most transfers between devices and barriers on any path to it.

@@ -1,6 +1,7 @@
 #include "Scheduling/Prepare.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Util/UtilOps.h"
 
 namespace weir {
 
@@ -57,7 +58,9 @@ static bool isUnseenWrite(Operation *op) {
 
 static bool isRemovable(Operation *op) {
   // The input may lean on an await for the order that it gives the host.
-  if (op->getNumRegions() || isa<TimepointAwaitOp>(op) || getCompletion(op))
+  // A load, even unused, shows that an argument may be a global's storage.
+  if (op->getNumRegions() || isa<TimepointAwaitOp, util::GlobalLoadOp>(op) ||
+      getCompletion(op))
     return false;
   return isOpTriviallyDead(op) || isUnseenWrite(op);
 }

@@ -128,7 +128,7 @@ private:
         timepoints.insert_range(timeline.getAwaited().getAsOperandRange());
         timeline.getAwaited().clear();
       }
-    bool isExposed = false;
+    bool isExposed = false, writesGlobal = false;
     for (Member member : partition.members) {
       const Node &node = graph.nodes[member.node];
       for (const Edge &edge : node.predecessors)
@@ -136,12 +136,13 @@ private:
           timepoints.insert_range(getTimepoints(edge.source));
       executes[member.node].push_back(done);
       isExposed |= node.isExposed;
+      writesGlobal |= node.writesGlobal;
     }
     timepoints.remove(done);
     waits.addAsyncWait(execute, timepoints.getArrayRef());
     waits.awaitResults(execute);
     if (isExposed)
-      waits.addExitWait(done);
+      waits.addExitWait(done, /*mustBlock=*/writesGlobal);
     llvm::for_each(ops, tidyMember);
   }
 
@@ -173,7 +174,7 @@ private:
         llvm::append_range(timepoints, getUnmetTimepoints(id, edge));
     waits.addAsyncWait(op, timepoints);
     if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
-      waits.addExitWait(barrier.getResultTimepoint());
+      waits.addExitWait(barrier.getResultTimepoint(), /*mustBlock=*/false);
   }
 
   /// The timepoints of a hazard's source that the target's operands do not

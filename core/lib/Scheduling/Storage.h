@@ -55,6 +55,11 @@ public:
     return written[place] || shared[place];
   }
 
+  /// Whether a global that this function or its callees use may hold `place`.
+  bool mayBeGlobal(Place place) const {
+    return reachesOutside && shared[place];
+  }
+
   /// Whether `op` is a call whose body is not in sight.
   bool isOpaqueCall(Operation *op) const;
 

@@ -135,7 +135,7 @@ void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
       use->set(getTiedOperand(use->get())->get());
       if (!isOwn &&
           !await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>())
-        exitWaits.push_back(op->getResults().back());
+        addExitWait(op->getResults().back(), /*mustBlock=*/false);
     }
   }
 }
@@ -241,13 +241,13 @@ void Waits::applyExitWaits() {
       timepoint = replacement;
     return timepoint;
   };
-  DenseSet<Value> reached;
+  DenseSet<Value> reached, guarded;
   for (Value timepoint : llvm::map_range(published, resolve))
     if (endsFunction(timepoint.getParentBlock()))
-      markReached(timepoint, timepoint.getParentBlock(), reached);
+      markReached(timepoint, timepoint.getParentBlock(), guarded);
 
   DenseSet<Block *> scanned;
-  for (Value original : llvm::reverse(exitWaits)) {
+  for (auto [original, mustBlock] : llvm::reverse(exitWaits)) {
     Block *block = original.getParentBlock();
     if (scanned.insert(block).second)
       for (TimepointAwaitOp await : block->getOps<TimepointAwaitOp>())
@@ -255,6 +255,7 @@ void Waits::applyExitWaits() {
     Value timepoint = resolve(original);
     // A barrier that stays has no work of ours behind it.
     if (reached.contains(timepoint) ||
+        (!mustBlock && guarded.contains(timepoint)) ||
         timepoint.getDefiningOp<TimepointBarrierOp>() ||
         (timepoint != original && endsFunction(block)))
       continue;

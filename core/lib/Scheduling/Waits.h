@@ -35,8 +35,11 @@ public:
   void addHostWait(Operation *op, ArrayRef<Value> timepoints,
                    ArrayRef<OpOperand *> uses, bool mustBlock);
 
-  /// Notes that `timepoint` must be reached before its block is left.
-  void addExitWait(Value timepoint) { exitWaits.push_back(timepoint); }
+  /// Notes that `timepoint` must be reached before its block is left. Unless
+  /// `mustBlock`, a fence or timepoint that the caller gets will do instead.
+  void addExitWait(Value timepoint, bool mustBlock) {
+    exitWaits.emplace_back(timepoint, mustBlock);
+  }
 
   void finish();
 
@@ -58,7 +61,7 @@ private:
   /// Awaits that may have lost their users.
   SetVector<Operation *> bypassed;
   SmallVector<std::pair<Value, Operation *>> pins;
-  SmallVector<Value> exitWaits;
+  SmallVector<std::pair<Value, bool>> exitWaits;
   /// Timepoints that the program passes on to whoever gets its results.
   SmallVector<Value> published;
   DenseMap<Value, Value> replacedBarriers;

@@ -36,8 +36,9 @@ LogicalResult Executor::runBranch(Operation *op, Term condition, Arm onTrue,
         const auto *entry = arm.slots.find(slot);
         return entry == arm.slots.end() ? slot->value : entry->second;
       };
-      heap.assign(slot, heap.merge(condition, valueIn(changes[0]), valueIn(changes[1]),
-                                   getOrigin(op, slot->origin)));
+      heap.assign(slot,
+                  heap.merge(condition, valueIn(changes[0]),
+                             valueIn(changes[1]), getOrigin(op, slot->origin)));
     }
   results.clear();
   for (auto [index, a, b] : llvm::enumerate(yielded[0], yielded[1]))
@@ -58,17 +59,21 @@ LogicalResult Executor::runControlFlow(Operation *op) {
   Syms results;
   LogicalResult status = failure();
   if (auto branch = dyn_cast<scf::IfOp>(op)) {
-    status = runBranch(op, getTerm(branch.getCondition()), runArm(branch.getThenRegion()),
+    status = runBranch(op, getTerm(branch.getCondition()),
+                       runArm(branch.getThenRegion()),
                        runArm(branch.getElseRegion()), results);
   } else if (auto once = dyn_cast<scf::ExecuteRegionOp>(op)) {
     status = runArm(once.getRegion())(results);
   } else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op)) {
-    auto runFrom = [&](auto &self, unsigned index, Syms &yielded) -> LogicalResult {
+    auto runFrom = [&](auto &self, unsigned index,
+                       Syms &yielded) -> LogicalResult {
       if (index == choice.getNumCases())
         return runArm(choice.getDefaultRegion())(yielded);
       llvm::SaveAndRestore outer(context, getOrigin(op, index));
       return runBranch(
-          op, terms.equal(getTerm(choice.getArg()), terms.index(choice.getCases()[index])),
+          op,
+          terms.equal(getTerm(choice.getArg()),
+                      terms.index(choice.getCases()[index])),
           runArm(choice.getCaseRegions()[index]),
           [&](Syms &rest) { return self(self, index + 1, rest); }, yielded);
     };
@@ -91,7 +96,8 @@ LogicalResult Executor::runControlFlow(Operation *op) {
       Term index = passed.front().term, stepped = terms.add(index, step);
       next.insert(next.begin(),
                   step->is(1) ? stepped
-                              : terms.ite(terms.make(less, 1, {stepped, index}), upper, stepped));
+                              : terms.ite(terms.make(less, 1, {stepped, index}),
+                                          upper, stepped));
       return success();
     };
     Syms initial = get(loop.getInitArgs());

@@ -17,16 +17,17 @@ void Executor::addObservation(const Sym &sym, Type type,
   if (sym.term) {
     into.push_back(sym.term->width == 1 ? heap.decide(sym.term) : sym.term);
   } else if (sym.ref.cell) {
-    into.push_back(terms.window(heap.getBytes(sym.ref, terms.index(0)), sym.ref.size));
+    into.push_back(
+        terms.window(heap.getBytes(sym.ref, terms.index(0)), sym.ref.size));
     if (isa<hal::BufferViewType>(type))
       into.push_back(sym.ref.shape);
   } else {
     // Of a fence: which of the caller's it is, or whether ours will be reached.
     bool isFence = stream::isFence(type) && sym.time && sym.time->isFence;
-    into.push_back(isFence && !sym.time->op
-                       ? terms.apply(sym.time->outsideName, 1)
-                   : isFence ? heap.decide(fences[sym.time].isSignalled->value.term)
-                             : terms.truth(true));
+    into.push_back(
+        isFence && !sym.time->op ? terms.apply(sym.time->outsideName, 1)
+        : isFence ? heap.decide(fences[sym.time].isSignalled->value.term)
+                  : terms.truth(true));
   }
 }
 
@@ -35,14 +36,16 @@ LogicalResult Executor::runHostOp(Operation *op) {
     set(op->getResult(0), get(op->getOperand(0)));
     return success();
   }
-  if (auto null = dyn_cast<util::NullOp>(op); null && isMoment(null.getType())) {
+  if (auto null = dyn_cast<util::NullOp>(op);
+      null && isMoment(null.getType())) {
     set(null, Sym());
     return success();
   }
   if (auto constant = dyn_cast<util::BufferConstantOp>(op)) {
     Term name = getConstant(constant.getValue(), constant.getType());
-    set(constant, createStorage(getOrigin(op), terms.apply("buffer", kBytes, name),
-                                terms.apply("size", kIndexWidth, name)));
+    set(constant,
+        createStorage(getOrigin(op), terms.apply("buffer", kBytes, name),
+                      terms.apply("size", kIndexWidth, name)));
     return success();
   }
   if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
@@ -70,7 +73,8 @@ LogicalResult Executor::runHostOp(Operation *op) {
     runAssert(op);
     return success();
   }
-  if (FunctionOpInterface callee = setting.bodies.findCallee(op, callStack.back()))
+  if (FunctionOpInterface callee =
+          setting.bodies.findCallee(op, callStack.back()))
     return runCall(op, callee);
   if (isa<hal::FenceFailOp, hal::FenceQueryOp>(op))
     return giveUp(op, "it has no model");
@@ -87,7 +91,8 @@ LogicalResult Executor::runCall(Operation *op, FunctionOpInterface callee) {
   llvm::SaveAndRestore outer(context, getOrigin(op));
   callStack.push_back(callee);
   Syms results;
-  if (failed(runBlock(*body, get(cast<CallOpInterface>(op).getArgOperands()), results)))
+  if (failed(runBlock(*body, get(cast<CallOpInterface>(op).getArgOperands()),
+                      results)))
     return failure();
   callStack.pop_back();
   set(op->getResults(), results);
@@ -101,7 +106,8 @@ void Executor::runAssert(Operation *op) {
   if ((isa<cf::AssertOp>(op) && seen.back()->isTrue()) ||
       (isa<util::StatusCheckOkOp>(op) && seen.back()->is(0)))
     return;
-  heap.assign(trace, terms.make(Kind::Apply, kBytes, seen, getFunctionName(op)));
+  heap.assign(trace,
+              terms.make(Kind::Apply, kBytes, seen, getFunctionName(op)));
   lastAssert = summary.asserts.size();
   summary.asserts.push_back(trace->value.term);
 }
@@ -112,25 +118,30 @@ void Executor::reassignGlobals(Operation *op, Term event) {
       continue;
     Slot *slot = globals[name];
     // Unseen code may have moved this storage into any other global.
-    if (Cell *cell = slot->value.ref.cell; cell && !cell->exposure.mayBeOutside) {
+    if (Cell *cell = slot->value.ref.cell;
+        cell && !cell->exposure.mayBeOutside) {
       SmallVector<Cell *> same(cell->aliases.keys());
       same.push_back(cell);
       for (Cell *one : same) {
         mustRetry |= lessons.leakedCells.insert(one->origin).second;
-        heap.expose(one, {false, /*mayBeOutside=*/true}, getLifetime(global.type));
+        heap.expose(one, {false, /*mayBeOutside=*/true},
+                    getLifetime(global.type));
       }
     }
     std::string text = "@" + name.str();
-    heap.assign(slot, invent(global.type, {event, terms.apply(text, kIndexWidth)},
-                             text + " after " + describe(op),
-                             getOrigin(op, slot->origin), {true, true}));
+    heap.assign(slot,
+                invent(global.type, {event, terms.apply(text, kIndexWidth)},
+                       text + " after " + describe(op),
+                       getOrigin(op, slot->origin), {true, true}));
   }
 }
 
 LogicalResult Executor::runUnseen(Operation *op) {
   if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage)) {
-    auto properties = dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
-    if (op->hasAttr("tied_operands") || (properties && properties.contains("tied_operands")))
+    auto properties =
+        dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
+    if (op->hasAttr("tied_operands") ||
+        (properties && properties.contains("tied_operands")))
       return giveUp(op, "its ties have no model");
   }
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
@@ -143,15 +154,17 @@ LogicalResult Executor::runUnseen(Operation *op) {
   SmallVector<Observer> observers;
   for (OpOperand &operand : op->getOpOperands()) {
     Value value = operand.get();
-    bool isWait = isAsync && isMoment(value.getType()) &&
-                  (!aware || llvm::is_contained(aware.getWaitFences(), &operand));
+    bool isWait =
+        isAsync && isMoment(value.getType()) &&
+        (!aware || llvm::is_contained(aware.getWaitFences(), &operand));
     if (isWait)
       waits.push_back(get(value).time);
     else
       addObservation(get(value), value.getType(), seen);
     if (!isAsync && isMoment(value.getType()))
-      observers.push_back({"operand " + std::to_string(operand.getOperandNumber()),
-                           get(value).time});
+      observers.push_back(
+          {"operand " + std::to_string(operand.getOperandNumber()),
+           get(value).time});
   }
   if (seesGlobals)
     for (auto &[name, global] : setting.globals)
@@ -176,8 +189,9 @@ LogicalResult Executor::runUnseen(Operation *op) {
   }
   if (seesGlobals) {
     for (auto &[name, global] : setting.globals)
-      if (const Ref &ref = globals[name]->value.ref; ref.cell && global.isMutable)
-        checkLeaving(op, event, "@" + name.str(), ref, observers);
+      if (const Ref &ref = globals[name]->value.ref;
+          ref.cell && global.isMutable)
+        checkLeaving(op, event, "@" + name.str(), ref, observers, actor.time);
     reassignGlobals(op, event);
   }
 
@@ -186,15 +200,19 @@ LogicalResult Executor::runUnseen(Operation *op) {
     Term key[] = {event, terms.index(index)};
     OpOperand *tied = getTiedOperand(result);
     if (tied && isStorage(result.getType()) && getRef(tied->get()).cell) {
-      set(result, writeRange(actor, tied->get(), {terms.index(0), getRef(tied->get()).size},
+      set(result, writeRange(actor, tied->get(),
+                             {terms.index(0), getRef(tied->get()).size},
                              terms.apply("content", kBytes, key)));
-    } else if (isAsync && (result == signalFence || result == stream::getCompletion(op))) {
+    } else if (isAsync &&
+               (result == signalFence || result == stream::getCompletion(op))) {
       set(result, actor.time);
     } else {
-      Sym sym = invent(result.getType(), key, "result " + Twine(index) + " of " + describe(op),
+      Sym sym = invent(result.getType(), key,
+                       "result " + Twine(index) + " of " + describe(op),
                        getOrigin(result.getAsOpaquePointer()));
       if (sym.ref.cell)
-        heap.addPending(sym.ref.cell, {Pending::Write, actor, {}, heap.getPath()});
+        heap.addPending(sym.ref.cell,
+                        {Pending::Write, actor, {}, heap.getPath()});
       set(result, sym);
     }
   }

@@ -14,8 +14,9 @@ bool isMoment(Type type) {
 }
 
 bool hasExactBits(Type type) {
-  return type.isIndex() || (type.isIntOrFloat() && type.getIntOrFloatBitWidth() &&
-                            type.getIntOrFloatBitWidth() <= 64);
+  return type.isIndex() ||
+         (type.isIntOrFloat() && type.getIntOrFloatBitWidth() &&
+          type.getIntOrFloatBitWidth() <= 64);
 }
 
 unsigned getWidth(Type type) {
@@ -90,7 +91,8 @@ Sym Executor::invent(Type type, ArrayRef<Term> key, const Twine &name,
 
 void Executor::enter(FunctionOpInterface function, Syms &arguments) {
   trace = heap.createSlot(getOrigin(nullptr, 0), terms.apply("start", kBytes));
-  channels = heap.createCell(getOrigin(nullptr, 1), terms.apply("channels", kBytes));
+  channels =
+      heap.createCell(getOrigin(nullptr, 1), terms.apply("channels", kBytes));
   parameters =
       heap.createCell(getOrigin(nullptr, 2), terms.apply("parameters", kBytes));
 
@@ -111,10 +113,11 @@ void Executor::enter(FunctionOpInterface function, Syms &arguments) {
   for (auto &[name, global] : setting.globals) {
     std::string text = "@" + name.str();
     const void *key = name.getAsOpaquePointer();
-    Sym value = hasExactBits(global.type) &&
-                        isa_and_present<IntegerAttr, FloatAttr>(global.value)
-                    ? getConstant(global.value, global.type)
-                    : addInput(global.type, text, text, getOrigin(key, 0), true);
+    Sym value =
+        hasExactBits(global.type) &&
+                isa_and_present<IntegerAttr, FloatAttr>(global.value)
+            ? getConstant(global.value, global.type)
+            : addInput(global.type, text, text, getOrigin(key, 0), true);
     globals[name] = heap.createSlot(getOrigin(key, 1), value);
   }
   addOutsideWrites();
@@ -146,7 +149,8 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
   for (const Leaving &one : leaving)
     if (isMoment(one.type)) {
       observers.push_back({"the final " + one.name, one.sym.time});
-      checkWaits(exit, terms.truth(true), observers.back(), /*includeHost=*/true);
+      checkWaits(exit, terms.truth(true), observers.back(),
+                 /*includeHost=*/true);
     }
 
   for (const Leaving &one : leaving) {
@@ -162,7 +166,8 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
       handOut(one.sym.time, "");
   }
 
-  // The caller may look at storage that it lent once all it can wait for is done.
+  // The caller may look at storage that it lent once all it can wait for is
+  // done.
   Time end = nullptr;
   for (const Observer &observer : observers)
     end = timeline.join(end, observer.time);
@@ -172,9 +177,14 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
          terms.window(ref.cell->getContent(), ref.size), exit});
     Operation *writer = nullptr;
     Term isReady = heap.isReadyAt(ref, end, /*includeOutside=*/false, &writer);
-    addDuty({"race", terms.truth(true), "lent " + name, heap.getPath(), isReady,
+    addDuty({"race",
+             terms.truth(true),
+             "lent " + name,
+             heap.getPath(),
+             isReady,
              name + " may still be written when the function is done",
-             {writer, exit}, /*isFaultOfInput=*/true});
+             {writer, exit},
+             /*isFaultOfInput=*/true});
   };
   for (auto [index, sym] : llvm::enumerate(arguments))
     if (sym.ref.cell)
@@ -255,8 +265,14 @@ void Executor::require(Operation *op, StringRef what, ArrayRef<Term> about,
   Term site = terms.apply(what, 1, about), path = heap.getPath();
   if (!required.insert({site, path}).second)
     return;
-  addDuty({"value", site, "", path, holds, what.str(),
-           {op}, /*isFaultOfInput=*/holds->isFalse()});
+  addDuty({"value",
+           site,
+           "",
+           path,
+           holds,
+           what.str(),
+           {op},
+           /*isFaultOfInput=*/holds->isFalse()});
   if (isBefore() && loopDepth == 0 && !holds->isFalse())
     summary.preconditions.insert(terms.implies(path, holds));
 }

@@ -28,8 +28,8 @@ unsigned getLifetime(Type type);
 class Executor {
 public:
   /// With `unroll`, loops run up to that many trips instead of by induction.
-  Executor(Terms &terms, Setting &setting, Lessons &lessons, const Solver &clock,
-           std::optional<unsigned> unroll);
+  Executor(Terms &terms, Setting &setting, Lessons &lessons,
+           const Solver &clock, std::optional<unsigned> unroll);
 
   LogicalResult run(FunctionOpInterface function);
 
@@ -52,8 +52,9 @@ private:
     Origin origin;
     Slot *isSignalled;
     Term isWaitedFor, isHandedOut;
+    /// Where it is created.
+    Term path;
     unsigned loopDepth;
-    bool hasSignal = false;
   };
 
   // Executor.cpp
@@ -91,7 +92,8 @@ private:
   // StreamOps.cpp
   LogicalResult runStreamOp(Operation *op);
   LogicalResult runRegion(Operation *op, OperandRange captures);
-  template <typename OpT> void runKernel(OpT op, uint64_t name);
+  template <typename OpT>
+  void runKernel(OpT op, uint64_t name);
   void runParameterOp(Operation *op, Value scope, ValueRange keys,
                       ValueRange parameterOffsets, OpOperand *resource,
                       ValueRange offsets, ValueRange lengths);
@@ -104,7 +106,8 @@ private:
   Ref writeRange(const Actor &actor, Value resource, Range range, Term source);
   void defineFresh(const Actor &actor, Value result, Term content, Term size);
   LogicalResult loadScalar(Operation *op, Value resource, Term offset);
-  LogicalResult storeScalar(Operation *op, Value resource, Term offset, Value value);
+  LogicalResult storeScalar(Operation *op, Value resource, Term offset,
+                            Value value);
 
   // Synchronisation.cpp
   LogicalResult runTimepointOp(Operation *op);
@@ -117,9 +120,10 @@ private:
   void handOut(Time time, const Twine &name);
   void addOutsideWrites();
   void checkFences();
-  /// Checks that storage which leaves is ready as early as in the input.
+  /// Checks that storage which leaves is ready as early as in the input. Its
+  /// receiver looks no sooner than `start`.
   void checkLeaving(Operation *op, Term site, const Twine &name, const Ref &ref,
-                    ArrayRef<Observer> observers);
+                    ArrayRef<Observer> observers, Time start = nullptr);
   /// Checks that `observer` still comes after what the caller passed in.
   void checkWaits(Operation *op, Term site, const Observer &observer,
                   bool includeHost);
@@ -134,15 +138,16 @@ private:
 
   // Branches.cpp
   using Arm = function_ref<LogicalResult(Syms &results)>;
-  LogicalResult runBranch(Operation *op, Term condition, Arm onTrue, Arm onFalse,
-                          Syms &results);
+  LogicalResult runBranch(Operation *op, Term condition, Arm onTrue,
+                          Arm onFalse, Syms &results);
   LogicalResult runControlFlow(Operation *op);
 
   // Loops.cpp
   /// A loop is `test`, then out, or else `body` and round again.
   struct Loop {
     Operation *op;
-    function_ref<LogicalResult(ArrayRef<Sym> head, Term &goesOn, Syms &passed)> test;
+    function_ref<LogicalResult(ArrayRef<Sym> head, Term &goesOn, Syms &passed)>
+        test;
     function_ref<LogicalResult(ArrayRef<Sym> passed, Syms &next)> body;
   };
   LogicalResult runLoop(const Loop &loop, ArrayRef<Sym> initial, Syms &results);

@@ -103,12 +103,13 @@ void Heap::check(SmallVectorImpl<Pending> &list, const Pending &next) {
       return isDroppable;
     if (earlier.mode == Pending::Due)
       return false;
-    bool sharesWave = next.actor.wave && next.actor.wave == earlier.actor.wave &&
+    bool sharesWave = next.actor.wave &&
+                      next.actor.wave == earlier.actor.wave &&
                       next.actor.time == earlier.actor.time &&
                       next.actor.op != earlier.actor.op;
-    Term isOrdered =
-        sharesWave ? terms.truth(false)
-                   : timeline.coversWithHost(next.actor.time, earlier.actor.time);
+    Term isOrdered = sharesWave ? terms.truth(false)
+                                : timeline.coversWithHost(next.actor.time,
+                                                          earlier.actor.time);
     // Whatever would race with it later must race with this write too.
     if (isOrdered->isTrue())
       return isDroppable && next.mode == Pending::Write && !next.actor.wave &&
@@ -122,8 +123,12 @@ void Heap::check(SmallVectorImpl<Pending> &list, const Pending &next) {
     // In either order, so that a race of the input is found after it is moved.
     Term a = terms.apply("access", 1, earlier.actor.fingerprint);
     Term b = terms.apply("access", 1, next.actor.fingerprint);
-    summary.duties.push_back({"race", terms.binary(Kind::Add, a, b), "", getPath(),
-                              holds, "nothing orders these two accesses",
+    summary.duties.push_back({"race",
+                              terms.binary(Kind::Add, a, b),
+                              "",
+                              getPath(),
+                              holds,
+                              "nothing orders these two accesses",
                               {earlier.actor.op, next.actor.op},
                               /*isFaultOfInput=*/true});
     return false;
@@ -163,8 +168,11 @@ void Heap::access(Cell *cell, Range range, Pending::Mode mode,
   if (mode == Pending::Read || mode == Pending::OutsideWrite)
     return;
   forEachOverlapping(cell, [&](Cell *other) {
-    Pending anywhere{mode, actor, {},
-                     terms.both(getPath(), terms.negate(getAliasing(cell, other)))};
+    Pending anywhere{
+        mode,
+        actor,
+        {},
+        terms.both(getPath(), terms.negate(getAliasing(cell, other)))};
     if (mode == Pending::Write)
       check(other->reads, anywhere);
     addPending(other, anywhere);
@@ -200,9 +208,10 @@ void Heap::write(const Ref &ref, Range range, Term source, const Actor &actor,
                         terms.window(source, range.length)}));
   });
   auto patch = [&](Cell *copy, Term condition) {
-    update(copy, condition,
-           terms.make(Kind::Patch, kBytes,
-                      {copy->getContent(), range.offset, range.length, source}));
+    update(
+        copy, condition,
+        terms.make(Kind::Patch, kBytes,
+                   {copy->getContent(), range.offset, range.length, source}));
   };
   patch(cell, terms.truth(true));
   for (auto [alias, condition] : cell->aliases)
@@ -213,13 +222,13 @@ Term Heap::isReadyAt(const Ref &ref, Time time, bool includeOutside,
                      Operation **culprit) {
   Term isReady = terms.truth(true);
   for (const Pending &write : ref.cell->writes) {
-    if (write.mode == Pending::OutsideWrite && !includeOutside)
+    if ((write.mode == Pending::OutsideWrite && !includeOutside) ||
+        (write.mode == Pending::Due && !ref.isGuarded))
       continue;
-    Term conflict =
-        terms.both(terms.both(getPath(), write.guard),
-                   overlap(write.range, {ref.offset, ref.size}));
-    Term isDone =
-        terms.implies(conflict, timeline.coversWithHost(time, write.actor.time));
+    Term conflict = terms.both(terms.both(getPath(), write.guard),
+                               overlap(write.range, {ref.offset, ref.size}));
+    Term isDone = terms.implies(
+        conflict, timeline.coversWithHost(time, write.actor.time));
     if (!isDone->isTrue())
       *culprit = write.actor.op;
     isReady = terms.both(isReady, isDone);
@@ -247,8 +256,9 @@ Heap::Changes Heap::closeScope() {
   Changes &changes = scope.changes;
   auto isFinished = [&](const Pending &pending) {
     return pending.serial > changes.start &&
-           terms.implies(pending.guard,
-                         timeline.coversWithHost(nullptr, pending.actor.time))
+           terms
+               .implies(pending.guard,
+                        timeline.coversWithHost(nullptr, pending.actor.time))
                ->isTrue();
   };
   for (Cell *cell : changes.touched) {
@@ -274,23 +284,25 @@ void Heap::kill(ArrayRef<Cell *> dead) {
 }
 
 Cell *Heap::mergeCells(Term condition, Cell *a, Cell *b, Origin origin) {
-  Cell *merged =
-      createCell(origin, terms.ite(condition, a->getContent(), b->getContent()));
+  Cell *merged = createCell(
+      origin, terms.ite(condition, a->getContent(), b->getContent()));
   SetVector<Cell *> others;
   for (Cell *source : {a, b}) {
     others.insert(source);
     others.insert_range(source->aliases.keys());
     expose(merged, source->exposure, source->lifetime);
     Term isSource = source == a ? condition : terms.negate(condition);
-    for (Pending pending : llvm::concat<Pending>(source->writes, source->reads)) {
+    for (Pending pending :
+         llvm::concat<Pending>(source->writes, source->reads)) {
       pending.guard = terms.both(pending.guard, isSource);
       if (!pending.actor.time->isPast)
         addPending(merged, pending);
     }
   }
   for (Cell *other : others)
-    setAliasing(merged, other,
-                terms.ite(condition, getAliasing(a, other), getAliasing(b, other)));
+    setAliasing(
+        merged, other,
+        terms.ite(condition, getAliasing(a, other), getAliasing(b, other)));
   return merged;
 }
 
@@ -306,7 +318,9 @@ Sym Heap::merge(Term condition, const Sym &a, const Sym &b, Origin origin) {
                  : mergeCells(condition, a.ref.cell, b.ref.cell, origin),
              terms.ite(condition, a.ref.offset, b.ref.offset),
              terms.ite(condition, a.ref.size, b.ref.size),
-             terms.ite(condition, a.ref.shape, b.ref.shape), nextSerial()};
+             terms.ite(condition, a.ref.shape, b.ref.shape),
+             nextSerial(),
+             a.ref.isGuarded && b.ref.isGuarded};
 }
 
 } // namespace weir::prover

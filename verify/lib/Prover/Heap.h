@@ -24,6 +24,9 @@ struct Ref {
   Term shape = nullptr;
   /// The writes before this serial number are ones that the value has seen.
   unsigned version = 0;
+  /// It comes from a timepoint barrier, and so need not be ready when it
+  /// leaves.
+  bool isGuarded = false;
 };
 
 /// The value of an SSA value or a variable: one of the three is set, or none
@@ -89,7 +92,8 @@ struct Exposure {
   bool mayBeGlobal = false, mayBeOutside = false;
   bool operator==(const Exposure &) const = default;
   Exposure operator|(Exposure other) const {
-    return {mayBeGlobal || other.mayBeGlobal, mayBeOutside || other.mayBeOutside};
+    return {mayBeGlobal || other.mayBeGlobal,
+            mayBeOutside || other.mayBeOutside};
   }
 };
 
@@ -127,7 +131,8 @@ public:
 
   /// The bytes of `ref`, from `offset` on.
   Term getBytes(const Ref &ref, Term offset) const;
-  /// Notes if `op` sees bytes through `ref` that were written after it was made.
+  /// Notes if `op` sees bytes through `ref` that were written after it was
+  /// made.
   void noteStaleRead(const Ref &ref, Range range, Operation *op);
   /// Overwrites a range of `ref` with `source`, where `isKept` holds.
   void write(const Ref &ref, Range range, Term source, const Actor &actor,

@@ -19,7 +19,8 @@ Term Induction::unify(Term term, uint8_t side, Role role) {
   constexpr double kTimeShare = 0.01;
   if (!solver)
     return term;
-  SetVector<Term> &known = anchors[static_cast<unsigned>(role) << 8 | term->width];
+  SetVector<Term> &known =
+      anchors[static_cast<unsigned>(role) << 8 | term->width];
   if (side == kBefore)
     known.insert(term);
   if (side == kBefore || term->sides == kBothSides)
@@ -32,9 +33,10 @@ Term Induction::unify(Term term, uint8_t side, Role role) {
     auto [entry, isNew] = provedEqual.try_emplace({term, candidate}, false);
     if (isNew) {
       llvm::SaveAndRestore<uint8_t> neither(terms.side, 0);
-      entry->second = solve(*solver, "induction",
-                            terms.negate(terms.equal(term, candidate)), {}, kTimeShare)
-                          .result == z3::unsat;
+      entry->second =
+          solve(*solver, "induction",
+                terms.negate(terms.equal(term, candidate)), {}, kTimeShare)
+              .result == z3::unsat;
     }
     if (entry->second)
       return candidate;
@@ -85,7 +87,8 @@ bool Induction::split() {
       next = unify(get(next), carried->sides, Role::Next);
       if (firstNext.try_emplace(now, next).first->second == next)
         continue;
-      auto [entry, isNew] = newColours.try_emplace({now, next}, colourCount + 1);
+      auto [entry, isNew] =
+          newColours.try_emplace({now, next}, colourCount + 1);
       colourCount += isNew;
       colour = entry->second;
       changed = true;
@@ -104,7 +107,8 @@ bool Induction::dropMissingWrites() {
   bool changed = false;
   DenseSet<Term> decided;
   for (const OptionalWrite &write : llvm::reverse(before.optionalWrites))
-    if (surplus[get(write.fingerprint)]-- > 0 || decided.contains(write.fingerprint)) {
+    if (surplus[get(write.fingerprint)]-- > 0 ||
+        decided.contains(write.fingerprint)) {
       decided.insert(write.fingerprint);
       changed |= droppedWrites.insert(write.isKept).second;
     }

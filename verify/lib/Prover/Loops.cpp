@@ -11,25 +11,28 @@ namespace weir::prover {
 class LoopRunner {
 public:
   LoopRunner(Executor &executor, const Executor::Loop &loop)
-      : executor(executor), loop(loop), terms(executor.terms), heap(executor.heap),
-        timeline(executor.timeline),
+      : executor(executor), loop(loop), terms(executor.terms),
+        heap(executor.heap), timeline(executor.timeline),
         facts(executor.lessons.loops[executor.getOrigin(loop.op)]),
         depth(executor.loopDepth + 1), outerPath(heap.getPath()),
         firstTime(timeline.getNextId()) {}
 
   LogicalResult run(ArrayRef<Sym> initial, Syms &results) {
     for (auto [index, sym] : llvm::enumerate(initial))
-      variables.push_back({executor.getOrigin(loop.op, index + 1), nullptr, sym});
+      variables.push_back(
+          {executor.getOrigin(loop.op, index + 1), nullptr, sym});
     for (Origin origin : facts.assigned)
       if (Slot *slot = heap.findSlot(origin))
-        variables.push_back({executor.getOrigin(loop.op, origin), slot, slot->value});
+        variables.push_back(
+            {executor.getOrigin(loop.op, origin), slot, slot->value});
 
     llvm::SaveAndRestore nested(executor.loopDepth, depth);
     heap.openScope(terms.truth(true));
     start = heap.getChanges().start;
     enterTrip();
     Syms head, passed, next;
-    for (const Variable &variable : ArrayRef(variables).take_front(initial.size()))
+    for (const Variable &variable :
+         ArrayRef(variables).take_front(initial.size()))
       head.push_back(variable.head);
     if (failed(loop.test(head, goesOn, passed)))
       return failure();
@@ -53,7 +56,9 @@ public:
       heap.kill(changes->born);
     }
     for (Cell *cell : test.touched) {
-      auto isFromLoop = [&](const Pending &pending) { return pending.serial > start; };
+      auto isFromLoop = [&](const Pending &pending) {
+        return pending.serial > start;
+      };
       llvm::erase_if(cell->writes, isFromLoop);
       llvm::erase_if(cell->reads, isFromLoop);
     }
@@ -122,7 +127,8 @@ private:
     if (!initial.ref.cell) {
       if (fact.guess != Guess::Unchanged)
         variable.head = timeline.create(
-            loop.op, {{fact.guess == Guess::Advances ? initial.time : nullptr}});
+            loop.op,
+            {{fact.guess == Guess::Advances ? initial.time : nullptr}});
       return;
     }
     Ref &ref = variable.head.ref;
@@ -132,7 +138,8 @@ private:
       return;
     Cell *first = initial.ref.cell;
     variable.content = carry(first->getContent());
-    ref.cell = variable.cell = heap.createCell(variable.origin, variable.content);
+    ref.cell = variable.cell =
+        heap.createCell(variable.origin, variable.content);
     heap.expose(ref.cell, first->exposure, first->lifetime);
     heap.expose(ref.cell, fact.exposure, fact.lifetime);
   }
@@ -148,7 +155,8 @@ private:
         outer.insert(cell);
     for (Cell *cell : outer)
       if (isOuter(cell))
-        aliases.push_back({&variable, nullptr, cell, carry(heap.getAliasing(first, cell))});
+        aliases.push_back(
+            {&variable, nullptr, cell, carry(heap.getAliasing(first, cell))});
     for (Variable &other : llvm::make_range(variables.begin(), &variable)) {
       if (!other.cell)
         continue;
@@ -161,13 +169,18 @@ private:
   void inheritInFlight(Variable &variable) {
     Cell *first = variable.initial.ref.cell;
     const auto *fact = facts.inFlight.find(variable.origin);
-    Variable *witness =
-        fact == facts.inFlight.end() ? nullptr : findVariable(fact->second.witness);
-    for (const Pending &pending : llvm::concat<Pending>(first->writes, first->reads)) {
-      Time covering = witness && (fact->second.writes || pending.mode == Pending::Read)
-                          ? witness->initial.time
-                          : nullptr;
-      if (!terms.implies(pending.guard, timeline.coversWithHost(covering, pending.actor.time))
+    Variable *witness = fact == facts.inFlight.end()
+                            ? nullptr
+                            : findVariable(fact->second.witness);
+    for (const Pending &pending :
+         llvm::concat<Pending>(first->writes, first->reads)) {
+      Time covering =
+          witness && (fact->second.writes || pending.mode == Pending::Read)
+              ? witness->initial.time
+              : nullptr;
+      if (!terms
+               .implies(pending.guard,
+                        timeline.coversWithHost(covering, pending.actor.time))
                ->isTrue())
         variable.inherited.push_back(pending);
     }
@@ -194,7 +207,8 @@ private:
       if (Cell *cell = heap.findCell(origin))
         heap.addPending(cell, {fact.writes ? Pending::Write : Pending::Read,
                                {fact.op, terms.apply("earlier trip", 1), time},
-                               {}, outerPath});
+                               {},
+                               outerPath});
     }
   }
 
@@ -210,7 +224,8 @@ private:
       return;
     }
     recur(variable.content, next.cell->getContent());
-    if ((variable.cell->exposure | next.cell->exposure) != variable.cell->exposure) {
+    if ((variable.cell->exposure | next.cell->exposure) !=
+        variable.cell->exposure) {
       fact.exposure = fact.exposure | next.cell->exposure;
       fact.lifetime = next.cell->lifetime;
       learn(true);
@@ -227,7 +242,8 @@ private:
       if (isOuter(cell))
         expect(cell, cell->origin);
     for (Variable &other : llvm::make_range(variables.begin(), &variable))
-      if (other.cell && !heap.getAliasing(next.cell, other.next.ref.cell)->isFalse())
+      if (other.cell &&
+          !heap.getAliasing(next.cell, other.next.ref.cell)->isFalse())
         expect(other.cell, other.origin);
   }
 
@@ -256,11 +272,13 @@ private:
     for (const CarriedAlias &alias : aliases)
       recur(alias.condition,
             heap.getAliasing(alias.variable->next.ref.cell,
-                             alias.other ? alias.other->next.ref.cell : alias.cell));
+                             alias.other ? alias.other->next.ref.cell
+                                         : alias.cell));
   }
 
   void checkAssigned(Slot *slot) {
-    if (llvm::none_of(variables, [&](const Variable &one) { return one.slot == slot; })) {
+    if (llvm::none_of(variables,
+                      [&](const Variable &one) { return one.slot == slot; })) {
       facts.assigned.insert(slot->origin);
       learn(true);
     }
@@ -273,11 +291,14 @@ private:
     Term path = terms.both(outerPath, goesOn);
     auto isDoneBy = [&](Time time, const Pending &pending) {
       Time both = timeline.join(time, body.host);
-      return terms.implies(terms.both(path, pending.guard), timeline.covers(both, pending.actor.time))
+      return terms
+          .implies(terms.both(path, pending.guard),
+                   timeline.covers(both, pending.actor.time))
           ->isTrue();
     };
     SmallVector<const Pending *> running;
-    for (const Pending &pending : llvm::concat<const Pending>(cell.writes, cell.reads))
+    for (const Pending &pending :
+         llvm::concat<const Pending>(cell.writes, cell.reads))
       if (pending.mode != Pending::Due && !pending.actor.time->isPast &&
           !isAccountedFor(pending) && !isDoneBy(nullptr, pending))
         running.push_back(&pending);
@@ -289,15 +310,18 @@ private:
                return isDoneBy(variable.next.time, *pending);
              });
     };
-    bool writes = llvm::any_of(
-        running, [](const Pending *pending) { return pending->mode != Pending::Read; });
+    bool writes = llvm::any_of(running, [](const Pending *pending) {
+      return pending->mode != Pending::Read;
+    });
     const auto *witness = llvm::find_if(variables, coversAll);
     auto [entry, isNew] = facts.inFlight.insert(
-        {origin, {witness == variables.end() ? 0 : witness->origin, writes,
-                  running.front()->actor.op}});
+        {origin,
+         {witness == variables.end() ? 0 : witness->origin, writes,
+          running.front()->actor.op}});
     LoopFacts::InFlight &fact = entry->second;
     learn(isNew || (writes && !std::exchange(fact.writes, true)));
-    if (Variable *assumed = findVariable(fact.witness); assumed && !coversAll(*assumed)) {
+    if (Variable *assumed = findVariable(fact.witness);
+        assumed && !coversAll(*assumed)) {
       fact.witness = 0;
       learn(true);
     }
@@ -309,17 +333,20 @@ private:
       return;
     for (Cell *cell : heap.getChanges().touched)
       if (isOuter(cell))
-        checkInFlight(cell->origin, *cell, body,
-                      [&](const Pending &pending) { return pending.serial < start; });
+        checkInFlight(cell->origin, *cell, body, [&](const Pending &pending) {
+          return pending.serial < start;
+        });
     for (Variable &variable : variables) {
       auto isInherited = [&](const Pending &pending) {
         return llvm::any_of(variable.inherited, [&](const Pending &first) {
-          return first.actor.time == pending.actor.time && first.mode == pending.mode &&
-                 first.range == pending.range && Terms::entails(pending.guard, first.guard);
+          return first.actor.time == pending.actor.time &&
+                 first.mode == pending.mode && first.range == pending.range &&
+                 Terms::entails(pending.guard, first.guard);
         });
       };
       if (variable.cell)
-        checkInFlight(variable.origin, *variable.next.ref.cell, body, isInherited);
+        checkInFlight(variable.origin, *variable.next.ref.cell, body,
+                      isInherited);
     }
   }
 
@@ -339,9 +366,12 @@ private:
       CellAtExit &state = cellsAtExit[cell];
       state.content = cell->getContent();
       llvm::append_range(state.aliases, cell->aliases);
-      for (const Pending &pending : llvm::concat<Pending>(cell->writes, cell->reads))
+      for (const Pending &pending :
+           llvm::concat<Pending>(cell->writes, cell->reads))
         if (pending.serial > start &&
-            !terms.implies(pending.guard, timeline.coversWithHost(nullptr, pending.actor.time))
+            !terms
+                 .implies(pending.guard,
+                          timeline.coversWithHost(nullptr, pending.actor.time))
                  ->isTrue()) {
           state.inFlight.push_back(pending);
           boundary.insert(pending.actor.time);
@@ -367,7 +397,8 @@ private:
       if (isOuter(time))
         return time;
       Time &copy = times[time];
-      return copy = copy ? copy : timeline.create(time->op ? time->op : loop.op);
+      return copy =
+                 copy ? copy : timeline.create(time->op ? time->op : loop.op);
     };
     for (auto [later, earlier] : orders)
       outside(earlier);
@@ -377,8 +408,8 @@ private:
     for (auto &[cell, state] : cellsAtExit) {
       state.after = cell;
       if (!isOuter(cell)) {
-        state.after = heap.createCell(executor.getOrigin(loop.op, ~cell->origin),
-                                      atExit(state.content));
+        state.after = heap.createCell(
+            executor.getOrigin(loop.op, ~cell->origin), atExit(state.content));
         heap.expose(state.after, cell->exposure, cell->lifetime);
       }
       for (Pending pending : state.inFlight) {
@@ -388,10 +419,11 @@ private:
         if (pending.guard->level >= depth)
           pending.guard = outerPath;
         if (pending.range.length)
-          pending.range = isOuter(cell) && std::max(pending.range.offset->level,
-                                                    pending.range.length->level) < depth
-                              ? pending.range
-                              : Range();
+          pending.range =
+              isOuter(cell) && std::max(pending.range.offset->level,
+                                        pending.range.length->level) < depth
+                  ? pending.range
+                  : Range();
         heap.addPending(state.after, pending);
       }
     }
@@ -399,14 +431,16 @@ private:
       for (auto [alias, condition] : state.aliases) {
         const auto *other = cellsAtExit.find(alias);
         if (!isOuter(cell) && (isOuter(alias) || other != cellsAtExit.end()))
-          heap.setAliasing(state.after, isOuter(alias) ? alias : other->second.after,
+          heap.setAliasing(state.after,
+                           isOuter(alias) ? alias : other->second.after,
                            atExit(condition));
       }
 
     for (Sym &sym : leaving) {
       if (Ref &ref = sym.ref; ref.cell)
         ref = {isOuter(ref.cell) ? ref.cell : cellsAtExit[ref.cell].after,
-               atExit(ref.offset), atExit(ref.size), atExit(ref.shape), heap.nextSerial()};
+               atExit(ref.offset), atExit(ref.size), atExit(ref.shape),
+               heap.nextSerial()};
       sym.term = sym.term ? atExit(sym.term) : nullptr;
       sym.time = outside(sym.time);
     }
@@ -469,7 +503,8 @@ LogicalResult Executor::unrollLoop(const Loop &loop, Syms head, unsigned trips,
     return success();
   };
   if (trips == 0) {
-    summary.bounds.push_back(terms.implies(heap.getPath(), terms.negate(goesOn)));
+    summary.bounds.push_back(
+        terms.implies(heap.getPath(), terms.negate(goesOn)));
     return stop(results);
   }
   auto goOn = [&](Syms &yielded) {

@@ -24,8 +24,8 @@ class Comparison {
 public:
   Comparison(Terms &terms, const Summary &before, const Summary &after,
              const Induction &classes, Solver &solver, Proof &proof)
-      : terms(terms), before(before), after(after), classes(classes), solver(solver),
-        proof(proof) {}
+      : terms(terms), before(before), after(after), classes(classes),
+        solver(solver), proof(proof) {}
 
   void run() {
     for (const Summary *summary : {&before, &after})
@@ -41,7 +41,8 @@ public:
     checkLoopsEnd();
     for (const auto &entry : after.outsideWaits)
       if (!before.outsideWaits.contains(entry.getKey()))
-        suspect({"effect", ("the input does not wait for " + entry.getKey()).str(),
+        suspect({"effect",
+                 ("the input does not wait for " + entry.getKey()).str(),
                  {makeStep(entry.getValue())}});
     for (auto check : {checkPlacement, checkAssertOrder})
       for (Fault &fault : check(before, after, classes))
@@ -49,7 +50,8 @@ public:
   }
 
 private:
-  static constexpr size_t kMaxSuspicions = 8, kMaxNotes = 3, kMaxPreconditions = 400;
+  static constexpr size_t kMaxSuspicions = 8, kMaxNotes = 3,
+                          kMaxPreconditions = 400;
   /// Of the time that is left, for a query that the verdict can do without.
   static constexpr double kShare = 0.02;
 
@@ -70,10 +72,13 @@ private:
     SmallVector<Term> together(all.getArrayRef());
     llvm::append_range(together, bounds);
     z3::check_result canHold =
-        all.empty() ? z3::sat : solve(solver, "preconditions", together, {}, kShare).result;
+        all.empty()
+            ? z3::sat
+            : solve(solver, "preconditions", together, {}, kShare).result;
     if (canHold == z3::unsat)
-      proof.notes.emplace_back("the sizes and ranges of the input cannot all hold, "
-                               "so the proof goes without them");
+      proof.notes.emplace_back(
+          "the sizes and ranges of the input cannot all hold, "
+          "so the proof goes without them");
     if (canHold != z3::sat)
       all.clear();
     return preconditions.emplace(all.getArrayRef());
@@ -114,7 +119,8 @@ private:
     if (!duty.isFaultOfInput || inputNotes >= kMaxNotes || fails->isFalse())
       return;
     ++inputNotes;
-    if (!fails->isTrue() && solve(solver, "input", fails, {}, kShare).result != z3::sat)
+    if (!fails->isTrue() &&
+        solve(solver, "input", fails, {}, kShare).result != z3::sat)
       return;
     std::string note = "in the input, " + duty.message;
     for (const FaultStep &step : makeFault(duty).steps)
@@ -147,19 +153,24 @@ private:
         continue;
       Term inputMeetsIt = terms.truth(true);
       for (auto [inputPath, inputHolds] : same)
-        inputMeetsIt = terms.both(inputMeetsIt, terms.implies(inputPath, inputHolds));
+        inputMeetsIt =
+            terms.both(inputMeetsIt, terms.implies(inputPath, inputHolds));
       if (settled.insert({met, inputMeetsIt}).second)
-        ruleOut({terms.negate(met), inputMeetsIt}, [&] { return makeFault(duty); });
+        ruleOut({terms.negate(met), inputMeetsIt},
+                [&] { return makeFault(duty); });
     }
   }
 
   void checkObservables() {
-    for (auto [wanted, actual] : llvm::zip_equal(before.observables, after.observables)) {
+    for (auto [wanted, actual] :
+         llvm::zip_equal(before.observables, after.observables)) {
       if (wanted.kind == "value" && !proof.valueObstacle.empty())
         continue;
-      Term same = terms.equal(classes.get(wanted.value), classes.get(actual.value));
+      Term same =
+          terms.equal(classes.get(wanted.value), classes.get(actual.value));
       ruleOut({terms.negate(same)}, [&] {
-        return Fault{wanted.kind.str(), wanted.name + " can differ",
+        return Fault{wanted.kind.str(),
+                     wanted.name + " can differ",
                      {makeStep(wanted.op), makeStep(actual.op)}};
       });
     }
@@ -171,10 +182,12 @@ private:
     for (const OpenLoop &loop : before.openLoops)
       paths[classes.get(loop.condition)].push_back(classes.get(loop.path));
     for (const OpenLoop &loop : after.openLoops) {
-      Term condition = classes.get(loop.condition), inputRunsIt = terms.truth(false);
+      Term condition = classes.get(loop.condition),
+           inputRunsIt = terms.truth(false);
       for (Term path : paths[condition])
         inputRunsIt = terms.either(inputRunsIt, path);
-      Term isNew = terms.negate(terms.implies(classes.get(loop.path), inputRunsIt));
+      Term isNew =
+          terms.negate(terms.implies(classes.get(loop.path), inputRunsIt));
       if (!condition->isFalse())
         ruleOut({isNew}, [&] {
           return Fault{"effect", "a loop may not end", {makeStep(loop.op)}};
@@ -196,14 +209,16 @@ private:
 /// Executes `function` until all that was assumed of its loops holds.
 static FailureOr<Summary> summarise(FunctionOpInterface function, Terms &terms,
                                     Setting &setting, const Solver &clock,
-                                    std::optional<unsigned> unroll, Proof &proof) {
+                                    std::optional<unsigned> unroll,
+                                    Proof &proof) {
   constexpr unsigned kMaxAttempts = 64;
   Lessons lessons;
   for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
     size_t firstTerm = terms.getAll().size();
     Executor executor(terms, setting, lessons, clock, unroll);
     if (failed(executor.run(function)) && !executor.mustRetry) {
-      proof.obstacle = describeAt(executor.obstacleOp) + ": " + executor.obstacle;
+      proof.obstacle =
+          describeAt(executor.obstacleOp) + ": " + executor.obstacle;
       return failure();
     }
     if (!executor.mustRetry)
@@ -214,29 +229,33 @@ static FailureOr<Summary> summarise(FunctionOpInterface function, Terms &terms,
   return failure();
 }
 
-Proof prove(FunctionOpInterface before, FunctionOpInterface after, Bodies &bodies,
-            Solver &solver, Method method, unsigned trips) {
+Proof prove(FunctionOpInterface before, FunctionOpInterface after,
+            Bodies &bodies, Solver &solver, Method method, unsigned trips) {
   std::optional<unsigned> unroll;
   if (method == Method::Unrolled)
     unroll = trips;
   Proof proof;
   Setting setting(bodies, before, after);
   if (setting.changedGlobal) {
-    proof.obstacle = "the two programs differ on the global @" + setting.changedGlobal.str();
+    proof.obstacle =
+        "the two programs differ on the global @" + setting.changedGlobal.str();
     return proof;
   }
   Terms terms;
-  FailureOr<Summary> input = summarise(before, terms, setting, solver, unroll, proof);
+  FailureOr<Summary> input =
+      summarise(before, terms, setting, solver, unroll, proof);
   if (failed(input))
     return proof;
   terms.side = kAfter;
-  FailureOr<Summary> output = summarise(after, terms, setting, solver, unroll, proof);
+  FailureOr<Summary> output =
+      summarise(after, terms, setting, solver, unroll, proof);
   if (failed(output))
     return proof;
   proof.hasLoops = input->hasLoops || output->hasLoops;
   if (Operation *op = input->staleRead)
     proof.valueObstacle =
-        describeAt(op) + " reads overwritten bytes through the value from before the write";
+        describeAt(op) +
+        " reads overwritten bytes through the value from before the write";
 
   Induction classes(terms, *input, *output,
                     method == Method::BySolver ? &solver : nullptr);

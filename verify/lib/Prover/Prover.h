@@ -35,8 +35,8 @@ enum class Method : uint8_t {
   Unrolled,
 };
 
-Proof prove(FunctionOpInterface before, FunctionOpInterface after, Bodies &bodies,
-            Solver &solver, Method method, unsigned trips = 0);
+Proof prove(FunctionOpInterface before, FunctionOpInterface after,
+            Bodies &bodies, Solver &solver, Method method, unsigned trips = 0);
 
 /// `file:line:column`.
 std::string toString(Location location);

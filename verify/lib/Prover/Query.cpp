@@ -28,9 +28,9 @@ public:
   bool has(Term term) const { return encoded.contains(term); }
 
   z3::expr getBits(Term term) const {
-    return term->width != 1 ? get(term)
-                            : z3::ite(get(term), context.bv_val(1, 1),
-                                      context.bv_val(0, 1));
+    return term->width != 1
+               ? get(term)
+               : z3::ite(get(term), context.bv_val(1, 1), context.bv_val(0, 1));
   }
 
 private:
@@ -72,8 +72,9 @@ private:
 
   z3::expr applyUnknown(Term term) const {
     // SMT-LIB has no overloading, so the name spells out the signature.
-    std::string name = formatv("f{0}_{1}_{2}", static_cast<unsigned>(term->kind),
-                               term->payload, unsigned{term->width});
+    std::string name =
+        formatv("f{0}_{1}_{2}", static_cast<unsigned>(term->kind),
+                term->payload, unsigned{term->width});
     z3::sort_vector sorts(context);
     z3::expr_vector args(context);
     for (Term arg : term->args) {
@@ -115,7 +116,8 @@ private:
     if (term->kind == Kind::Load) {
       z3::expr bits = getByte(term->args[0], context.bv_val(0, 64));
       for (unsigned byte = 1; byte * 8 < term->width; ++byte)
-        bits = z3::concat(getByte(term->args[0], context.bv_val(byte, 64)), bits);
+        bits =
+            z3::concat(getByte(term->args[0], context.bv_val(byte, 64)), bits);
       return bits.extract(term->width - 1, 0);
     }
     z3::expr a = getBits(term->args.front()), b = getBits(term->args.back());
@@ -203,10 +205,10 @@ private:
                       !(getByte(a, position) == getByte(b, position)));
     } else if (expanded.contains(a) && expanded.contains(b)) {
       z3::expr length = get(a->args[1]);
-      facts.push_back(get(a) == get(b) || !(length == get(b->args[1])) ||
-                      (z3::ult(position, length) &&
-                       !(getByte(a->args[0], position) ==
-                         getByte(b->args[0], position))));
+      facts.push_back(
+          get(a) == get(b) || !(length == get(b->args[1])) ||
+          (z3::ult(position, length) &&
+           !(getByte(a->args[0], position) == getByte(b->args[0], position))));
     }
   }
 
@@ -219,7 +221,8 @@ private:
         addLemma(term->args[0], term->args[1]);
       if (term->kind != Kind::Apply || compared.size() == kMaxLemmas)
         continue;
-      SmallVector<Term> &alike = applications[{term->payload, term->args.size()}];
+      SmallVector<Term> &alike =
+          applications[{term->payload, term->args.size()}];
       for (Term other : alike)
         if (other->sides != term->sides)
           for (auto [a, b] : llvm::zip_equal(other->args, term->args))
@@ -233,7 +236,8 @@ private:
   z3::expr_vector facts;
   DenseMap<Term, z3::expr> encoded;
   DenseSet<Term> expanded;
-  /// The position is kept, since Z3 reuses the ids of expressions that are gone.
+  /// The position is kept, since Z3 reuses the ids of expressions that are
+  /// gone.
   DenseMap<std::pair<Term, unsigned>, std::pair<z3::expr, z3::expr>> byteCache;
   DenseSet<std::pair<Term, Term>> compared;
   size_t byteSteps = 0;
@@ -257,7 +261,8 @@ QueryResult solve(Solver &solver, StringRef topic, ArrayRef<Term> formulas,
     if (encoder.has(input) && input->width > 8)
       smaller.push_back(z3::ule(encoder.getBits(input), kSmall));
   if (smaller.size() > encoder.getFacts().size())
-    if (Solver::Answer small = solver.check(topic, smaller, {}, share); small.model)
+    if (Solver::Answer small = solver.check(topic, smaller, {}, share);
+        small.model)
       answer.model = small.model;
   for (Term input : wanted)
     if (encoder.has(input))

@@ -9,7 +9,8 @@
 namespace weir::prover {
 
 Term Executor::getConstant(Attribute value, Type type) {
-  if (auto integer = dyn_cast<IntegerAttr>(value); integer && hasExactBits(type))
+  if (auto integer = dyn_cast<IntegerAttr>(value);
+      integer && hasExactBits(type))
     return terms.constant(getWidth(type), integer.getValue().getLimitedValue());
   if (auto number = dyn_cast<FloatAttr>(value); number && hasExactBits(type))
     return terms.constant(getWidth(type),
@@ -30,9 +31,10 @@ uint64_t Executor::getFunctionName(Operation *op) {
   auto type = FunctionType::get(
       op->getContext(), llvm::filter_to_vector(op->getOperandTypes(), isData),
       llvm::filter_to_vector(op->getResultTypes(), isData));
-  return terms.getName(op->getName().getStringRef(),
-                       attributes.getDictionary(op->getContext()).getAsOpaquePointer(),
-                       type.getAsOpaquePointer());
+  return terms.getName(
+      op->getName().getStringRef(),
+      attributes.getDictionary(op->getContext()).getAsOpaquePointer(),
+      type.getAsOpaquePointer());
 }
 
 static std::optional<Kind> getBinaryKind(Operation *op) {
@@ -54,16 +56,19 @@ static std::optional<Kind> getBinaryKind(Operation *op) {
       .Default([](Operation *) { return std::nullopt; });
 }
 
-static Term compare(Terms &terms, arith::CmpIPredicate predicate, Term a, Term b) {
+static Term compare(Terms &terms, arith::CmpIPredicate predicate, Term a,
+                    Term b) {
   using enum arith::CmpIPredicate;
   Kind less = predicate >= ult ? Kind::Ult : Kind::Slt;
   if (predicate == eq || predicate == ne)
-    return predicate == eq ? terms.equal(a, b) : terms.negate(terms.equal(a, b));
+    return predicate == eq ? terms.equal(a, b)
+                           : terms.negate(terms.equal(a, b));
   if (llvm::is_contained({sgt, sle, ugt, ule}, predicate))
     std::swap(a, b);
   Term isLess = terms.make(less, 1, {a, b});
-  return llvm::is_contained({slt, sgt, ult, ugt}, predicate) ? isLess
-                                                             : terms.negate(isLess);
+  return llvm::is_contained({slt, sgt, ult, ugt}, predicate)
+             ? isLess
+             : terms.negate(isLess);
 }
 
 /// Division that rounds up or down, from the one that rounds towards zero.
@@ -72,14 +77,15 @@ static Term divideRounding(Terms &terms, Operation *op, Term a, Term b) {
   bool roundsUp = !isa<arith::FloorDivSIOp>(op);
   Term zero = terms.constant(a->width, 0);
   Term quotient = terms.binary(isSigned ? Kind::SDiv : Kind::UDiv, a, b);
-  Term isInexact = terms.negate(
-      terms.equal(terms.binary(isSigned ? Kind::SRem : Kind::URem, a, b), zero));
+  Term isInexact = terms.negate(terms.equal(
+      terms.binary(isSigned ? Kind::SRem : Kind::URem, a, b), zero));
   Term isNegative =
       isSigned ? terms.make(Kind::Slt, 1, {terms.binary(Kind::Xor, a, b), zero})
                : terms.truth(false);
   return terms.ite(
       terms.both(isInexact, roundsUp ? terms.negate(isNegative) : isNegative),
-      terms.add(quotient, terms.constant(a->width, roundsUp ? 1 : ~uint64_t{0})),
+      terms.add(quotient,
+                terms.constant(a->width, roundsUp ? 1 : ~uint64_t{0})),
       quotient);
 }
 
@@ -94,14 +100,18 @@ static Term computeInteger(Terms &terms, Operation *op, Term a, Term b) {
     };
   };
   return TypeSwitch<Operation *, Term>(op)
-      .Case([&](arith::CmpIOp op) { return compare(terms, op.getPredicate(), a, b); })
+      .Case([&](arith::CmpIOp op) {
+        return compare(terms, op.getPredicate(), a, b);
+      })
       .Case<arith::MinSIOp>(pick(slt))
       .Case<arith::MinUIOp>(pick(ult))
       .Case<arith::MaxSIOp>(pick(sgt))
       .Case<arith::MaxUIOp>(pick(ugt))
-      .Case<arith::ExtSIOp, arith::IndexCastOp>(
-          [&](Operation *) { return terms.resize(a, width, /*isSigned=*/true); })
-      .Case<arith::ExtUIOp, arith::IndexCastUIOp, arith::TruncIOp, arith::BitcastOp>(
+      .Case<arith::ExtSIOp, arith::IndexCastOp>([&](Operation *) {
+        return terms.resize(a, width, /*isSigned=*/true);
+      })
+      .Case<arith::ExtUIOp, arith::IndexCastUIOp, arith::TruncIOp,
+            arith::BitcastOp>(
           [&](Operation *) { return terms.resize(a, width); })
       .Case<arith::CeilDivUIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(
           [&](Operation *) { return divideRounding(terms, op, a, b); })
@@ -115,21 +125,22 @@ static Term computeInteger(Terms &terms, Operation *op, Term a, Term b) {
 }
 
 /// Whether `op` gives the same as with no limit on the width.
-static Term hasNoOverflow(Terms &terms, Operation *op, Term a, Term b, Term result,
-                          bool isSigned) {
+static Term hasNoOverflow(Terms &terms, Operation *op, Term a, Term b,
+                          Term result, bool isSigned) {
   Term zero = terms.constant(result->width, 0);
   Kind less = isSigned ? Kind::Slt : Kind::Ult;
   if (isa<arith::TruncIOp>(op))
     return terms.equal(terms.resize(result, a->width, isSigned), a);
   if (isa<arith::ShLIOp>(op))
-    return terms.equal(terms.binary(isSigned ? Kind::AShr : Kind::LShr, result, b), a);
+    return terms.equal(
+        terms.binary(isSigned ? Kind::AShr : Kind::LShr, result, b), a);
   Term isNegative = terms.make(less, 1, {b, zero});
   if (isa<arith::AddIOp>(op))
     return terms.equal(terms.make(less, 1, {result, a}), isNegative);
   if (isa<arith::SubIOp>(op))
     return terms.equal(terms.make(less, 1, {a, result}), isNegative);
-  return terms.apply(isSigned ? "no signed overflow" : "no unsigned overflow", 1,
-                     {a->id < b->id ? a : b, a->id < b->id ? b : a});
+  return terms.apply(isSigned ? "no signed overflow" : "no unsigned overflow",
+                     1, {a->id < b->id ? a : b, a->id < b->id ? b : a});
 }
 
 bool Executor::runArithmetic(Operation *op) {
@@ -141,8 +152,9 @@ bool Executor::runArithmetic(Operation *op) {
   }
   if (auto select = dyn_cast<arith::SelectOp>(op);
       select && select.getCondition().getType().isInteger(1)) {
-    set(select, heap.merge(getTerm(select.getCondition()), get(select.getTrueValue()),
-                           get(select.getFalseValue()), getOrigin(op)));
+    set(select,
+        heap.merge(getTerm(select.getCondition()), get(select.getTrueValue()),
+                   get(select.getFalseValue()), getOrigin(op)));
     return true;
   }
   if (isa<util::AssumeIntOp, util::OptimizationBarrierOp>(op)) {
@@ -153,7 +165,8 @@ bool Executor::runArithmetic(Operation *op) {
       !llvm::all_of(op->getOperandTypes(), hasExactBits) ||
       !hasExactBits(op->getResult(0).getType()))
     return false;
-  Term a = getTerm(op->getOperands().front()), b = getTerm(op->getOperands().back());
+  Term a = getTerm(op->getOperands().front()),
+       b = getTerm(op->getOperands().back());
   Term result = computeInteger(terms, op, a, b);
   if (!result)
     return false;
@@ -176,10 +189,11 @@ LogicalResult Executor::runPure(Operation *op) {
   if (op->hasAttr(Bodies::kFiller)) {
     Type type = op->getResult(0).getType();
     set(op->getResult(0),
-        isMoment(type)    ? Sym()
-        : isStorage(type) ? Sym(createStorage(getOrigin(op), terms.splat(terms.index(0)),
-                                              terms.index(0)))
-                          : Sym(terms.constant(getWidth(type), 0)));
+        isMoment(type) ? Sym()
+        : isStorage(type)
+            ? Sym(createStorage(getOrigin(op), terms.splat(terms.index(0)),
+                                terms.index(0)))
+            : Sym(terms.constant(getWidth(type), 0)));
     return success();
   }
   SmallVector<Term> operands;
@@ -187,7 +201,8 @@ LogicalResult Executor::runPure(Operation *op) {
     const Sym &sym = get(operand);
     if (isMoment(operand.getType()))
       return giveUp(op, "it has no model");
-    // An op without effects cannot see contents, except those that are constant.
+    // An op without effects cannot see contents, except those that are
+    // constant.
     if (!sym.term && isa<util::BufferType>(operand.getType()))
       addObservation(sym, operand.getType(), operands);
     else if (!sym.term && !isa<util::CmpEqOp, util::CmpNeOp>(op))
@@ -202,7 +217,8 @@ LogicalResult Executor::runPure(Operation *op) {
     if (isMoment(result.getType()) || isStorage(result.getType()))
       return giveUp(op, "it has no model");
     operands.push_back(terms.index(result.getResultNumber()));
-    set(result, terms.make(Kind::Apply, getWidth(result.getType()), operands, name));
+    set(result,
+        terms.make(Kind::Apply, getWidth(result.getType()), operands, name));
     operands.pop_back();
   }
   return success();
@@ -211,18 +227,22 @@ LogicalResult Executor::runPure(Operation *op) {
 LogicalResult Executor::runMemRefOp(Operation *op) {
   auto access = [&](auto op, auto run) -> LogicalResult {
     MemRefType type = op.getMemRefType();
-    if (!type.getLayout().isIdentity() || !hasExactBits(type.getElementType()) ||
-        (type.getRank() && ShapedType::isDynamicShape(type.getShape().drop_front())))
+    if (!type.getLayout().isIdentity() ||
+        !hasExactBits(type.getElementType()) ||
+        (type.getRank() &&
+         ShapedType::isDynamicShape(type.getShape().drop_front())))
       return giveUp(op, "this kind of memref has no model");
     Term offset = terms.index(0);
-    for (auto [extent, index] : llvm::zip_equal(type.getShape(), op.getIndices()))
+    for (auto [extent, index] :
+         llvm::zip_equal(type.getShape(), op.getIndices()))
       offset = terms.add(terms.binary(Kind::Mul, offset, terms.index(extent)),
                          getTerm(index));
     unsigned bytes = llvm::divideCeil(getWidth(type.getElementType()), 8);
     return run(terms.binary(Kind::Mul, offset, terms.index(bytes)));
   };
   if (auto load = dyn_cast<memref::LoadOp>(op))
-    return access(load, [&](Term at) { return loadScalar(op, load.getMemRef(), at); });
+    return access(
+        load, [&](Term at) { return loadScalar(op, load.getMemRef(), at); });
   if (auto store = dyn_cast<memref::StoreOp>(op))
     return access(store, [&](Term at) {
       return storeScalar(op, store.getMemRef(), at, store.getValue());
@@ -230,8 +250,9 @@ LogicalResult Executor::runMemRefOp(Operation *op) {
   if (isa<memref::AllocOp, memref::AllocaOp>(op) && op->getNumOperands() == 0) {
     auto type = cast<MemRefType>(op->getResult(0).getType());
     unsigned bytes = llvm::divideCeil(getWidth(type.getElementType()), 8);
-    set(op->getResult(0), createStorage(getOrigin(op), terms.apply("undefined", kBytes),
-                                        terms.index(type.getNumElements() * bytes)));
+    set(op->getResult(0),
+        createStorage(getOrigin(op), terms.apply("undefined", kBytes),
+                      terms.index(type.getNumElements() * bytes)));
     return success();
   }
   return giveUp(op, "it has no model");

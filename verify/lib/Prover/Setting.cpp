@@ -17,7 +17,8 @@ static Value createFiller(OpBuilder &builder, Location location, Type type) {
 
 namespace {
 struct Restructuring : ControlFlowToSCFTransformation {
-  Value getUndefValue(Location location, OpBuilder &builder, Type type) override {
+  Value getUndefValue(Location location, OpBuilder &builder,
+                      Type type) override {
     return createFiller(builder, location, type);
   }
 
@@ -79,12 +80,14 @@ Block *Bodies::getBlock(FunctionOpInterface function) {
     return entry->second;
   bool hasBranches = function
                          ->walk([](Block *block) {
-                           return block->isEntryBlock() ? WalkResult::advance()
-                                                        : WalkResult::interrupt();
+                           return block->isEntryBlock()
+                                      ? WalkResult::advance()
+                                      : WalkResult::interrupt();
                          })
                          .wasInterrupted();
   if (hasBranches) {
-    function = cast<FunctionOpInterface>(*copies.emplace_back(function->clone()));
+    function =
+        cast<FunctionOpInterface>(*copies.emplace_back(function->clone()));
     if (failed(restructure(function)))
       return nullptr;
   }
@@ -148,7 +151,8 @@ Setting::Setting(Bodies &bodies, FunctionOpInterface before,
         addGlobal(load.getGlobalAttr().getAttr(), load.getType(),
                   !load.getIsImmutable());
       else if (auto store = dyn_cast<util::GlobalStoreOp>(op))
-        addGlobal(store.getGlobalAttr().getAttr(), store.getValue().getType(), true);
+        addGlobal(store.getGlobalAttr().getAttr(), store.getValue().getType(),
+                  true);
       else if (FunctionOpInterface callee = bodies.findCallee(op, function))
         functions.insert(callee);
       else

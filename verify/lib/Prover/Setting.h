@@ -83,7 +83,8 @@ struct Lessons {
 };
 
 struct Setting {
-  Setting(Bodies &bodies, FunctionOpInterface before, FunctionOpInterface after);
+  Setting(Bodies &bodies, FunctionOpInterface before,
+          FunctionOpInterface after);
 
   Bodies &bodies;
   /// The globals that either function can reach.

@@ -43,8 +43,8 @@ void Executor::checkRange(Operation *op, Value resource, Range range) {
   Term size = getRef(resource).size;
   require(op, "a range leaves its resource", {range.offset, range.length, size},
           terms.both(terms.atMost(range.length, size),
-                     terms.atMost(range.offset,
-                                  terms.binary(Kind::Sub, size, range.length))));
+                     terms.atMost(range.offset, terms.binary(Kind::Sub, size,
+                                                             range.length))));
 }
 
 Term Executor::peek(Value resource, Range range) const {
@@ -79,7 +79,8 @@ void Executor::defineFresh(const Actor &actor, Value result, Term content,
   Origin origin = getOrigin(result.getAsOpaquePointer());
   Ref ref = createStorage(origin, content, size);
   if (lessons.leakedCells.contains(origin))
-    heap.expose(ref.cell, {false, /*mayBeOutside=*/true}, getLifetime(result.getType()));
+    heap.expose(ref.cell, {false, /*mayBeOutside=*/true},
+                getLifetime(result.getType()));
   heap.addPending(ref.cell, {Pending::Write, actor, {}, heap.getPath()});
   set(result, ref);
 }
@@ -111,7 +112,8 @@ LogicalResult Executor::storeScalar(Operation *op, Value resource, Term offset,
   Range range{offset, terms.index(*bytes)};
   Term fingerprint = terms.apply("store", 1, {source, peek(resource, range)});
   Actor actor = makeActor(op, fingerprint);
-  summary.work.push_back({op, fingerprint, {}, {}, 0, std::nullopt, /*writes=*/true});
+  summary.work.push_back(
+      {op, fingerprint, {}, {}, 0, std::nullopt, /*writes=*/true});
   Ref written = writeRange(actor, resource, range, source);
   if (op->getNumResults())
     set(op->getResult(0), written);
@@ -138,7 +140,8 @@ void Executor::runKernel(OpT op, uint64_t name) {
     ranges[&operand] = range;
   }
   Term call = terms.make(Kind::Apply, kBytes, inputs, name);
-  Actor actor = recordWork(op, call, llvm::any_of(op->getResults(), getTiedOperand));
+  Actor actor =
+      recordWork(op, call, llvm::any_of(op->getResults(), getTiedOperand));
   for (auto [operand, range] : ranges)
     readRange(actor, operand->get(), range);
 
@@ -146,11 +149,13 @@ void Executor::runKernel(OpT op, uint64_t name) {
   for (OpResult result : op->getResults()) {
     Term number = terms.index(result.getResultNumber());
     if (!isResource(result)) {
-      set(result, terms.apply("scalar", getWidth(result.getType()), {call, number}));
+      set(result,
+          terms.apply("scalar", getWidth(result.getType()), {call, number}));
       continue;
     }
     Term size = getTerm(op.getResultSizes()[sized++]);
-    Term bytes = number->is(0) ? call : terms.apply("output", kBytes, {call, number});
+    Term bytes =
+        number->is(0) ? call : terms.apply("output", kBytes, {call, number});
     if (OpOperand *tied = getTiedOperand(result))
       set(result, writeRange(actor, tied->get(), ranges[tied], bytes));
     else
@@ -178,6 +183,9 @@ LogicalResult Executor::runRegion(Operation *op, OperandRange captures) {
     if (!isResource(result))
       break;
     OpOperand *tied = getTiedOperand(result);
+    if (tied && getRef(tied->get()).cell == sym.ref.cell &&
+        getRef(tied->get()).offset != sym.ref.offset)
+      return giveUp(op, "a tied result starts elsewhere than its operand");
     if (tied && getRef(tied->get()).cell != sym.ref.cell) {
       Term bytes = heap.getBytes(sym.ref, terms.index(0));
       sym = writeRange(makeActor(op, bytes), tied->get(),
@@ -197,7 +205,8 @@ void Executor::runParameterOp(Operation *op, Value scope, ValueRange keys,
   for (Value start : timeline.getAwaited().getAsOperandRange())
     waits.push_back(get(start).time);
   llvm::SaveAndRestore outer(where);
-  where.time = submit(op, waits, resource ? ValueRange(resource->get()) : ValueRange());
+  where.time =
+      submit(op, waits, resource ? ValueRange(resource->get()) : ValueRange());
   set(getCompletion(op), where.time);
 
   bool isWrite = isa<AsyncParameterWriteOp, AsyncParameterScatterOp>(op);
@@ -207,14 +216,18 @@ void Executor::runParameterOp(Operation *op, Value scope, ValueRange keys,
     for (Value part : {scope, key})
       if (part)
         addObservation(get(part), part.getType(), place);
-    Term bytes = terms.shift(terms.apply("parameter", kBytes, place), getTerm(at));
-    Range range{resource ? getTerm(offsets[index]) : nullptr, getTerm(lengths[index])};
+    Term bytes =
+        terms.shift(terms.apply("parameter", kBytes, place), getTerm(at));
+    Range range{resource ? getTerm(offsets[index]) : nullptr,
+                getTerm(lengths[index])};
     if (isWrite) {
-      place.append({getTerm(at), terms.window(peek(resource->get(), range), range.length)});
+      place.append({getTerm(at),
+                    terms.window(peek(resource->get(), range), range.length)});
       bytes = terms.apply("parameter write", kBytes, place);
     }
     Actor actor = makeActor(op, bytes);
-    heap.access(parameters, {}, isWrite ? Pending::Write : Pending::Read, actor);
+    heap.access(parameters, {}, isWrite ? Pending::Write : Pending::Read,
+                actor);
     if (!resource)
       return defineFresh(actor, op->getResult(0), bytes, range.length);
     if (isWrite) {
@@ -229,8 +242,10 @@ void Executor::runParameterOp(Operation *op, Value scope, ValueRange keys,
 
 LogicalResult Executor::runStreamOp(Operation *op) {
   // Stated sizes are promises of the input. Wrong constants are always a fault.
-  if (auto sized = dyn_cast<SizedOpInterface>(op); sized && op->getNumOperands() < 64)
-    for (Value operand : llvm::make_filter_range(op->getOperands(), isResource)) {
+  if (auto sized = dyn_cast<SizedOpInterface>(op);
+      sized && op->getNumOperands() < 64)
+    for (Value operand :
+         llvm::make_filter_range(op->getOperands(), isResource)) {
       Value stated = sized.getSizeOf(operand);
       if (!stated)
         continue;
@@ -288,21 +303,25 @@ LogicalResult Executor::runStreamOp(Operation *op) {
   LogicalResult status = success();
   TypeSwitch<Operation *>(op)
       .Case([&](AsyncDispatchOp op) {
-        runKernel(op, terms.getName("dispatch", op.getEntryPoints().getAsOpaquePointer()));
+        runKernel(op, terms.getName("dispatch",
+                                    op.getEntryPoints().getAsOpaquePointer()));
       })
       .Case([&](AsyncCallOp op) {
         if (llvm::any_of(op.getResultTypes(), [](Type type) {
-              return isMoment(type) || (isStorage(type) && !isa<ResourceType>(type));
+              return isMoment(type) ||
+                     (isStorage(type) && !isa<ResourceType>(type));
             }))
           status = giveUp(op, "its results have no model");
         else
-          runKernel(op, terms.getName("call", op.getCalleeAttr().getAsOpaquePointer()));
+          runKernel(op, terms.getName("call",
+                                      op.getCalleeAttr().getAsOpaquePointer()));
       })
       .Case<AsyncExecuteOp, AsyncConcurrentOp>(
           [&](auto op) { status = runRegion(op, op.getResourceOperands()); })
       .Case([&](AsyncAllocaOp op) {
         Term undefined = terms.apply("undefined", kBytes);
-        defineFresh(makeActor(op, undefined), op, undefined, getTerm(op.getStorageSize()));
+        defineFresh(makeActor(op, undefined), op, undefined,
+                    getTerm(op.getStorageSize()));
       })
       .Case([&](AsyncSplatOp op) {
         create(terms.splat(getTerm(op.getValue())), op.getResultSize());
@@ -313,25 +332,32 @@ LogicalResult Executor::runStreamOp(Operation *op) {
         bool isPattern = element && element.isIntOrFloat() &&
                          llvm::is_contained({8U, 16U, 32U, 64U},
                                             element.getIntOrFloatBitWidth());
-        create(isPattern ? terms.splat(getConstant(splat.getSplatValue<Attribute>(), element))
-                         : terms.make(Kind::Apply, kBytes, {},
-                                      terms.getName("data", op.getValue().getAsOpaquePointer())),
-               op.getResultSize());
+        create(
+            isPattern
+                ? terms.splat(
+                      getConstant(splat.getSplatValue<Attribute>(), element))
+                : terms.make(Kind::Apply, kBytes, {},
+                             terms.getName("data",
+                                           op.getValue().getAsOpaquePointer())),
+            op.getResultSize());
       })
       .Case<AsyncCloneOp, AsyncTransferOp>([&](auto op) {
-        copyOut(op.getSource(), span({}, op.getResultSize()), op.getResultSize());
+        copyOut(op.getSource(), span({}, op.getResultSize()),
+                op.getResultSize());
       })
       .Case([&](AsyncSliceOp op) {
         copyOut(op.getSource(), span(op.getSourceOffset(), op.getResultSize()),
                 op.getResultSize());
       })
       .Case([&](AsyncFillOp op) {
-        overwrite(op.getTarget(), span(op.getTargetOffset(), op.getTargetLength()),
+        overwrite(op.getTarget(),
+                  span(op.getTargetOffset(), op.getTargetLength()),
                   terms.splat(getTerm(op.getValue())));
       })
       .Case([&](AsyncUpdateOp op) {
         Range from = span({}, op.getUpdateSize());
-        overwrite(op.getTarget(), span(op.getTargetOffset(), op.getUpdateSize()),
+        overwrite(op.getTarget(),
+                  span(op.getTargetOffset(), op.getUpdateSize()),
                   peek(op.getUpdate(), from), op.getUpdate(), from);
       })
       .Case([&](AsyncCopyOp op) {
@@ -343,17 +369,21 @@ LogicalResult Executor::runStreamOp(Operation *op) {
         Range from = span(op.getSourceOffset(), op.getSourceLength());
         Term bytes = terms.make(
             Kind::Apply, kBytes,
-            {channels->getContent(), getTerm(op.getChannel()), getTerm(op.getElementCount()),
+            {channels->getContent(), getTerm(op.getChannel()),
+             getTerm(op.getElementCount()),
              op.getParam() ? getTerm(op.getParam()) : terms.index(0),
              terms.window(peek(op.getSource(), from), from.length)},
             terms.getName("collective", op.getOp().getAsOpaquePointer()));
         // Within a wave, collectives are issued in the order of the text.
-        heap.access(channels, {}, Pending::Write, {op, bytes, where.time, nullptr});
+        heap.access(channels, {}, Pending::Write,
+                    {op, bytes, where.time, nullptr});
         heap.assign(channels, bytes);
-        overwrite(op.getTarget(), span(op.getTargetOffset(), op.getTargetLength()),
-                  bytes, op.getSource(), from);
+        overwrite(op.getTarget(),
+                  span(op.getTargetOffset(), op.getTargetLength()), bytes,
+                  op.getSource(), from);
       })
-      .Case<AsyncBarrierOp, AsyncCastOp>([&](Operation *) { passOn([](Ref &) {}); })
+      .Case<AsyncBarrierOp, AsyncCastOp>(
+          [&](Operation *) { passOn([](Ref &) {}); })
       .Case([&](ResourceSubviewOp op) {
         Range range = span(op.getSourceOffset(), op.getResultSize());
         checkRange(op, op.getSource(), range);
@@ -380,44 +410,52 @@ LogicalResult Executor::runStreamOp(Operation *op) {
         passOn([&](Ref &ref) {
           heap.noteStaleRead(ref, {ref.offset, ref.size}, op);
           ref.size = getTerm(op.getSourceSize());
-          ref.shape = describeTensor(op.getSourceEncoding(), op.getSourceEncodingDims());
+          ref.shape = describeTensor(op.getSourceEncoding(),
+                                     op.getSourceEncodingDims());
         });
       })
       .Case<AsyncLoadOp, ResourceLoadOp>([&](auto op) {
         status = loadScalar(op, op.getSource(), getTerm(op.getSourceOffset()));
       })
       .Case<AsyncStoreOp, ResourceStoreOp>([&](auto op) {
-        status = storeScalar(op, op.getTarget(), getTerm(op.getTargetOffset()), op.getValue());
+        status = storeScalar(op, op.getTarget(), getTerm(op.getTargetOffset()),
+                             op.getValue());
       })
       .Case([&](ResourceSizeOp op) { set(op, getRef(op.getResource()).size); })
       .Case([&](ResourceAllocOp op) {
         Term bytes = op.getUninitialized() ? terms.apply("undefined", kBytes)
                                            : terms.splat(terms.index(0));
-        defineFresh(makeActor(op, bytes), op, bytes, getTerm(op.getStorageSize()));
+        defineFresh(makeActor(op, bytes), op, bytes,
+                    getTerm(op.getStorageSize()));
       })
       .Case([&](AsyncParameterLoadOp op) {
-        runParameterOp(op, op.getSourceScope(), op.getSourceKey(), op.getSourceOffset(),
-                       nullptr, {}, op.getResultSize());
+        runParameterOp(op, op.getSourceScope(), op.getSourceKey(),
+                       op.getSourceOffset(), nullptr, {}, op.getResultSize());
       })
       .Case([&](AsyncParameterReadOp op) {
-        runParameterOp(op, op.getSourceScope(), op.getSourceKey(), op.getSourceOffset(),
-                       &op.getTargetMutable(), op.getTargetOffset(), op.getTargetLength());
+        runParameterOp(op, op.getSourceScope(), op.getSourceKey(),
+                       op.getSourceOffset(), &op.getTargetMutable(),
+                       op.getTargetOffset(), op.getTargetLength());
       })
       .Case([&](AsyncParameterGatherOp op) {
-        runParameterOp(op, op.getSourceScope(), op.getSourceKeys(), op.getSourceOffsets(),
-                       &op.getTargetMutable(), op.getTargetOffsets(), op.getTargetLengths());
+        runParameterOp(op, op.getSourceScope(), op.getSourceKeys(),
+                       op.getSourceOffsets(), &op.getTargetMutable(),
+                       op.getTargetOffsets(), op.getTargetLengths());
       })
       .Case([&](AsyncParameterWriteOp op) {
-        runParameterOp(op, op.getTargetScope(), op.getTargetKey(), op.getTargetOffset(),
-                       &op.getSourceMutable(), op.getSourceOffset(), op.getSourceLength());
+        runParameterOp(op, op.getTargetScope(), op.getTargetKey(),
+                       op.getTargetOffset(), &op.getSourceMutable(),
+                       op.getSourceOffset(), op.getSourceLength());
       })
       .Case([&](AsyncParameterScatterOp op) {
-        runParameterOp(op, op.getTargetScope(), op.getTargetKeys(), op.getTargetOffsets(),
-                       &op.getSourceMutable(), op.getSourceOffsets(), op.getSourceLengths());
+        runParameterOp(op, op.getTargetScope(), op.getTargetKeys(),
+                       op.getTargetOffsets(), &op.getSourceMutable(),
+                       op.getSourceOffsets(), op.getSourceLengths());
       })
       .Case<TensorSizeOfOp, ChannelCreateOp, ChannelRankOp, ChannelCountOp,
             ContextResolveOp>([&](Operation *op) { status = runPure(op); })
-      .Case<TensorTraceOp, ChannelSplitOp>([&](Operation *op) { status = runUnseen(op); })
+      .Case<TensorTraceOp, ChannelSplitOp>(
+          [&](Operation *op) { status = runUnseen(op); })
       .Default([&](Operation *op) { status = runTimepointOp(op); });
   return status;
 }

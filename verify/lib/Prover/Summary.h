@@ -82,7 +82,8 @@ struct Summary {
   llvm::StringMap<Operation *> outsideWaits;
   /// Scalar arguments by position and scalar globals by `@name`.
   std::vector<std::pair<std::string, Term>> inputs;
-  /// An op that reads overwritten bytes through the value from before the write.
+  /// An op that reads overwritten bytes through the value from before the
+  /// write.
   Operation *staleRead = nullptr;
   bool hasLoops = false;
 };

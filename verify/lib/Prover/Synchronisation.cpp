@@ -13,7 +13,8 @@ Time Executor::createFence(Origin origin, Operation *op) {
   Time time = timeline.create(op);
   time->isFence = true;
   Term no = terms.truth(false);
-  fences[time] = {origin, heap.createSlot(origin, no), no, no, loopDepth};
+  fences[time] = {origin,   heap.createSlot(origin, no), no, no, heap.getPath(),
+                  loopDepth};
   return time;
 }
 
@@ -21,7 +22,8 @@ Time Executor::createFence(Origin origin, Operation *op) {
 void Executor::handOut(Time time, const Twine &name) {
   for (Time part : timeline.getParts(time))
     if (part->isFence)
-      fences[part].isHandedOut = terms.either(fences[part].isHandedOut, heap.getPath());
+      fences[part].isHandedOut =
+          terms.either(fences[part].isHandedOut, heap.getPath());
   if (time && time->links.empty() && time->outsideName.empty() &&
       !(time->outsideName = name.str()).empty())
     outsideMoments[time->outsideName] = time;
@@ -31,7 +33,8 @@ void Executor::addOutsideWrites() {
   for (const auto &[storage, moment] : setting.outsideWrites) {
     Cell *cell = outsideCells.lookup(storage);
     Time time = outsideMoments.lookup(moment);
-    if (cell && time && cell->isAlive && writtenOutside.insert({cell, time}).second)
+    if (cell && time && cell->isAlive &&
+        writtenOutside.insert({cell, time}).second)
       heap.access(cell, {}, Pending::OutsideWrite,
                   {time->op ? time->op : callStack.front(),
                    terms.apply(moment, 1), time});
@@ -41,7 +44,8 @@ void Executor::addOutsideWrites() {
 void Executor::noteWait(Operation *op, Time time, ValueRange storage) {
   for (Time part : timeline.getParts(time)) {
     if (part->isFence)
-      fences[part].isWaitedFor = terms.either(fences[part].isWaitedFor, heap.getPath());
+      fences[part].isWaitedFor =
+          terms.either(fences[part].isWaitedFor, heap.getPath());
     if (part->outsideName.empty() || !part->links.empty())
       continue;
     summary.outsideWaits.try_emplace(part->outsideName, op);
@@ -54,13 +58,15 @@ void Executor::noteWait(Operation *op, Time time, ValueRange storage) {
       for (Cell *one : same)
         if (!one->outsideName.empty())
           mustRetry |=
-              setting.outsideWrites.emplace(one->outsideName, part->outsideName).second;
+              setting.outsideWrites.emplace(one->outsideName, part->outsideName)
+                  .second;
     }
   }
 }
 
 Time Executor::submit(Operation *op, ArrayRef<Time> waits, ValueRange storage) {
-  Time time = timeline.create(op, {{timeline.getHost(), nullptr, /*isHostOrder=*/true}});
+  Time time = timeline.create(
+      op, {{timeline.getHost(), nullptr, /*isHostOrder=*/true}});
   for (Time wait : waits) {
     noteWait(op, wait, storage);
     timeline.link(time, {wait});
@@ -78,7 +84,8 @@ void Executor::blockHost(Operation *op, Time time, ValueRange storage) {
 }
 
 /// The ops on a path of links from `later` to `earlier`, which `signal` closes.
-static std::vector<FaultStep> traceCycle(Operation *signal, Time later, Time earlier) {
+static std::vector<FaultStep> traceCycle(Operation *signal, Time later,
+                                         Time earlier) {
   DenseMap<Time, Time> cameFrom = {{later, nullptr}};
   std::vector<Time> queue = {later};
   for (size_t next = 0; next < queue.size(); ++next)
@@ -90,9 +97,9 @@ static std::vector<FaultStep> traceCycle(Operation *signal, Time later, Time ear
     if (time->op && time->op != signal && !time->isFence)
       steps.push_back(makeStep(time->op, steps.empty() ? " waits for a fence"
                                                        : " comes after that"));
-  steps.push_back(makeStep(signal, steps.empty()
-                                       ? " waits for the fence that it signals"
-                                       : " comes after that, and signals the fence"));
+  steps.push_back(makeStep(
+      signal, steps.empty() ? " waits for the fence that it signals"
+                            : " comes after that, and signals the fence"));
   return steps;
 }
 
@@ -108,14 +115,21 @@ LogicalResult Executor::signal(Operation *op, Time fence, Time when) {
 
   if (!state.isWaitedFor->isFalse() || when == fence) {
     Term isCycle = timeline.covers(when, fence, Timeline::Search::Exact);
-    addDuty({"cycle", terms.truth(true), "signal", heap.getPath(),
+    addDuty({"cycle",
+             terms.truth(true),
+             "signal",
+             heap.getPath(),
              terms.either(wasSignalled, terms.negate(isCycle)),
-             "a fence is waited for before it can be signalled", {op},
+             "a fence is waited for before it can be signalled",
+             {op},
              /*isFaultOfInput=*/true,
-             isCycle->isFalse() ? std::vector<FaultStep>() : traceCycle(op, when, fence)});
+             isCycle->isFalse() ? std::vector<FaultStep>()
+                                : traceCycle(op, when, fence)});
   }
-  timeline.link(fence, {when, heap.getPath(), false,
-                        /*isWeak=*/lessons.reusedFences.contains(state.origin)});
+  timeline.link(fence,
+                {when, heap.getPath() == state.path ? nullptr : heap.getPath(),
+                 false,
+                 /*isWeak=*/lessons.reusedFences.contains(state.origin)});
   heap.assign(state.isSignalled, terms.truth(true));
   // Whoever got a fence of ours earlier is waiting for this.
   if (fence->op && !state.isHandedOut->isFalse())
@@ -126,37 +140,60 @@ LogicalResult Executor::signal(Operation *op, Time fence, Time when) {
 void Executor::checkFences() {
   for (auto &[time, fence] : fences)
     if (time->op)
-      addDuty({"cycle", terms.truth(true), "unsignalled", fence.isWaitedFor,
+      addDuty({"cycle",
+               terms.truth(true),
+               "unsignalled",
+               fence.isWaitedFor,
                terms.either(fence.isSignalled->value.term, fence.isHandedOut),
-               "a fence is waited for and never signalled", {time->op},
+               "a fence is waited for and never signalled",
+               {time->op},
                /*isFaultOfInput=*/true});
 }
 
 void Executor::checkLeaving(Operation *op, Term site, const Twine &name,
-                            const Ref &ref, ArrayRef<Observer> observers) {
+                            const Ref &ref, ArrayRef<Observer> observers,
+                            Time start) {
   Operation *writer = nullptr;
-  Term isReady = heap.isReadyAt(ref, nullptr, /*includeOutside=*/true, &writer);
+  Term isReady = heap.isReadyAt(ref, start, /*includeOutside=*/true, &writer);
   if (isReady->isTrue())
     return;
-  addDuty({"race", site, name.str(), heap.getPath(), isReady,
-           (name + " leaves while it may still be written").str(), {writer, op}});
+  addDuty({"race",
+           site,
+           name.str(),
+           heap.getPath(),
+           isReady,
+           (name + " leaves while it may still be written").str(),
+           {writer, op}});
   for (const Observer &observer : observers) {
-    isReady = heap.isReadyAt(ref, observer.time, /*includeOutside=*/true, &writer);
-    addDuty({"race", site, (name + " at " + observer.name).str(), heap.getPath(), isReady,
-             (name + " may still be written when " + observer.name + " is reached").str(),
-             {writer, op}});
+    isReady =
+        heap.isReadyAt(ref, observer.time, /*includeOutside=*/true, &writer);
+    addDuty(
+        {"race",
+         site,
+         (name + " at " + observer.name).str(),
+         heap.getPath(),
+         isReady,
+         (name + " may still be written when " + observer.name + " is reached")
+             .str(),
+         {writer, op}});
   }
 }
 
 void Executor::checkWaits(Operation *op, Term site, const Observer &observer,
                           bool includeHost) {
   for (const Observer &given : givenMoments) {
-    Term isAfter =
-        isBefore()    ? timeline.covers(observer.time, given.time, Timeline::Search::Declared)
-        : includeHost ? timeline.coversWithHost(observer.time, given.time)
-                      : timeline.covers(observer.time, given.time);
-    addDuty({"race", site, observer.name + " after " + given.name, heap.getPath(), isAfter,
-             observer.name + " no longer waits for " + given.name, {op}});
+    Term isAfter = isBefore() ? timeline.covers(observer.time, given.time,
+                                                Timeline::Search::Declared)
+                   : includeHost
+                       ? timeline.coversWithHost(observer.time, given.time)
+                       : timeline.covers(observer.time, given.time);
+    addDuty({"race",
+             site,
+             observer.name + " after " + given.name,
+             heap.getPath(),
+             isAfter,
+             observer.name + " no longer waits for " + given.name,
+             {op}});
   }
 }
 
@@ -170,7 +207,9 @@ LogicalResult Executor::runTimepointOp(Operation *op) {
            : links.empty()  ? nullptr
                             : links.front().earlier;
   };
-  auto areMoments = [](TypeRange types) { return llvm::all_of(types, isMoment); };
+  auto areMoments = [](TypeRange types) {
+    return llvm::all_of(types, isMoment);
+  };
 
   if (isa<TimepointImmediateOp, TimepointJoinOp, TimepointImportOp,
           TimepointExportOp, hal::FenceJoinOp>(op)) {
@@ -186,7 +225,8 @@ LogicalResult Executor::runTimepointOp(Operation *op) {
     return success();
   }
   if (auto await = dyn_cast<TimepointAwaitOp>(op)) {
-    blockHost(op, get(await.getAwaitTimepoint()).time, await.getResourceOperands());
+    blockHost(op, get(await.getAwaitTimepoint()).time,
+              await.getResourceOperands());
     set(op->getResults(), get(await.getResourceOperands()));
     return success();
   }
@@ -203,6 +243,7 @@ LogicalResult Executor::runTimepointOp(Operation *op) {
     if (isBefore())
       heap.access(ref.cell, {ref.offset, ref.size}, Pending::Due,
                   {op, terms.truth(true), ready});
+    ref.isGuarded = true;
     set(op->getResults(), {ref, ready});
     return success();
   }
@@ -211,7 +252,8 @@ LogicalResult Executor::runTimepointOp(Operation *op) {
     ValueRange targets = chain ? chain.getExternalValues() : op->getOperands();
     if (!areMoments(targets.getTypes()))
       return giveUp(op, "only fences have a model");
-    Time when = submit(op, chain ? get(chain.getAwaitTimepoint()).time : nullptr, {});
+    Time when =
+        submit(op, chain ? get(chain.getAwaitTimepoint()).time : nullptr, {});
     return success(llvm::all_of(targets, [&](Value fence) {
       return succeeded(signal(op, get(fence).time, when));
     }));

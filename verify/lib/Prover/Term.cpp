@@ -63,7 +63,8 @@ static bool isNegation(Term term) {
 }
 
 static bool areOpposite(Term a, Term b) {
-  return (isNegation(a) && a->args[0] == b) || (isNegation(b) && b->args[0] == a);
+  return (isNegation(a) && a->args[0] == b) ||
+         (isNegation(b) && b->args[0] == a);
 }
 
 /// Whether `test` accepts `term` or one of its first few conjuncts.
@@ -104,7 +105,8 @@ Term Terms::resize(Term a, unsigned width, bool isSigned) {
 }
 
 Term Terms::splat(Term pattern) {
-  uint64_t spread = APInt::getSplat(64, APInt(pattern->width, 1)).getZExtValue();
+  uint64_t spread =
+      APInt::getSplat(64, APInt(pattern->width, 1)).getZExtValue();
   return make(Kind::Splat, kBytes,
               binary(Kind::Mul, resize(pattern, 64), index(spread)));
 }
@@ -191,7 +193,8 @@ Term Terms::simplifyLogic(Kind kind, Term a, Term b) {
 }
 
 Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
-  bool isComparison = kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt;
+  bool isComparison =
+      kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt;
   bool isAssociative = llvm::is_contained(
       {Kind::Add, Kind::Mul, Kind::And, Kind::Or, Kind::Xor}, kind);
   // A constant goes last, and otherwise the older term goes first.
@@ -243,9 +246,10 @@ Term Terms::simplifyBytes(Kind kind, unsigned width, ArrayRef<Term> args) {
       return shift(bytes->args[0], add(bytes->args[1], args[1]));
     if (bytes->kind == Kind::Splat && args[1]->isConstant() &&
         bytes->args[0]->isConstant())
-      return make(Kind::Splat, kBytes,
-                  index(llvm::rotr(bytes->args[0]->payload,
-                                   static_cast<int>(args[1]->payload % 8) * 8)));
+      return make(
+          Kind::Splat, kBytes,
+          index(llvm::rotr(bytes->args[0]->payload,
+                           static_cast<int>(args[1]->payload % 8) * 8)));
   }
   if (kind == Kind::Window && bytes->kind == Kind::Patch &&
       bytes->args[1]->is(0) && bytes->args[2] == args[1])

@@ -115,7 +115,9 @@ public:
     return make(Kind::Apply, width, args, getName(name));
   }
 
-  Term binary(Kind kind, Term a, Term b) { return make(kind, a->width, {a, b}); }
+  Term binary(Kind kind, Term a, Term b) {
+    return make(kind, a->width, {a, b});
+  }
   Term add(Term a, Term b) { return binary(Kind::Add, a, b); }
   Term both(Term a, Term b) { return binary(Kind::And, a, b); }
   Term either(Term a, Term b) { return binary(Kind::Or, a, b); }

@@ -111,7 +111,8 @@ Term Timeline::coversWithHost(Time later, Time earlier) {
   if (!earlier || earlier->isPast)
     return terms.truth(true);
   Term direct = covers(later, earlier);
-  return direct->isTrue() ? direct : terms.either(direct, covers(host, earlier));
+  return direct->isTrue() ? direct
+                          : terms.either(direct, covers(host, earlier));
 }
 
 SmallVector<Time> Timeline::getParts(Time time) const {

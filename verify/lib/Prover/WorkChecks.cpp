@@ -14,7 +14,8 @@ namespace {
 /// Finds the work of the input that an op of the output stands for.
 class Counterparts {
 public:
-  Counterparts(const Summary &before, const Induction &classes) : classes(classes) {
+  Counterparts(const Summary &before, const Induction &classes)
+      : classes(classes) {
     for (const WorkRecord &work : before.work) {
       byFingerprint[classes.get(work.fingerprint)].push_back(&work);
       if (isKernel(work) || work.writes)
@@ -31,7 +32,9 @@ public:
   }
 
 private:
-  static uint64_t getName(const WorkRecord &work) { return work.fingerprint->payload; }
+  static uint64_t getName(const WorkRecord &work) {
+    return work.fingerprint->payload;
+  }
 
   const Induction &classes;
   DenseMap<Term, Group> byFingerprint;
@@ -55,12 +58,15 @@ static bool isAllowed(const WorkRecord &actual, const WorkRecord &wanted) {
 
 std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
                                   const Induction &classes) {
-  if (llvm::none_of(before.work, [](const WorkRecord &work) { return work.device; }))
+  if (llvm::none_of(before.work,
+                    [](const WorkRecord &work) { return work.device; }))
     return {};
   auto makeFault = [](const WorkRecord &wanted, const WorkRecord &actual) {
-    std::string device = actual.device ? formatv("{0}", actual.device).str() : "any device";
+    std::string device =
+        actual.device ? formatv("{0}", actual.device).str() : "any device";
     return std::vector<Fault>{
-        {"placement", "work runs on the wrong device",
+        {"placement",
+         "work runs on the wrong device",
          {makeStep(wanted.op, formatv(" is placed on {0}", wanted.device)),
           makeStep(actual.op, " runs on " + device)}}};
   };
@@ -70,7 +76,9 @@ std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
     bool isExact = false;
     const Group &group = counterparts.find(actual, isExact);
     actuals[classes.get(actual.fingerprint)].push_back(&actual);
-    auto allows = [&](const WorkRecord *wanted) { return isAllowed(actual, *wanted); };
+    auto allows = [&](const WorkRecord *wanted) {
+      return isAllowed(actual, *wanted);
+    };
     if (!group.empty() &&
         !(isExact ? llvm::any_of(group, allows) : llvm::all_of(group, allows)))
       return makeFault(**llvm::find_if_not(group, allows), actual);
@@ -78,8 +86,11 @@ std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
   // Where the input computes one thing on two devices, neither may take over.
   for (const WorkRecord &wanted : before.work) {
     const Group &group = actuals[classes.get(wanted.fingerprint)];
-    if (!group.empty() && !wanted.isUnused && (isKernel(wanted) || wanted.writes) &&
-        llvm::none_of(group, [&](const WorkRecord *actual) { return isAllowed(*actual, wanted); }))
+    if (!group.empty() && !wanted.isUnused &&
+        (isKernel(wanted) || wanted.writes) &&
+        llvm::none_of(group, [&](const WorkRecord *actual) {
+          return isAllowed(*actual, wanted);
+        }))
       return makeFault(wanted, *group.front());
   }
   return {};
@@ -94,12 +105,14 @@ std::vector<Fault> checkAssertOrder(const Summary &before, const Summary &after,
     positions.try_emplace(classes.get(trace), position);
   Counterparts counterparts(before, classes);
   for (const WorkRecord &actual : after.work) {
-    if (!isKernel(actual) && (!actual.writes || !isa<StreamableOpInterface>(actual.op)))
+    if (!isKernel(actual) &&
+        (!actual.writes || !isa<StreamableOpInterface>(actual.op)))
       continue;
     auto isLateEnough = [&](const WorkRecord *wanted) {
       if (!wanted->lastAssert)
         return true;
-      auto same = positions.find(classes.get(before.asserts[*wanted->lastAssert]));
+      auto same =
+          positions.find(classes.get(before.asserts[*wanted->lastAssert]));
       if (same != positions.end())
         return same->second < actual.assertsBefore;
       return before.asserts.size() == after.asserts.size() &&
@@ -107,9 +120,10 @@ std::vector<Fault> checkAssertOrder(const Summary &before, const Summary &after,
     };
     bool isExact = false;
     const Group &group = counterparts.find(actual, isExact);
-    if (!group.empty() &&
-        !(isExact ? llvm::any_of(group, isLateEnough) : llvm::all_of(group, isLateEnough)))
-      return {{"effect", "work is submitted before an assert that it followed",
+    if (!group.empty() && !(isExact ? llvm::any_of(group, isLateEnough)
+                                    : llvm::all_of(group, isLateEnough)))
+      return {{"effect",
+               "work is submitted before an assert that it followed",
                {makeStep(actual.op)}}};
   }
   return {};

@@ -124,7 +124,9 @@ static void runFill(Machine &machine, AsyncFillOp op) {
 template <typename Op>
 static Command &copyToFresh(Machine &machine, Op op, uint64_t offset,
                             uint64_t end) {
-  Command &command = addWork(machine, Command::Copy, offset);
+  Command &command = addWork(machine, Command::Copy, 0);
+  // Clones, slices and transfers of the same bytes can replace each other.
+  command.signature = 0;
   command.reads.push_back(getSource(machine, op, offset, end - offset));
   writeFresh(machine, command, op, machine.getIndex(op.getResultSize()));
   machine.issue(command);

@@ -51,6 +51,15 @@ static void runCompare(Machine &machine, Operation *op) {
               Datum(APInt(1, isSame == isa<util::CmpEqOp>(op))));
 }
 
+/// Whether `tested` has the same value in every run that reaches `op`.
+static bool isDecided(Value tested, Operation *op) {
+  for (auto branch = op->getParentOfType<scf::IfOp>(); branch;
+       branch = branch->getParentOfType<scf::IfOp>())
+    if (branch.getCondition() == tested)
+      return true;
+  return matchPattern(tested, m_Constant());
+}
+
 static void runAssert(Machine &machine, Operation *op) {
   Effect effect;
   effect.op = op;
@@ -58,7 +67,7 @@ static void runAssert(Machine &machine, Operation *op) {
   if (!isa<hal::BufferViewAssertOp>(op)) {
     Value tested = op->getOperand(0);
     effect.passes = machine.getBits(tested).isZero() != isa<cf::AssertOp>(op);
-    if (effect.passes && matchPattern(tested, m_Constant()))
+    if (effect.passes && isDecided(tested, op))
       return;
   }
   effect.name =

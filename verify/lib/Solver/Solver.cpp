@@ -16,9 +16,9 @@ struct Solver::Session {
 };
 
 Solver::Solver(double timeoutSeconds, StringRef smtDirectory)
-    : deadline(Clock::now() +
-               std::chrono::duration_cast<Clock::duration>(
-                   std::chrono::duration<double>(std::min(timeoutSeconds, 1e6)))),
+    : deadline(Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                  std::chrono::duration<double>(
+                                      std::min(timeoutSeconds, 1e6)))),
       smtDirectory(smtDirectory) {
   static thread_local std::shared_ptr<Session> shared;
   if (!shared || ++shared->uses > Session::kMaxUses)
@@ -79,7 +79,8 @@ void Solver::record(StringRef topic, const z3::expr_vector &facts,
   if (smtDirectory.empty())
     return;
   static std::atomic<unsigned> count;
-  std::string path = formatv("{0}/{1:D5}-{2}.smt2", smtDirectory, ++count, topic);
+  std::string path =
+      formatv("{0}/{1:D5}-{2}.smt2", smtDirectory, ++count, topic);
   const char *status = result == z3::sat     ? "sat"
                        : result == z3::unsat ? "unsat"
                                              : "unknown";

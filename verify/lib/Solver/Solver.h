@@ -26,8 +26,8 @@ public:
     SmallVector<unsigned> core;
   };
 
-  /// Whether `facts` and `tracked` can all hold. `topic` names the query's file.
-  /// It may take up to `share` of the time that is left.
+  /// Whether `facts` and `tracked` can all hold. `topic` names the query's
+  /// file. It may take up to `share` of the time that is left.
   Answer check(StringRef topic, const z3::expr_vector &facts,
                ArrayRef<z3::expr> tracked = {}, double share = 1);
 

@@ -73,7 +73,8 @@ static SmallVector<unsigned> walkBackToCycle(ArrayRef<Precedence> edges,
   for (; visited.try_emplace(node, path.size()).second;
        node = edges[path.back()].from)
     path.push_back(incoming.at(node));
-  return llvm::to_vector(llvm::reverse(ArrayRef(path).drop_front(visited[node])));
+  return llvm::to_vector(
+      llvm::reverse(ArrayRef(path).drop_front(visited[node])));
 }
 
 FailureOr<SmallVector<unsigned>> findCycle(Solver &solver, unsigned nodeCount,
@@ -137,7 +138,8 @@ Faults checkValueCycles(Solver &solver, Operation *function) {
   for (unsigned position : llvm::reverse(*cycle)) {
     Operation *op = ops[edges[position].to];
     bool contains = ops[edges[position].from]->getParentOp() == op;
-    fault.steps.push_back(makeStep(op, contains ? " contains" : " uses a result of"));
+    fault.steps.push_back(
+        makeStep(op, contains ? " contains" : " uses a result of"));
   }
   return std::vector<Fault>{fault};
 }

@@ -56,7 +56,9 @@ private:
     for (Operation *op : {value.getDefiningOp(), anchor})
       if (op && op->getBlock() == &block)
         points.push_back(op);
-    llvm::sort(points, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+    llvm::sort(points, [](Operation *a, Operation *b) {
+      return a->isBeforeInBlock(b);
+    });
     for (Operation *point : points)
       if (point != previous)
         addEdge(std::exchange(previous, point), point);
@@ -95,15 +97,17 @@ private:
 
 static Fault makeFault(Value value, ArrayRef<Operation *> path, bool isHidden) {
   Fault fault{"dominance",
-              isHidden ? "a value is used outside the region that defines it"
-                       : "this path reaches a use without passing its definition"};
+              isHidden
+                  ? "a value is used outside the region that defines it"
+                  : "this path reaches a use without passing its definition"};
   for (Operation *point : path.drop_back())
     fault.steps.push_back(makeStep(point));
   fault.steps.push_back(makeStep(path.back(), " uses the value"));
   Operation *definition = value.getDefiningOp();
   fault.steps.push_back(
       definition ? makeStep(definition, " defines it, off the path")
-                 : FaultStep{value.getLoc(), "this argument defines it, off the path"});
+                 : FaultStep{value.getLoc(),
+                             "this argument defines it, off the path"});
   return fault;
 }
 

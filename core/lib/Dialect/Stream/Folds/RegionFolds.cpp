@@ -128,7 +128,13 @@ static LogicalResult tieResults(OpT op, PatternRewriter &rewriter) {
   bool changed = false;
   for (auto [tie, yielded] :
        llvm::zip(ties, op.getBody()->back().getOperands())) {
-    auto base = dyn_cast<BlockArgument>(getTiedBase(yielded));
+    // A tied result cannot have an offset.
+    Value source = yielded;
+    while (getTiedOperand(source) &&
+           !source.getDefiningOp<ResourceSubviewOp>() &&
+           source.getParentBlock() == op.getBody())
+      source = getTiedOperand(source)->get();
+    auto base = dyn_cast<BlockArgument>(source);
     if (tie != kUntied || !base || base.getOwner() != op.getBody())
       continue;
     tie = base.getArgNumber();

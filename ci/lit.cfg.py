@@ -1,0 +1,20 @@
+"""Settings that all lit tests share. lit provides `config`."""
+
+import os
+import shutil
+from typing import Any
+
+import lit.formats
+
+settings: Any = globals()["config"]
+iree = os.environ.get("WEIR_IREE", f"{settings.weir_source}/.venv-iree")
+path = os.pathsep.join([*settings.weir_paths, os.environ["PATH"], f"{iree}/bin"])
+
+settings.test_format = lit.formats.ShTest(execute_external=True)
+settings.suffixes = [".test"] if settings.name == "regressions" else [".mlir", ".test"]
+settings.excludes = ["Inputs"]
+settings.environment.update(os.environ, PATH=path, WEIR_IREE=iree)
+settings.substitutions.append(("%weir", settings.weir_source))
+settings.available_features.update(tool for tool in ("cvc5", "dot", "z3") if shutil.which(tool, path=path))
+if os.path.exists(f"{iree}/bin/iree-opt"):
+    settings.available_features.add("iree")
