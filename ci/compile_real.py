@@ -5,7 +5,7 @@ For each program NAME, the folder gets:
   NAME.mlir        the whole module as the scheduler gets it, in generic form
   NAME.iree.mlir   what IREE's scheduler makes of that
   NAME.log         IREE's dumps of each function, before and after the scheduler
-  NAME.N.fn.mlir   each of the dumps before it, banner included
+  NAME.N.fn.mlir   each dump of a function body before it, banner included
 """
 
 import argparse
@@ -54,7 +54,8 @@ def compile_program(source: Path, flags: list[str], stem: Path) -> None:
 
     log = dump(source, [*flags, f"--mlir-print-ir-after={PASS}"])
     Path(f"{stem}.log").write_text(log)
-    for number, function in enumerate(BANNER.split(log)[1::2]):
+    definitions = [function for function in BANNER.split(log)[1::2] if "util.return" in function]
+    for number, function in enumerate(definitions):
         Path(f"{stem}.{number}.fn.mlir").write_text(function)
 
 

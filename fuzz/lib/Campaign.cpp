@@ -1,11 +1,13 @@
 #include "Campaign.h"
 #include "Findings.h"
+#include "TestCase.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 #include <chrono>
 #include <future>
+#include <random>
 
 namespace weir::fuzz {
 
@@ -90,6 +92,27 @@ static llvm::Expected<uint64_t> runJob(const CampaignOptions &options,
   }
 }
 
+/// Gives an empty corpus programs of many sizes, which libFuzzer would take
+/// long to grow.
+static llvm::Error seedCorpus(const CampaignOptions &options) {
+  constexpr unsigned kPrograms = 64;
+  std::string folder =
+      formatv("{0}/corpus/{1}", options.directory, options.target->name);
+  std::error_code unreadable;
+  if (fs::directory_iterator(folder, unreadable) != fs::directory_iterator())
+    return llvm::Error::success();
+  std::mt19937_64 random(options.seed ? options.seed : std::random_device()());
+  for (unsigned index = 0; index < kPrograms; ++index) {
+    Bytes choices =
+        makeProgramBytes(random(), options.target->mutatesText ? 3 : index / 2);
+    if (llvm::Error error =
+            writeFile(formatv("{0}/start-{1}", folder, index),
+                      makeTestCase(choices, options.target->profile)))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
 static llvm::Expected<llvm::json::Object>
 openCampaign(const CampaignOptions &options) {
   std::string path = options.directory + "/campaign.json";
@@ -108,6 +131,8 @@ openCampaign(const CampaignOptions &options) {
     if (std::error_code error =
             fs::create_directories(options.directory + "/" + folder))
       return llvm::createFileError(options.directory, error);
+  if (llvm::Error error = seedCorpus(options))
+    return error;
   return record;
 }
 

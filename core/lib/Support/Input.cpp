@@ -47,12 +47,10 @@ public:
 
 private:
   static StringRef takeName(StringRef text) {
-    return text.take_front(1 + text.drop_front()
-                                   .take_while([](char c) {
-                                     return llvm::isAlnum(c) ||
-                                            StringRef("_$.").contains(c);
-                                   })
-                                   .size());
+    auto isInName = [](char c) {
+      return llvm::isAlnum(c) || StringRef("_$.").contains(c);
+    };
+    return text.take_front(1 + text.substr(1).take_while(isInName).size());
   }
 
   void flush(const char *end) {
@@ -191,8 +189,11 @@ OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
   llvm::copy(text, std::fill_n(input->getBufferStart(), firstLine - 1, '\n'));
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(prepareInput(std::move(input)), SMLoc());
-  return parseSourceFile<ModuleOp>(
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, verification == Verification::Full));
+  if (module)
+    shareResources(*module, text);
+  return module;
 }
 
 void registerVersion() {

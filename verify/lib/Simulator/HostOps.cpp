@@ -91,7 +91,7 @@ static void load(Machine &machine, Span span, Value result) {
 static void store(Machine &machine, Span span, Value value, Value result = {}) {
   Command &command = machine.addCommand(
       Command::Fill, mix(hashName(machine.current), machine.hashScalar(value)));
-  command.data = toBytes(canonicalize(machine.getBits(value), value.getType()));
+  command.data = toBytes(machine.getBits(value));
   command.writes.push_back({span, result &&
                                       machine.device.options.isReference &&
                                       !machine.program.isUsed(result)});

@@ -130,6 +130,10 @@ public:
   Datum invent(Type type, Hash key);
   Datum &getGlobal(StringRef name, Type type);
   Storage *getOutsideStorage(Hash key, const Twine &description = "");
+  /// Whether the inputs give the outside storage of `key` a second name.
+  bool isAliased(Hash key) const {
+    return llvm::is_contained(llvm::make_second_range(aliases), key);
+  }
 
   // Storage.
   Datum allocate(uint64_t size);

@@ -25,6 +25,12 @@ Reference::Reference(FunctionOpInterface function, const Inputs &inputs)
   machine = std::make_unique<Machine>(program, inputs, options);
   machine->run();
   contract = std::move(machine->device.learned);
+  for (const auto &entry : contract.outsideWrites)
+    if (!machine->halt && machine->isAliased(entry.first))
+      machine->halt = {
+          Halt::Unsupported,
+          "storage that the outside is still writing cannot have an alias",
+          {}};
 
   // The first run could not know what the outside writes, nor which fences the
   // program would go on to signal. A second finds the reference's own faults.

@@ -1,0 +1,3 @@
+// The text ends in blanks, where the search for aliases read past its end.
+#one = 1
+  
