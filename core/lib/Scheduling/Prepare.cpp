@@ -35,7 +35,8 @@ static void dropInvariantIterArgs(scf::ForOp loop) {
   if (invariant.none())
     return;
   loop.getBody()->getTerminator()->eraseOperands(invariant);
-  for (unsigned index : llvm::reverse(llvm::to_vector(invariant.set_bits())))
+  for (int index = invariant.find_last(); index >= 0;
+       index = invariant.find_prev(index))
     loop.getBody()->eraseArgument(index + loop.getNumInductionVars());
   loop.getInitArgsMutable().assign(inits);
   IRRewriter(loop).eraseOpResults(loop, invariant);

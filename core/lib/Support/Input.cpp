@@ -1,4 +1,5 @@
 #include "Support/Input.h"
+#include "Support/Resources.h"
 #include "weir/Dialects.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
