@@ -62,6 +62,7 @@ Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
     for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
          ++inputs.seed) {
       inputs.maxSteps = 20'000;
+      inputs.tracesPassingAsserts = false;
       sim::Comparison comparison =
           sim::compare(function, outputs[name], inputs);
       if (comparison.faults.empty())
@@ -77,10 +78,10 @@ Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
   return std::nullopt;
 }
 
-static Result prove(ModuleOp before, ModuleOp after, bool expectScheduled) {
+static Result prove(ModuleOp before, ModuleOp after,
+                    const VerifyOptions &options) {
   FirstError error(*before.getContext());
-  FailureOr<Report> report = verifyTransformation(
-      before, after, {.expectScheduled = expectScheduled, .timeoutSeconds = 5});
+  FailureOr<Report> report = verifyTransformation(before, after, options);
   if (failed(report))
     return error.blame("the output is not valid");
   for (const FunctionReport &function : report->functions) {
@@ -125,10 +126,11 @@ static Result runSchedule(MLIRContext &context, StringRef text,
 }
 
 static Result runProve(MLIRContext &context, StringRef text, Observer observe) {
-  return withSchedule(context, text, observe,
-                      [](ModuleOp before, ModuleOp after) {
-                        return prove(before, after, /*expectScheduled=*/true);
-                      });
+  return withSchedule(
+      context, text, observe, [](ModuleOp before, ModuleOp after) {
+        return prove(before, after,
+                     {.expectScheduled = true, .timeoutSeconds = 5});
+      });
 }
 
 /// Only our own patterns: MLIR's canonicalizations of scf have known faults.
@@ -145,7 +147,8 @@ static Result checkFolds(ModuleOp before, Observer observe) {
   if (failed(applyPatternsGreedily(*after, std::move(patterns), config)))
     return Failure{"timeout", "folds", "the folds do not come to an end"};
   observe(*after);
-  return prove(before, *after, /*expectScheduled=*/false);
+  // Some right folds have no proof, and would take all the time that they get.
+  return prove(before, *after, {.timeoutSeconds = 0.5});
 }
 
 static Result runFold(MLIRContext &context, StringRef text, Observer observe) {

@@ -73,7 +73,9 @@ std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
                           const prover::Proof &proof, const Solver &clock) {
   // Kernels are hashes in the simulator, so only seeds can steer the branches
   // that depend on their results.
-  constexpr unsigned kSeedsPerLead = 8, kBlindSeeds = 192, kMaxFaults = 4;
+  constexpr unsigned kSeedsPerLead = 8, kBlindSeeds = 192, kMaxFaults = 4,
+                     kLongRuns = 8, kShortRunSteps = 20'000,
+                     kShortRunStepsPerOp = 20;
   std::vector<sim::Inputs> attempts;
   for (unsigned seed = 0; seed < kSeedsPerLead; ++seed)
     for (const prover::Suspicion &suspicion : proof.suspicions)
@@ -91,8 +93,20 @@ std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
       inputs.aliases.push_back(aliasable[random() % aliasable.size()]);
   }
 
-  for (const sim::Inputs &inputs : attempts) {
-    if (clock.isOutOfTime())
+  // Z3 likes huge trip counts, so short runs of all attempts come before long
+  // ones.
+  size_t ops = 0;
+  before.walk([&](Operation *) { ++ops; });
+  std::vector<sim::Inputs> longRuns(attempts.begin(),
+                                    attempts.begin() + kLongRuns);
+  for (sim::Inputs &inputs : attempts)
+    inputs.maxSteps = kShortRunSteps + kShortRunStepsPerOp * ops;
+  llvm::append_range(attempts, longRuns);
+
+  // A query that used up the time is often about a fault that any run shows.
+  constexpr size_t kAttemptsOverTime = 4;
+  for (auto [index, inputs] : llvm::enumerate(attempts)) {
+    if (index >= kAttemptsOverTime && clock.isOutOfTime())
       break;
     std::vector<Fault> faults;
     for (const sim::Fault &seen : sim::compare(before, after, inputs).faults)

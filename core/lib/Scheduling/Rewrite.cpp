@@ -166,6 +166,8 @@ private:
     Operation *op = graph.nodes[id].op;
     if (!isUntouched && op->getIterator() != end)
       op->moveBefore(graph.block, end);
+    if (graph.nodes[id].writesGlobal)
+      keepAwaitedAtExit(op);
     if (!Waits::canWaitByItself(op))
       return addHostWaits(id);
     SmallVector<Value> timepoints;
@@ -175,6 +177,18 @@ private:
     waits.addAsyncWait(op, timepoints);
     if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
       waits.addExitWait(barrier.getResultTimepoint(), /*mustBlock=*/false);
+  }
+
+  /// A barrier may take over the input's await of `op`, but no fence guards a
+  /// global.
+  void keepAwaitedAtExit(Operation *op) {
+    auto isAwaitHere = [&](Operation *user) {
+      return isa<TimepointAwaitOp>(user) && user->getBlock() == graph.block;
+    };
+    for (Value result : op->getResults())
+      if (isa<TimepointType>(result.getType()) &&
+          llvm::any_of(result.getUsers(), isAwaitHere))
+        waits.addExitWait(result, /*mustBlock=*/true);
   }
 
   /// The timepoints of a hazard's source that the target's operands do not

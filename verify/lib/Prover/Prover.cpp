@@ -95,7 +95,8 @@ private:
       return;
     llvm::append_range(formulas, getPreconditions());
     auto wanted = llvm::to_vector(llvm::make_second_range(before.inputs));
-    QueryResult answer = solve(solver, fault.kind, formulas, wanted);
+    QueryResult answer = solve(solver, fault.kind, formulas, wanted,
+                               proof.suspicions.empty() ? 1 : kShare);
     if (answer.result == z3::unknown)
       proof.obstacle = "the solver ran out of time on whether " + fault.message;
     if (answer.result != z3::sat)

@@ -83,11 +83,17 @@ std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
         !(isExact ? llvm::any_of(group, allows) : llvm::all_of(group, allows)))
       return makeFault(**llvm::find_if_not(group, allows), actual);
   }
+  DenseMap<Term, size_t> usedCounts;
+  for (const WorkRecord &wanted : before.work)
+    usedCounts[classes.get(wanted.fingerprint)] += !wanted.isUnused;
   // Where the input computes one thing on two devices, neither may take over.
   for (const WorkRecord &wanted : before.work) {
     const Group &group = actuals[classes.get(wanted.fingerprint)];
-    if (!group.empty() && !wanted.isUnused &&
-        (isKernel(wanted) || wanted.writes) &&
+    // Copies and splats may be folded away, and then a lone one shows nothing.
+    bool mustRemain =
+        isKernel(wanted) || wanted.writes ||
+        group.size() >= usedCounts[classes.get(wanted.fingerprint)];
+    if (!group.empty() && !wanted.isUnused && mustRemain &&
         llvm::none_of(group, [&](const WorkRecord *actual) {
           return isAllowed(*actual, wanted);
         }))

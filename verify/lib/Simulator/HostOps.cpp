@@ -67,7 +67,8 @@ static void runAssert(Machine &machine, Operation *op) {
   if (!isa<hal::BufferViewAssertOp>(op)) {
     Value tested = op->getOperand(0);
     effect.passes = machine.getBits(tested).isZero() != isa<cf::AssertOp>(op);
-    if (effect.passes && isDecided(tested, op))
+    if (effect.passes &&
+        (!machine.inputs.tracesPassingAsserts || isDecided(tested, op)))
       return;
   }
   effect.name =

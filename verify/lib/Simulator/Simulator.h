@@ -22,6 +22,9 @@ struct Inputs {
   std::vector<std::pair<std::string, std::string>> aliases;
   /// The run gives up after this many ops.
   uint64_t maxSteps = 2'000'000;
+  /// Whether the place of an assert counts in a run where it passes. That is
+  /// evidence of a fault only if something else shows that the assert can fail.
+  bool tracesPassingAsserts = true;
 };
 
 /// A way in which a run goes wrong, or two runs differ.
