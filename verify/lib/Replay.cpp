@@ -53,8 +53,10 @@ static sim::Inputs getInputs(FunctionOpInterface function,
   return inputs;
 }
 
-static Fault convert(const sim::Fault &seen, const sim::Inputs &inputs,
+static Fault convert(const sim::Fault &seen, sim::Inputs inputs,
                      const prover::Proof &proof) {
+  // A longer run shows the fault too, and needs no flag.
+  inputs.maxSteps = sim::Inputs().maxSteps;
   Fault fault{seen.kind, seen.message, {}, sim::toFlags(inputs)};
   for (Operation *op : seen.ops)
     if (op)
