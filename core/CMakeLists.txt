@@ -17,7 +17,7 @@ endforeach()
 weir_tablegen(Dialect/Stream/Stream .enum.h.inc -gen-enum-decls)
 weir_tablegen(Dialect/Stream/Stream .enum.cpp.inc -gen-enum-defs)
 
-file(GLOB op_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lib lib/Dialect/*/*Ops.td)
+file(GLOB op_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lib lib/Dialect/*/*Ops.td lib/Transforms/*Ops.td)
 foreach(file IN LISTS op_files)
   cmake_path(REMOVE_EXTENSION file)
   weir_tablegen(${file} .h.inc -gen-op-decls)
@@ -29,8 +29,11 @@ weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/
 target_include_directories(WeirDialects SYSTEM PUBLIC ${WEIR_GENERATED_DIR})
 target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
 
-weir_library(WeirCore lib/Scheduling/*.cpp)
+weir_library(WeirCore lib/Scheduling/*.cpp lib/Transforms/*.cpp)
 target_link_libraries(WeirCore PUBLIC WeirDialects)
+# The transform dialect's assertions call a function that an MLIR without assertions lacks.
+set_source_files_properties(lib/Transforms/MotionOps.cpp PROPERTIES COMPILE_OPTIONS -DNDEBUG SKIP_PRECOMPILE_HEADERS ON)
 
-weir_tool(weir-opt tools/weir-opt.cpp WeirCore)
+# Only the tool links the checker, for --weir-verify-each.
+weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
 weir_unit_tests(WeirCoreTests test/unit/*.cpp WeirCore)

@@ -1,5 +1,5 @@
 # The simulator and the prover share nothing but the IR, so that each can catch the other out.
-weir_library(WeirSimulator lib/Simulator/*.cpp)
+weir_library(WeirSimulator lib/Simulator/*.cpp lib/Functions/*.cpp)
 target_link_libraries(WeirSimulator PUBLIC WeirDialects)
 weir_tool(weir-run tools/weir-run.cpp WeirSimulator)
 weir_unit_tests(WeirSimulatorTests test/Simulator/*.cpp WeirSimulator)
@@ -9,4 +9,8 @@ find_library(Z3_LIBRARY z3 REQUIRED)
 weir_library(WeirVerify lib/*.cpp lib/Prover/*.cpp lib/Solver/*.cpp lib/Structure/*.cpp)
 target_include_directories(WeirVerify SYSTEM PUBLIC ${Z3_INCLUDE_DIR})
 target_link_libraries(WeirVerify PUBLIC WeirSimulator ${Z3_LIBRARY})
-weir_tool(weir-verify tools/weir-verify.cpp WeirVerify WeirCore)
+
+weir_library(WeirOptimal optimal/*.cpp)
+target_include_directories(WeirOptimal PUBLIC optimal)
+target_link_libraries(WeirOptimal PUBLIC WeirVerify WeirCore)
+weir_tool(weir-verify tools/weir-verify.cpp WeirOptimal)

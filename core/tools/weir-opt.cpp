@@ -1,7 +1,11 @@
 #include "Support/Input.h"
+#include "Support/Limits.h"
 #include "weir/Dialects.h"
+#include "weir/Instrumentation.h"
 #include "weir/Scheduling/Passes.h"
+#include "weir/Transforms/Passes.h"
 
+#include "mlir/Dialect/Transform/Transforms/Passes.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/InitLLVM.h"
@@ -29,21 +33,21 @@ static void adviseOnSyntax(const llvm::MemoryBuffer &input) {
   (void)parseModule(*context, input.getBuffer(), "", Verification::None);
 }
 
-int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
-  DialectRegistry registry;
-  registerDialects(registry);
-  registerTransformsPasses();
-  registerSchedulingPasses();
-  registerVersion();
-  auto [inputPath, outputPath] =
-      registerAndParseCLIOptions(argc, argv, kOverview, registry);
-  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
-  if (config.shouldShowDialects() || config.shouldListPasses())
-    return asMainReturnCode(
-        MlirOptMain(argc, argv, inputPath, outputPath, registry));
-  config.allowUnregisteredDialects(true);
+static llvm::cl::opt<bool> verifyEach(
+    "weir-verify-each",
+    llvm::cl::desc("Prove each pass right, and stop at one that is refuted"));
 
+static int transformFile(StringRef inputPath, StringRef outputPath,
+                         DialectRegistry &registry, MlirOptMainConfig config) {
+  config.allowUnregisteredDialects(true);
+  config.setPassPipelineSetupFn([original = config](PassManager &passes) {
+    // Worker threads have small stacks, and our passes take less time than
+    // parsing does.
+    passes.getContext()->disableMultithreading();
+    if (verifyEach)
+      passes.addInstrumentation(createVerifyingInstrumentation());
+    return original.setupPassPipeline(passes);
+  });
   Buffer input = readInput(inputPath);
   if (!input)
     return EXIT_FAILURE;
@@ -65,4 +69,30 @@ int main(int argc, char **argv) {
   else
     llvm::WithColor::error() << "cannot write " << message << '\n';
   return EXIT_FAILURE;
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerTransformsPasses();
+  registerSchedulingPasses();
+  registerRegionPasses();
+  transform::registerInterpreterPass();
+  // Only when asked for, since it loads the dialects of kernel bodies, which
+  // would no longer pass through untouched.
+  if (llvm::any_of(ArrayRef(argv, argc), [](StringRef word) {
+        return word.contains("transform-interpreter");
+      }))
+    registerMotionTransformOps(registry);
+  registerVersion();
+  registerLimitFlags();
+  auto [inputPath, outputPath] =
+      registerAndParseCLIOptions(argc, argv, kOverview, registry);
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return asMainReturnCode(
+        MlirOptMain(argc, argv, inputPath, outputPath, registry));
+  return runWithDeepStack(
+      [&] { return transformFile(inputPath, outputPath, registry, config); });
 }

@@ -1,6 +1,6 @@
 #include "Targets.h"
 #include "Dialect/Stream/Stream.h"
-#include "Functions.h"
+#include "Functions/Functions.h"
 #include "Injection.h"
 #include "Report.h"
 #include "Simulator/Simulator.h"

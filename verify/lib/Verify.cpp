@@ -1,9 +1,10 @@
 #include "weir/Verify.h"
-#include "Functions.h"
+#include "Functions/Functions.h"
 #include "Replay.h"
 #include "Structure/Structure.h"
 
 #include "mlir/IR/Verifier.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace weir {
 
@@ -105,7 +106,14 @@ static void checkMeaning(FunctionOpInterface before, FunctionOpInterface after,
 
 FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                                        const VerifyOptions &options) {
-  NamedFunctions inputs = getFunctions(before), outputs = getFunctions(after);
+  NamedFunctions inputs = getFunctions(before),
+                 outputs = getFunctions(after, before);
+  if (Operation *root = options.onlyWithin; root && root != after) {
+    outputs.remove_if(
+        [&](const auto &named) { return !root->isAncestor(named.second); });
+    inputs.remove_if(
+        [&](const auto &named) { return !outputs.contains(named.first); });
+  }
   Report report;
   std::string writeError;
   std::vector<double> spent;
@@ -132,6 +140,11 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
     return failure();
 
   prover::Bodies bodies;
+  Operation *obstacle =
+      isBroken ? nullptr
+               : prover::AddedInitializers(before, after, bodies.symbols)
+                     .getObstacle();
+  llvm::StringSet<> isJudgedByUsers;
   for (auto [entry, named, seconds] :
        llvm::zip_equal(report.functions, outputs, spent)) {
     FunctionOpInterface input = inputs.lookup(entry.name),
@@ -148,8 +161,16 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       addFaults(entry, checkScheduled(output));
       entry.checked.emplace_back("unscheduled");
     }
-    if (!input)
-      giveUp(entry, "the input has no such function");
+    if (obstacle)
+      giveUp(entry, "an added initializer does more than compute constants: " +
+                        describe(obstacle) + " at " +
+                        prover::toString(obstacle->getLoc()));
+    else if (!input &&
+             (!isa<util::InitializerOp>(output) ||
+              StringRef(entry.name).starts_with("added-initializer#")))
+      isJudgedByUsers.insert(entry.name);
+    else if (!input)
+      giveUp(entry, "the input has no such initializer");
     else if (input.getFunctionType() != output.getFunctionType())
       giveUp(entry, "its signature has changed");
     else
@@ -158,7 +179,11 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       });
   }
 
-  // A private function that is gone is judged through its callers.
+  // A new function, like a private one that is gone, is judged through its
+  // callers.
+  llvm::erase_if(report.functions, [&](const FunctionReport &entry) {
+    return entry.faults.empty() && isJudgedByUsers.contains(entry.name);
+  });
   for (auto &[name, function] : inputs)
     if (!outputs.contains(name) && SymbolTable::getSymbolVisibility(function) !=
                                        SymbolTable::Visibility::Private) {

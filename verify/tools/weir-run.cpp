@@ -1,5 +1,7 @@
+#include "Functions/Functions.h"
 #include "Simulator/Simulator.h"
 #include "Support/Input.h"
+#include "Support/Limits.h"
 
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
@@ -54,7 +56,6 @@ struct Flags {
                       cl::desc("Print cost figures to standard error")};
 };
 
-using Entries = std::vector<std::pair<std::string, FunctionOpInterface>>;
 } // namespace
 
 static raw_ostream &error() { return llvm::WithColor::error(); }
@@ -82,27 +83,12 @@ static OwningOpRef<ModuleOp> load(MLIRContext &context, StringRef path) {
                      path == "-" ? "<stdin>" : path);
 }
 
-static void collectEntries(ModuleOp module, Entries &entries,
-                           unsigned &initializers) {
-  for (Operation &op : module.getOps()) {
-    if (auto nested = dyn_cast<ModuleOp>(op))
-      collectEntries(nested, entries, initializers);
-    auto function = dyn_cast<FunctionOpInterface>(op);
-    if (!function || function.isExternal())
-      continue;
-    entries.emplace_back(op.getName().getStringRef() == "util.initializer"
-                             ? "initializer#" + std::to_string(initializers++)
-                             : function.getName().str(),
-                         function);
-  }
-}
-
-static std::string chooseEntry(const Entries &entries) {
+static std::string chooseEntry(const NamedFunctions &entries) {
   SmallVector<StringRef> named, exported;
   for (auto &[name, function] : entries) {
     if (name == "main" || entries.size() == 1)
       return name;
-    if (StringRef(name).starts_with("initializer#"))
+    if (StringRef(name).contains("initializer#"))
       continue;
     named.push_back(name);
     if (SymbolTable::getSymbolVisibility(function) ==
@@ -115,16 +101,12 @@ static std::string chooseEntry(const Entries &entries) {
 }
 
 /// If `name` is empty, sets it to that of the default entry.
-static FunctionOpInterface findEntry(ModuleOp module, StringRef path,
-                                     std::string &name) {
-  Entries entries;
-  unsigned initializers = 0;
-  collectEntries(module, entries, initializers);
+static FunctionOpInterface findEntry(const NamedFunctions &entries,
+                                     StringRef path, std::string &name) {
   if (name.empty())
     name = chooseEntry(entries);
-  for (auto &[candidate, function] : entries)
-    if (candidate == name)
-      return function;
+  if (FunctionOpInterface function = entries.lookup(name))
+    return function;
   std::string choices = llvm::join(llvm::make_first_range(entries), ", ");
   if (entries.empty())
     error() << path << " has no function with a body\n";
@@ -190,16 +172,7 @@ static Status report(ArrayRef<sim::Fault> faults, StringRef inconclusive) {
   return Inconclusive;
 }
 
-int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
-  // LLVM has a flag of this name for its own counters.
-  if (cl::Option *stats = cl::getRegisteredOptions().lookup("stats"))
-    stats->removeArgument();
-  Flags flags;
-  registerVersion();
-  cl::HideUnrelatedOptions(flags.category);
-  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
-    return WrongCall;
+static Status runProgram(const Flags &flags) {
   std::optional<sim::Inputs> inputs = collectInputs(flags);
   if (!inputs)
     return WrongCall;
@@ -211,16 +184,21 @@ int main(int argc, char **argv) {
   // MLIR renames resources that two files of one context both define.
   std::unique_ptr<MLIRContext> contexts[2];
   OwningOpRef<ModuleOp> modules[2];
-  FunctionOpInterface functions[2];
-  std::string entry = StringRef(flags.entry).ltrim('@').str();
   for (unsigned file = 0; file < (flags.against.empty() ? 1 : 2); ++file) {
-    StringRef path = file ? flags.against : flags.path;
     contexts[file] = createContext();
-    if (!(modules[file] = load(*contexts[file], path)) ||
-        !(functions[file] = findEntry(*modules[file], path, entry)))
+    if (!(modules[file] =
+              load(*contexts[file], file ? flags.against : flags.path)))
       return WrongCall;
   }
-  auto [function, before] = functions;
+  std::string entry = StringRef(flags.entry).ltrim('@').str();
+  FunctionOpInterface function =
+                          findEntry(getFunctions(*modules[0], *modules[1]),
+                                    flags.path, entry),
+                      before;
+  if (!function ||
+      (modules[1] &&
+       !(before = findEntry(getFunctions(*modules[1]), flags.against, entry))))
+    return WrongCall;
   if (std::string problem =
           sim::checkInputs(before ? before : function, *inputs);
       !problem.empty()) {
@@ -239,4 +217,18 @@ int main(int argc, char **argv) {
     return report(outcome.faults, outcome.inconclusive);
   sim::Comparison comparison = sim::compare(before, function, *inputs);
   return report(comparison.faults, comparison.inconclusive);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  // LLVM has a flag of this name for its own counters.
+  if (cl::Option *stats = cl::getRegisteredOptions().lookup("stats"))
+    stats->removeArgument();
+  Flags flags;
+  registerVersion();
+  registerLimitFlags(flags.category);
+  cl::HideUnrelatedOptions(flags.category);
+  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
+    return WrongCall;
+  return runWithDeepStack([&] { return runProgram(flags); });
 }

@@ -1,10 +1,14 @@
 #include "DumpLog.h"
-#include "Functions.h"
+#include "Functions/Functions.h"
 #include "Graph.h"
+#include "Optimal.h"
+#include "Prover/Prover.h"
 #include "Report.h"
 #include "Simulator/Simulator.h"
 #include "Support/Input.h"
+#include "Support/Limits.h"
 #include "weir/Scheduling/Passes.h"
+#include "weir/Transforms/Passes.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
@@ -60,6 +64,11 @@ static Flag<std::string> smtDirectory("emit-smt",
 static Flag<std::string> graphPath("graph",
                                    "Draw the schedule to a .dot or .svg file",
                                    cl::value_desc("file"));
+static Flag<bool> explain("explain",
+                          "Say why each partition boundary, repeated op and "
+                          "wait of our schedule exists");
+static Flag<bool> optimal("optimal", "Have Z3 find the fewest partitions for "
+                                     "each small block, and print our gap");
 static bool printStats = false;
 
 constexpr int kRefuted = 1, kBadInput = 2, kUndecided = 3;
@@ -129,15 +138,14 @@ private:
     PassManager passes(context.get());
     // Broken output is for the checker to explain.
     passes.enableVerifier(false);
-    if (pipeline.empty()) {
+    if (pipeline.empty() && !explain)
       buildSchedulingPipeline(passes);
-    } else {
-      StringRef text = StringRef(pipeline).trim();
-      if (text.starts_with("builtin.module(") && text.ends_with(")"))
-        text = text.drop_front(strlen("builtin.module(")).drop_back();
-      if (failed(parsePassPipeline(text, passes)))
-        return failure();
-    }
+    else if (failed(parsePassPipeline(
+                 explain ? "iree-stream-schedule-execution{explain},iree-"
+                           "stream-schedule-concurrency"
+                         : stripAnchor(pipeline),
+                 passes)))
+      return failure();
     if (!expectScheduled.getNumOccurrences())
       options.expectScheduled =
           pipeline.empty() ||
@@ -147,8 +155,67 @@ private:
       if (!before)
         return failure();
       OwningOpRef<ModuleOp> after = before->clone();
-      if (failed(passes.run(*after)) || failed(check(*before, *after, {})))
+      if (failed(runAndExplain(passes, *after)) ||
+          (optimal && failed(addOptima(*before))) ||
+          failed(check(*before, *after, {})))
         return failure();
+    }
+    return success();
+  }
+
+  LogicalResult runAndExplain(PassManager &passes, ModuleOp module) {
+    ScopedDiagnosticHandler collect(context.get(), [&](Diagnostic &remark) {
+      if (!explain || remark.getSeverity() != DiagnosticSeverity::Remark)
+        return failure();
+      std::string message = remark.str(),
+                  place = prover::toString(remark.getLocation());
+      text << place << ": " << message << '\n';
+      llvm::json::Array dependences;
+      for (Diagnostic &note : remark.getNotes()) {
+        std::string line =
+            prover::toString(note.getLocation()) + ": " + note.str();
+        text << "  " << line << '\n';
+        dependences.push_back(toJSONText(line));
+      }
+      auto [kind, reason] = StringRef(message).split(": ");
+      explanations.push_back(
+          llvm::json::Object{{"kind", kind.str()},
+                             {"location", toJSONText(place)},
+                             {"message", toJSONText(reason)},
+                             {"dependences", std::move(dependences)}});
+      return success();
+    });
+    return passes.run(module);
+  }
+
+  LogicalResult addOptima(ModuleOp module) {
+    OwningOpRef<ModuleOp> copy = module.clone();
+    for (auto &[name, function] : getFunctions(*copy)) {
+      FailureOr<std::vector<BlockOptimum>> blocks =
+          findOptima(function, timeout);
+      if (failed(blocks))
+        return failure();
+      for (const BlockOptimum &block : *blocks) {
+        std::string place = prover::toString(block.location);
+        text << formatv("{0}: partitions: {1}, ", place, block.partitions);
+        if (block.fewest)
+          text << formatv("fewest: {0}, gap: {1}\n", *block.fewest,
+                          block.partitions - *block.fewest);
+        else
+          text << "fewest: unknown, since "
+               << (block.ops > kMostOptimalOps
+                       ? formatv("the block has over {0} ops of work",
+                                 kMostOptimalOps)
+                             .str()
+                       : "time ran out")
+               << '\n';
+        optima.push_back(llvm::json::Object{{"function", toJSONText(name)},
+                                            {"location", toJSONText(place)},
+                                            {"ops", block.ops},
+                                            {"devices", block.devices},
+                                            {"partitions", block.partitions},
+                                            {"fewest", block.fewest}});
+      }
     }
     return success();
   }
@@ -213,7 +280,8 @@ private:
     FailureOr<Report> part = verifyTransformation(before, after, options);
     if (failed(part))
       return failure();
-    NamedFunctions inputs = getFunctions(before), outputs = getFunctions(after);
+    NamedFunctions inputs = getFunctions(before),
+                   outputs = getFunctions(after, before);
     for (FunctionReport &function : part->functions) {
       llvm::json::Object object = toJSON(function, files);
       if (!pass.empty()) {
@@ -273,6 +341,10 @@ private:
     llvm::json::Object object{{"version", 1},
                               {"verdict", toString(getVerdict())},
                               {"functions", std::move(objects)}};
+    if (explain)
+      object["explanations"] = std::move(explanations);
+    if (optimal)
+      object["optimal"] = std::move(optima);
     if (!firstWrongPass.empty())
       object["first_wrong_pass"] = toJSONText(firstWrongPass);
     llvm::outs() << formatv("{0:2}\n", llvm::json::Value(std::move(object)));
@@ -283,7 +355,7 @@ private:
   SourceMgrDiagnosticHandler diagnostics{sources, context.get()};
   VerifyOptions options;
   Report report;
-  llvm::json::Array objects;
+  llvm::json::Array objects, explanations, optima;
   std::string printed, firstWrongPass;
   llvm::raw_string_ostream text{printed};
   ScheduleGraph graph;
@@ -295,6 +367,9 @@ static LogicalResult checkCall() {
     return complain("give one file, two files, or --log FILE; see --help");
   if (!pipeline.empty() && paths.size() != 1)
     return complain("--pass-pipeline goes with one file");
+  if ((explain || optimal) && (paths.size() != 1 || !pipeline.empty()))
+    return complain("--explain and --optimal are about our scheduler: give one "
+                    "file, and no --pass-pipeline");
   if (llvm::count(paths, "-") > 1)
     return complain("only one file can be standard input");
   if (!(timeout >= 0))
@@ -306,7 +381,9 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   registerTransformsPasses();
   registerSchedulingPasses();
+  registerRegionPasses();
   registerVersion();
+  registerLimitFlags(category);
   // LLVM has a flag of this name, for its own counters.
   cl::getRegisteredOptions().lookup("stats")->removeArgument();
   cl::opt<bool, true> stats(
@@ -317,11 +394,13 @@ int main(int argc, char **argv) {
   if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()) ||
       failed(checkCall()))
     return kBadInput;
-  Driver driver;
-  if (failed(driver.run()))
-    return kBadInput;
-  Verdict verdict = driver.getVerdict();
-  return verdict == Verdict::Proved    ? 0
-         : verdict == Verdict::Refuted ? kRefuted
-                                       : kUndecided;
+  return runWithDeepStack([] {
+    Driver driver;
+    if (failed(driver.run()))
+      return kBadInput;
+    Verdict verdict = driver.getVerdict();
+    return verdict == Verdict::Proved    ? 0
+           : verdict == Verdict::Refuted ? kRefuted
+                                         : kUndecided;
+  });
 }

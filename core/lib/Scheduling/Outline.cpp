@@ -37,7 +37,11 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
 
   SmallVector<int64_t> ties;
   SmallVector<Type> types;
-  DenseMap<Value, int64_t> captures = findCaptures(*body);
+  // As in IREE, a wave states no ties: its results are what it yields.
+  constexpr bool isExecute = std::is_same_v<RegionOp, AsyncExecuteOp>;
+  DenseMap<Value, int64_t> captures;
+  if (isExecute)
+    captures = findCaptures(*body);
   for (Value output : outputs) {
     ties.push_back(captures.lookup_or(output, kUntied));
     types.push_back(output.getType());
@@ -49,7 +53,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   Location location = ops.back()->getLoc();
   ArrayAttr tiesAttr = ties.empty() ? nullptr : builder.getIndexArrayAttr(ties);
   RegionOp region;
-  if constexpr (std::is_same_v<RegionOp, AsyncExecuteOp>)
+  if constexpr (isExecute)
     region = RegionOp::create(
         builder, location, types, builder.getType<TimepointType>(), operands,
         operandSizes, resultSizes, Value(), tiesAttr, Attribute());

@@ -1,30 +1,10 @@
 #include "weir/Scheduling/Passes.h"
-#include "Scheduling/Prepare.h"
-#include "Scheduling/Rewrite.h"
-
-#include "mlir/Pass/Pass.h"
+#include "Scheduling/Execution.h"
+#include "Scheduling/Favor.h"
+#include "Scheduling/Waves.h"
+#include "Support/SimplePass.h"
 
 namespace weir {
-
-static LogicalResult scheduleExecution(FunctionOpInterface function) {
-  BarrierUses barriers = simplifyForScheduling(function);
-  StorageAnalysis storage(function);
-  sinkCheapOps(function, storage);
-
-  std::vector<BlockSchedule> schedules;
-  for (Block *block : getHostBlocks(function)) {
-    FailureOr<BlockSchedule> schedule = planBlock(*block, storage, barriers);
-    if (failed(schedule))
-      return failure();
-    schedules.push_back(std::move(*schedule));
-  }
-
-  Waits waits(function.getContext());
-  for (const BlockSchedule &schedule : schedules)
-    rewriteBlock(schedule, waits);
-  waits.finish();
-  return success();
-}
 
 /// Applies `transform` to `root` if it is a function, or else to those in it.
 static LogicalResult
@@ -43,22 +23,41 @@ forEachFunction(Operation *root,
 
 namespace {
 struct ScheduleExecutionPass
-    : PassWrapper<ScheduleExecutionPass, OperationPass<>> {
+    : SimplePass<ScheduleExecutionPass, void, stream::StreamDialect> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScheduleExecutionPass)
+  static constexpr StringLiteral
+      kFlag = "iree-stream-schedule-execution",
+      kDescription =
+          "Moves device work into execute regions that timepoints order";
 
-  StringRef getArgument() const override {
-    return "iree-stream-schedule-execution";
+  ScheduleExecutionPass() = default;
+  ScheduleExecutionPass(const ScheduleExecutionPass &other)
+      : SimplePass(other) {}
+
+  LogicalResult transform(Operation *root) {
+    return forEachFunction(root, [&](FunctionOpInterface function) {
+      return scheduleExecution(function, explain);
+    });
   }
-  StringRef getName() const override { return "ScheduleExecutionPass"; }
-  StringRef getDescription() const override {
-    return "Moves device work into execute regions that timepoints order";
-  }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<stream::StreamDialect>();
-  }
-  void runOnOperation() override {
-    if (failed(forEachFunction(getOperation(), scheduleExecution)))
-      signalPassFailure();
+
+  Option<bool> explain{
+      *this, "explain",
+      llvm::cl::desc(
+          "Remark on why each partition, repeated op and wait exists")};
+};
+
+struct ScheduleConcurrencyPass
+    : SimplePass<ScheduleConcurrencyPass, void, stream::StreamDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScheduleConcurrencyPass)
+  static constexpr StringLiteral
+      kFlag = "iree-stream-schedule-concurrency",
+      kDescription = "Groups the independent ops of execute regions into waves";
+
+  LogicalResult transform(Operation *root) {
+    return forEachFunction(root, [](FunctionOpInterface function) {
+      scheduleConcurrency(function);
+      return success();
+    });
   }
 };
 } // namespace
@@ -67,10 +66,19 @@ std::unique_ptr<Pass> createScheduleExecutionPass() {
   return std::make_unique<ScheduleExecutionPass>();
 }
 
-void buildSchedulingPipeline(OpPassManager &modulePasses) {
-  modulePasses.addPass(createScheduleExecutionPass());
+std::unique_ptr<Pass> createScheduleConcurrencyPass() {
+  return std::make_unique<ScheduleConcurrencyPass>();
 }
 
-void registerSchedulingPasses() { registerPass(createScheduleExecutionPass); }
+void buildSchedulingPipeline(OpPassManager &modulePasses) {
+  modulePasses.addPass(createScheduleExecutionPass());
+  modulePasses.addPass(createScheduleConcurrencyPass());
+}
+
+void registerSchedulingPasses() {
+  registerPass(createScheduleExecutionPass);
+  registerPass(createScheduleConcurrencyPass);
+  registerFavorFlag();
+}
 
 } // namespace weir

@@ -2,6 +2,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Scheduling/Favor.h"
 
 namespace weir {
 
@@ -109,7 +110,7 @@ static bool canServe(Operation *op, Operation *user, bool &mayRepeat) {
   return true;
 }
 
-static void sink(Operation *op, StorageAnalysis &storage) {
+static void sink(Operation *op, StorageAnalysis &storage, bool explains) {
   Value result = op->getResult(0);
   MapVector<Block *, SmallVector<OpOperand *>> nestedUses;
   bool mayRepeat = false;
@@ -122,7 +123,17 @@ static void sink(Operation *op, StorageAnalysis &storage) {
   // Written storage carries state from one user, or trip, to the next.
   if (storage.isWritten(result) && (mayRepeat || !result.hasOneUse()))
     return;
+  if (mayRepeat && isa<AsyncCloneOp>(op) &&
+      getFavor(op) == Favor::MaxConcurrency)
+    return;
   for (auto &[block, uses] : nestedUses) {
+    if (explains)
+      (emitRemark(op->getLoc(), "repeat: '")
+       << op->getName()
+       << "' is cheap and its inputs do not change, so it is made in the block "
+          "that uses it")
+              .attachNote(uses.front()->getOwner()->getLoc())
+          << "'" << uses.front()->getOwner()->getName() << "' uses it";
     Value copy = OpBuilder::atBlockBegin(block).clone(*op)->getResult(0);
     storage.addCopy(copy, result);
     for (OpOperand *use : uses)
@@ -132,13 +143,14 @@ static void sink(Operation *op, StorageAnalysis &storage) {
     op->erase();
 }
 
-void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage) {
+void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage,
+                  bool explains) {
   // Backwards, so that a chain of cheap ops sinks whole and keeps its order.
   SmallVector<Block *> blocks = getHostBlocks(function);
   for (Block *block : llvm::reverse(blocks))
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
       if (isStableAndCheap(&op, storage))
-        sink(&op, storage);
+        sink(&op, storage, explains);
 }
 
 } // namespace weir

@@ -17,7 +17,8 @@ SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
 BarrierUses simplifyForScheduling(FunctionOpInterface function);
 
 /// Repeats cheap ops in the nested blocks that use them, where that is safe.
-void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage);
+void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage,
+                  bool explains);
 
 } // namespace weir
 

@@ -259,6 +259,12 @@ void Waits::applyExitWaits() {
         timepoint.getDefiningOp<TimepointBarrierOp>() ||
         (timepoint != original && endsFunction(block)))
       continue;
+    if (explains)
+      emitRemark(block->back().getLoc(),
+                 "wait: the host waits before it leaves the block")
+              .attachNote(timepoint.getLoc())
+          << "this work touches storage that other blocks or the caller may "
+             "write";
     pin(timepoint, &block->back());
     markReached(timepoint, block, reached);
   }

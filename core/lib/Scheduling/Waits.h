@@ -14,7 +14,9 @@ namespace weir {
 
 class Waits {
 public:
-  explicit Waits(MLIRContext *context) : builder(context) {}
+  /// With `explains`, remarks on the waits that no plan shows.
+  Waits(MLIRContext *context, bool explains)
+      : builder(context), explains(explains) {}
 
   /// Whether `op` can start after a timepoint without blocking the host.
   static bool canWaitByItself(Operation *op);
@@ -55,6 +57,7 @@ private:
   void applyExitWaits();
 
   OpBuilder builder;
+  bool explains;
   MapVector<Operation *, SmallVector<Value>> asyncWaits;
   SmallVector<stream::TimepointAwaitOp> resultAwaits;
   DenseSet<Operation *> ownAwaits;

@@ -14,8 +14,8 @@ using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
 /// A context that has our dialects and accepts unregistered ones.
 std::unique_ptr<MLIRContext> createContext();
 
-/// Reads a file, or standard input for "-". On failure, prints why to standard
-/// error and returns null.
+/// Reads a file, or standard input for "-". If that fails or it is past a
+/// limit, prints why to standard error and returns null.
 Buffer readInput(StringRef path);
 
 /// Makes a text ready for MLIR's parser. Line numbers do not change.
@@ -36,6 +36,9 @@ parseModule(MLIRContext &context, StringRef text, StringRef name,
 
 /// What to try, if `diagnostic` comes from custom syntax that we lack.
 std::optional<StringRef> getSyntaxAdvice(const Diagnostic &diagnostic);
+
+/// A pass pipeline without the `builtin.module(...)` that may be around it.
+StringRef stripAnchor(StringRef pipeline);
 
 /// Sets what `--version` prints.
 void registerVersion();

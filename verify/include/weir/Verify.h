@@ -59,6 +59,9 @@ struct VerifyOptions {
   unsigned unroll = 3;
   /// If not empty, a folder that gets each solver query as an SMT-LIB 2 file.
   std::string smtDirectory;
+  /// If not null, an op of the output: only the functions at or in it are
+  /// checked.
+  mlir::Operation *onlyWithin = nullptr;
 };
 
 /// Compares the functions and initializers of two modules of one context.

@@ -1,4 +1,6 @@
+#include "Dialect/HAL/HALOps.h"
 #include "Prover/Executor.h"
+#include "Support/SplitPoint.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -48,6 +50,25 @@ LogicalResult Executor::runBranch(Operation *op, Term condition, Arm onTrue,
   return success();
 }
 
+void Executor::requireSplitPoint(scf::ForOp loop) {
+  OpFoldResult marked = getSplitPoint(loop);
+  if (!marked)
+    return;
+  Term point = isa<Value>(marked) ? getTerm(cast<Value>(marked))
+                                  : getConstant(cast<Attribute>(marked),
+                                                loop.getStep().getType());
+  Term lower = getTerm(loop.getLowerBound()),
+       upper = getTerm(loop.getUpperBound()), step = getTerm(loop.getStep());
+  Kind less = loop.getUnsignedCmp() ? Kind::Ult : Kind::Slt;
+  Term isInside = terms.both(terms.negate(terms.make(less, 1, {point, lower})),
+                             terms.make(less, 1, {point, upper}));
+  Term isOnStep = terms.equal(
+      terms.binary(Kind::URem, terms.binary(Kind::Sub, point, lower), step),
+      terms.constant(step->width, 0));
+  require(loop, "the split point is no trip of the loop",
+          {point, lower, upper, step}, terms.both(isInside, isOnStep));
+}
+
 LogicalResult Executor::runControlFlow(Operation *op) {
   if (where.time)
     return giveUp(op, "it has no model in this region");
@@ -62,8 +83,8 @@ LogicalResult Executor::runControlFlow(Operation *op) {
     status = runBranch(op, getTerm(branch.getCondition()),
                        runArm(branch.getThenRegion()),
                        runArm(branch.getElseRegion()), results);
-  } else if (auto once = dyn_cast<scf::ExecuteRegionOp>(op)) {
-    status = runArm(once.getRegion())(results);
+  } else if (isa<scf::ExecuteRegionOp, hal::DeviceMemoizeOp>(op)) {
+    status = runArm(op->getRegion(0))(results);
   } else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op)) {
     auto runFrom = [&](auto &self, unsigned index,
                        Syms &yielded) -> LogicalResult {
@@ -84,6 +105,8 @@ LogicalResult Executor::runControlFlow(Operation *op) {
     Kind less = loop.getUnsignedCmp() ? Kind::Ult : Kind::Slt;
     require(op, "the step is not positive", step,
             terms.make(less, 1, {terms.constant(step->width, 0), step}));
+    if (isBefore())
+      requireSplitPoint(loop);
     auto test = [&](ArrayRef<Sym> head, Term &goesOn, Syms &passed) {
       goesOn = terms.make(less, 1, {head.front().term, upper});
       passed.assign(head.begin(), head.end());

@@ -54,6 +54,14 @@ LogicalResult Executor::runHostOp(Operation *op) {
     set(load, sym);
     return success();
   }
+  if (isa<util::CmpEqOp, util::CmpNeOp>(op) &&
+      isa<hal::DeviceType>(op->getOperand(0).getType())) {
+    Term isSame =
+        terms.equal(getTerm(op->getOperand(0)), getTerm(op->getOperand(1)));
+    set(op->getResult(0),
+        isa<util::CmpEqOp>(op) ? isSame : terms.negate(isSame));
+    return success();
+  }
   bool isFenceOp = isa<hal::FenceCreateOp, hal::FenceJoinOp, hal::FenceAwaitOp,
                        hal::FenceSignalOp>(op);
   if (!isFenceOp && isMemoryEffectFree(op))
@@ -74,14 +82,24 @@ LogicalResult Executor::runHostOp(Operation *op) {
     return success();
   }
   if (FunctionOpInterface callee =
-          setting.bodies.findCallee(op, callStack.back()))
-    return runCall(op, callee);
+          setting.bodies.findCallee(op, callStack.back())) {
+    Syms results;
+    if (failed(runFunction(op, callee,
+                           get(cast<CallOpInterface>(op).getArgOperands()),
+                           results)))
+      return failure();
+    set(op->getResults(), results);
+    return success();
+  }
+  if (Value commandBuffer = hal::getPrivateRecording(op))
+    return runRecording(op, commandBuffer);
   if (isa<hal::FenceFailOp, hal::FenceQueryOp>(op))
     return giveUp(op, "it has no model");
   return runUnseen(op);
 }
 
-LogicalResult Executor::runCall(Operation *op, FunctionOpInterface callee) {
+LogicalResult Executor::runFunction(Operation *op, FunctionOpInterface callee,
+                                    ArrayRef<Sym> arguments, Syms &results) {
   constexpr size_t kMaxDepth = 100;
   if (llvm::is_contained(callStack, callee) || callStack.size() == kMaxDepth)
     return giveUp(op, "the call is recursive, or too deep");
@@ -90,12 +108,28 @@ LogicalResult Executor::runCall(Operation *op, FunctionOpInterface callee) {
     return giveUp(op, "the callee's control flow has no model");
   llvm::SaveAndRestore outer(context, getOrigin(op));
   callStack.push_back(callee);
-  Syms results;
-  if (failed(runBlock(*body, get(cast<CallOpInterface>(op).getArgOperands()),
-                      results)))
+  if (failed(runBlock(*body, arguments, results)))
     return failure();
   callStack.pop_back();
-  set(op->getResults(), results);
+  return success();
+}
+
+/// The value of such a command buffer is all that was recorded in it.
+LogicalResult Executor::runRecording(Operation *op, Value commandBuffer) {
+  SmallVector<Term> recorded;
+  for (const Sym &sym : get(op->getOperands())) {
+    if (sym.term)
+      recorded.push_back(sym.term);
+    else if (sym.ref.cell && !sym.ref.cell->outsideName.empty())
+      recorded.append({sym.ref.shape, sym.ref.offset, sym.ref.size});
+    else
+      return giveUp(op, "only buffers from outside can be recorded");
+  }
+  Attribute layout = op->getAttr("operandSegmentSizes");
+  recorded.push_back(
+      terms.index(terms.getName("layout", layout.getAsOpaquePointer())));
+  set(commandBuffer,
+      terms.make(Kind::Apply, kIndexWidth, recorded, getFunctionName(op)));
   return success();
 }
 

@@ -135,7 +135,8 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
     leaving.push_back({"result " + std::to_string(index), sym,
                        exit->getOperand(index).getType()});
   for (auto &[name, global] : setting.globals)
-    leaving.push_back({"@" + name.str(), globals[name]->value, global.type});
+    if (!global.isAdded)
+      leaving.push_back({"@" + name.str(), globals[name]->value, global.type});
 
   SmallVector<Observer> observers;
   for (const Observer &given : givenMoments)
@@ -171,10 +172,7 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
   Time end = nullptr;
   for (const Observer &observer : observers)
     end = timeline.join(end, observer.time);
-  auto observeLent = [&](const std::string &name, const Ref &ref) {
-    summary.observables.push_back(
-        {"value", "the final contents of " + name,
-         terms.window(ref.cell->getContent(), ref.size), exit});
+  auto checkWritten = [&](const std::string &name, const Ref &ref) {
     Operation *writer = nullptr;
     Term isReady = heap.isReadyAt(ref, end, /*includeOutside=*/false, &writer);
     addDuty({"race",
@@ -186,6 +184,13 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
              {writer, exit},
              /*isFaultOfInput=*/true});
   };
+  auto observeLent = [&](const std::string &name, const Ref &ref) {
+    summary.observables.push_back(
+        {"value", "the final contents of " + name,
+         terms.window(ref.cell->getContent(), ref.size), exit});
+    checkWritten(name, ref);
+  };
+  checkWritten("a parameter", Ref{parameters});
   for (auto [index, sym] : llvm::enumerate(arguments))
     if (sym.ref.cell)
       observeLent("argument " + std::to_string(index), sym.ref);
@@ -205,9 +210,16 @@ LogicalResult Executor::run(FunctionOpInterface function) {
   Block *body = setting.bodies.getBlock(function);
   if (!body)
     return giveUp(function, "its branches cannot be made structured");
-  callStack.push_back(function);
   Syms arguments, results;
+  callStack = {function};
   enter(function, arguments);
+  // An initializer may call this function, which is no recursion.
+  callStack.clear();
+  for (FunctionOpInterface initializer : setting.addedInitializers)
+    if (!isBefore() &&
+        failed(runFunction(initializer, initializer, {}, results)))
+      return failure();
+  callStack.push_back(function);
   for (StringAttr name : setting.globals.keys())
     if (const Ref &ref = globals[name]->value.ref; ref.cell)
       lentGlobals.emplace_back(name, ref);

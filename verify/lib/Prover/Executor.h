@@ -130,7 +130,10 @@ private:
 
   // Effects.cpp
   LogicalResult runHostOp(Operation *op);
-  LogicalResult runCall(Operation *op, FunctionOpInterface callee);
+  /// Runs the body of `callee` on behalf of `op`.
+  LogicalResult runFunction(Operation *op, FunctionOpInterface callee,
+                            ArrayRef<Sym> arguments, Syms &results);
+  LogicalResult runRecording(Operation *op, Value commandBuffer);
   void runAssert(Operation *op);
   LogicalResult runUnseen(Operation *op);
   void addObservation(const Sym &sym, Type type, SmallVectorImpl<Term> &into);
@@ -141,6 +144,7 @@ private:
   LogicalResult runBranch(Operation *op, Term condition, Arm onTrue,
                           Arm onFalse, Syms &results);
   LogicalResult runControlFlow(Operation *op);
+  void requireSplitPoint(scf::ForOp loop);
 
   // Loops.cpp
   /// A loop is `test`, then out, or else `body` and round again.

@@ -117,9 +117,21 @@ FunctionOpInterface Bodies::findCallee(Operation *op, Operation *caller) {
   return callee && !callee.isExternal() ? callee : nullptr;
 }
 
+const AddedInitializers &Bodies::getAddedInitializers(Operation *before,
+                                                      Operation *after) {
+  return initializers
+      .try_emplace(after->getParentOp(), before->getParentOp(),
+                   after->getParentOp(), symbols)
+      .first->second;
+}
+
 Setting::Setting(Bodies &bodies, FunctionOpInterface before,
                  FunctionOpInterface after)
     : bodies(bodies) {
+  SetVector<Operation *> functions;
+  functions.insert(before);
+  functions.insert(after);
+  bool isInOutput = false;
   auto addGlobal = [&](StringAttr name, Type type, bool looksMutable) {
     auto find = [&](Operation *from) {
       return bodies.symbols.lookupNearestSymbolFrom<util::GlobalOp>(from, name);
@@ -128,6 +140,19 @@ Setting::Setting(Bodies &bodies, FunctionOpInterface before,
     if (!isNew && entry->second.type != type)
       changedGlobal = name;
     util::GlobalOp global = find(before), other = find(after);
+    // A name that the input uses without declaring it is not new.
+    if (!global && isPlainConstant(other) &&
+        (isNew ? isInOutput : entry->second.isAdded)) {
+      entry->second.isAdded = true;
+      entry->second.isMutable = false;
+      FunctionOpInterface source =
+          bodies.getAddedInitializers(before, after).findSource(name, after);
+      if (source && functions.insert(source))
+        addedInitializers.push_back(source);
+      if (!isInOutput)
+        changedGlobal = name;
+      return;
+    }
     if (!global) {
       entry->second.isMutable |= looksMutable;
     } else if (isNew) {
@@ -141,11 +166,9 @@ Setting::Setting(Bodies &bodies, FunctionOpInterface before,
   };
 
   bool hasUnseenCode = false;
-  SetVector<Operation *> functions;
-  functions.insert(before);
-  functions.insert(after);
   for (size_t next = 0; next < functions.size(); ++next) {
     Operation *function = functions[next];
+    isInOutput = !before->getParentOp()->isAncestor(function);
     function->walk([&](Operation *op) {
       if (auto load = dyn_cast<util::GlobalLoadOp>(op))
         addGlobal(load.getGlobalAttr().getAttr(), load.getType(),
@@ -159,6 +182,8 @@ Setting::Setting(Bodies &bodies, FunctionOpInterface before,
         hasUnseenCode |= isa<CallOpInterface>(op) || !op->isRegistered();
     });
   }
+  llvm::sort(addedInitializers,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (hasUnseenCode)
     for (util::GlobalOp global : before->getBlock()->getOps<util::GlobalOp>())
       if (global.getIsMutable())

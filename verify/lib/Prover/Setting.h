@@ -4,6 +4,7 @@
 #define WEIR_PROVER_SETTING_H
 
 #include "Prover/Heap.h"
+#include "Prover/Initializers.h"
 
 #include <set>
 
@@ -22,6 +23,10 @@ public:
   /// Whether nothing comes of the results of `op`, which is in such a block.
   bool isUnused(Operation *op) const { return unused.contains(op); }
 
+  /// Those of the module of `after`, against that of `before`.
+  const AddedInitializers &getAddedInitializers(Operation *before,
+                                                Operation *after);
+
   SymbolTableCollection symbols;
 
   /// Marks a value that only the restructuring made, on paths that ignore it.
@@ -33,6 +38,7 @@ private:
   DenseMap<Operation *, Block *> blocks;
   std::vector<OwningOpRef<Operation *>> copies;
   DenseSet<Operation *> unused;
+  std::map<Operation *, AddedInitializers> initializers;
 };
 
 struct GlobalInfo {
@@ -40,6 +46,8 @@ struct GlobalInfo {
   bool isMutable;
   /// Only for one that is immutable.
   Attribute value;
+  /// A constant that only the output has.
+  bool isAdded = false;
 };
 
 /// What is assumed of a loop before its body is executed. Each assumption is
@@ -89,6 +97,8 @@ struct Setting {
   Bodies &bodies;
   /// The globals that either function can reach.
   MapVector<StringAttr, GlobalInfo> globals;
+  /// What gives the added globals their values, in the order of the module.
+  SmallVector<FunctionOpInterface> addedInitializers;
   /// A global that the two modules declare differently, if any.
   StringAttr changedGlobal;
   /// Pairs of outside storage and the outside moment until which it is written.

@@ -211,6 +211,16 @@ void compareValues(Machine &before, Machine &after, ArrayRef<Output> outputs,
   }
 }
 
+Operation *findFirstDifference(Machine &before, Machine &after) {
+  DenseSet<Hash> computed;
+  for (const Command &command : before.device.commands)
+    computed.insert(command.fingerprint);
+  for (const Command &command : after.device.commands)
+    if (command.isDeviceWork && !computed.contains(command.fingerprint))
+      return command.op;
+  return nullptr;
+}
+
 void comparePlacement(Machine &before, Machine &after, Faults &faults) {
   auto allows = [](const Command *wanted, const Command &found) {
     return wanted->allowed[0].allows(found.place) ||

@@ -26,6 +26,8 @@ bool compareEffects(Machine &before, Machine &after, Faults &faults,
                     Faults &byteFaults);
 void compareValues(Machine &before, Machine &after, ArrayRef<Output> outputs,
                    Faults &faults);
+/// The first device work of `after` that computes what none of `before` does.
+Operation *findFirstDifference(Machine &before, Machine &after);
 void comparePlacement(Machine &before, Machine &after, Faults &faults);
 
 /// Finds storage that `after` leaves unfinished for longer than `before` does.

@@ -2,7 +2,9 @@
 
 #include "Simulator/Machine.h"
 
+#include "Dialect/HAL/HALOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Support/SplitPoint.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -12,14 +14,23 @@ static void runFor(Machine &machine, scf::ForOp op) {
   bool isUnsigned = op.getUnsignedCmp();
   unsigned width = getWidth(op.getStep().getType());
   // With two more bits, no bound or increment wraps.
-  auto widen = [&](Value value) {
-    APInt bits = machine.getBits(value);
+  auto widen = [&](OpFoldResult value) {
+    APInt bits = isa<Value>(value)
+                     ? machine.getBits(cast<Value>(value))
+                     : cast<IntegerAttr>(cast<Attribute>(value)).getValue();
     return isUnsigned ? bits.zext(width + 2) : bits.sext(width + 2);
   };
   APInt index = widen(op.getLowerBound()), end = widen(op.getUpperBound()),
         step = widen(op.getStep());
   if (!step.isStrictlyPositive())
     return machine.stop(Halt::Undefined, "has a step that is not positive");
+  if (OpFoldResult marked = machine.device.options.isReference
+                                ? getSplitPoint(op)
+                                : OpFoldResult())
+    if (APInt point = widen(marked); point.slt(index) || point.sge(end) ||
+                                     !(point - index).urem(step).isZero())
+      return machine.stop(Halt::Undefined,
+                          "has a split point that is none of its trips");
   Data carried = machine.get(op.getInitArgs());
   for (; !machine.halt && index.slt(end); index += step) {
     carried.insert(carried.begin(), Datum(index.trunc(width)));
@@ -61,8 +72,8 @@ static void runSwitch(Machine &machine, scf::IndexSwitchOp op) {
             : op.getCaseRegions()[found - op.getCases().begin()]);
 }
 
-static void runExecuteRegion(Machine &machine, scf::ExecuteRegionOp op) {
-  enter(machine, op, op.getRegion());
+static void runOnce(Machine &machine, Operation *op) {
+  enter(machine, op, op->getRegion(0));
 }
 
 static void runCall(Machine &machine, Operation *op) {
@@ -84,7 +95,7 @@ void addControlOps(Semantics &semantics) {
   semantics.add<scf::WhileOp, runWhile>();
   semantics.add<scf::IfOp, runIf>();
   semantics.add<scf::IndexSwitchOp, runSwitch>();
-  semantics.add<scf::ExecuteRegionOp, runExecuteRegion>();
+  semantics.addAll<runOnce, scf::ExecuteRegionOp, hal::DeviceMemoizeOp>();
   semantics.addAll<runCall, util::CallOp, func::CallOp>();
   semantics.addAll<runUnreachable, util::SCFUnreachableOp>();
 }

@@ -24,6 +24,11 @@ static uint64_t getByteWidth(Type type) {
 }
 
 static void runGlobalLoad(Machine &machine, util::GlobalLoadOp op) {
+  if (auto global = machine.program.globals.find(op.getGlobal());
+      machine.initializer && global != machine.program.globals.end() &&
+      machine.initializer->isBeforeInBlock(global->second.lastSetter))
+    machine.stop(Halt::Undefined,
+                 "reads @" + op.getGlobal() + " before it is initialized");
   machine.set(op, machine.getGlobal(op.getGlobal(), op.getType()));
 }
 

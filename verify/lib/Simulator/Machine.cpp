@@ -1,5 +1,7 @@
 #include "Simulator/Machine.h"
 
+#include "Dialect/HAL/HALOps.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace weir::sim {
@@ -26,6 +28,13 @@ Machine::Machine(Program &program, const Inputs &inputs,
 void Machine::run() {
   current = program.function;
   Data arguments = bindInputs();
+  for (FunctionOpInterface added : program.addedInitializers) {
+    llvm::SaveAndRestore<Operation *> running(initializer, added);
+    call(added, {});
+  }
+  // The reference has none of the globals that they assign.
+  for (auto &[name, global] : globals)
+    global.isStored = false;
   if (!halt)
     results = call(program.function, arguments);
   if (!halt)
@@ -156,6 +165,15 @@ void Machine::runOp(Operation *op) {
   (handler ? handler : runOtherOp)(*this, op);
 }
 
+/// Such a command buffer is the hash of all that was recorded in it.
+static void runRecording(Machine &machine, Operation *op, Value commandBuffer) {
+  Hash hash =
+      mix(hashName(op), machine.program.hashAttribute(op->getAttrDictionary()));
+  for (Value operand : op->getOperands())
+    hash = mix(hash, machine.hashScalar(operand));
+  machine.set(commandBuffer, Datum(APInt(64, hash | 1)));
+}
+
 void runOtherOp(Machine &machine, Operation *op) {
   StringRef name = op->getName().getStringRef();
   bool isLowered =
@@ -163,6 +181,8 @@ void runOtherOp(Machine &machine, Operation *op) {
       name.starts_with("stream.file.") || name.starts_with("memref.");
   if (isLowered || op->getNumRegions())
     machine.stop(Halt::Unsupported, "has no model");
+  else if (Value commandBuffer = hal::getPrivateRecording(op))
+    runRecording(machine, op, commandBuffer);
   else if (isMemoryEffectFree(op))
     runPureOp(machine, op);
   else

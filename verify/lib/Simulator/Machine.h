@@ -163,6 +163,8 @@ public:
   Timeline &timeline = device.timeline;
 
   Operation *current = nullptr;
+  /// The added initializer that is running, if any.
+  Operation *initializer = nullptr;
   std::optional<Recording> recording;
   std::optional<Halt> halt;
   uint64_t steps = 0, deviceSteps = 0;

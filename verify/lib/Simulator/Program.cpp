@@ -3,6 +3,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Functions/Functions.h"
 
 namespace weir::sim {
 
@@ -26,16 +27,34 @@ unsigned getWidth(Type type) {
   return 64;
 }
 
-Program::Program(FunctionOpInterface function)
+Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
     : function(function), module(SymbolTable::getNearestSymbolTable(function)) {
   if (!module)
     return;
   for (auto op : module->getRegion(0).getOps<util::GlobalOp>())
     globals[op.getSymName()] = {op.getSymName(), op.getType(),
-                                op.getIsMutable(), op.getInitialValueAttr()};
+                                op.getIsMutable(), op.getInitialValueAttr(),
+                                op};
   for (const auto &[name, global] : globals)
     if (global.isMutable)
       mutableGlobals.push_back(&global);
+
+  if (reference)
+    addedInitializers = getAddedInitializers(
+        module, SymbolTable::getNearestSymbolTable(reference));
+  if (isa<util::InitializerOp>(function))
+    llvm::erase_if(addedInitializers, [&](Operation *added) {
+      return !added->isBeforeInBlock(function);
+    });
+  if (addedInitializers.empty())
+    return;
+  for (auto initializer : module->getRegion(0).getOps<util::InitializerOp>())
+    initializer.walk([&](util::GlobalStoreOp store) {
+      auto global = globals.find(store.getGlobal());
+      if (global != globals.end() &&
+          global->second.lastSetter->isBeforeInBlock(initializer))
+        global->second.lastSetter = initializer;
+    });
 }
 
 FunctionOpInterface Program::findBody(SymbolRefAttr name) {

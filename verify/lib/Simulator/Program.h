@@ -14,11 +14,14 @@ struct Global {
   Type type;
   bool isMutable = false;
   Attribute initialValue;
+  /// Its declaration, or a later initializer that assigns it.
+  Operation *lastSetter = nullptr;
 };
 
 class Program {
 public:
-  explicit Program(FunctionOpInterface function);
+  explicit Program(FunctionOpInterface function,
+                   FunctionOpInterface reference = {});
 
   /// The function that `name` stands for, if it has a body.
   FunctionOpInterface findBody(SymbolRefAttr name);
@@ -31,6 +34,8 @@ public:
   /// Those that the module declares, in order of name.
   std::map<StringRef, Global> globals;
   SmallVector<const Global *> mutableGlobals;
+  /// Those that the reference lacks, and that run before the function.
+  SmallVector<FunctionOpInterface> addedInitializers;
 
 private:
   Hash computeHash(Attribute attribute);

@@ -83,7 +83,7 @@ Outcome run(FunctionOpInterface function, const Inputs &inputs,
     return outcome;
   }
   Reference reference(referenceFunction ? referenceFunction : function, inputs);
-  Program program(function);
+  Program program(function, referenceFunction);
   RunOptions options;
   options.interleaving = static_cast<Interleaving>(inputs.seed % 3);
   options.measure = true;
@@ -143,6 +143,11 @@ static Comparison compareRuns(Machine &before, Machine &after) {
     result.inconclusive = describe(*after.halt);
   }
 
+  if (Operation *origin =
+          differences.empty() ? nullptr : findFirstDifference(before, after))
+    for (Fault &fault : differences)
+      if (!llvm::is_contained(fault.ops, origin))
+        fault.ops.insert(fault.ops.begin(), origin);
   if (areBytesFixed)
     llvm::append_range(result.faults, differences);
   else if (result.faults.empty() && !differences.empty())
@@ -162,7 +167,7 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
   if (reference.machine->halt)
     return {"in the reference, " + describe(*reference.machine->halt), {}};
 
-  Program program(after);
+  Program program(after, before);
   Comparison result;
   for (Interleaving interleaving :
        {Interleaving::Late,

@@ -14,10 +14,14 @@ namespace weir {
 /// initializer into execute regions that timepoints order.
 std::unique_ptr<mlir::Pass> createScheduleExecutionPass();
 
+/// `iree-stream-schedule-concurrency`: groups the independent ops of each
+/// execute region into waves.
+std::unique_ptr<mlir::Pass> createScheduleConcurrencyPass();
+
 /// Adds our scheduling passes for every function and initializer of a module.
 void buildSchedulingPipeline(mlir::OpPassManager &modulePasses);
 
-/// Makes the passes available by name.
+/// Makes the passes available by name, and adds their flags.
 void registerSchedulingPasses();
 
 } // namespace weir

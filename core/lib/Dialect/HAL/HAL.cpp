@@ -46,7 +46,8 @@ static void printQueues(AsmPrinter &printer, int64_t mask) {
 namespace weir::hal {
 
 void HALDialect::initialize() {
-  addTypes<AllocatorType, BufferType, BufferViewType, DeviceType, FenceType>();
+  addTypes<AllocatorType, BufferType, BufferViewType, CommandBufferType,
+           DeviceType, ExecutableType, FenceType>();
   addAttributes<DeviceAffinityAttr, DevicePromiseAttr>();
   addOperations<
 #define GET_OP_LIST

@@ -17,6 +17,8 @@ class HAL_Type<string name, string keyword> : TypeDef<HAL_Dialect, name> {
 def HAL_Allocator : HAL_Type<"Allocator", "allocator">;
 def HAL_Buffer : HAL_Type<"Buffer", "buffer">;
 def HAL_BufferView : HAL_Type<"BufferView", "buffer_view">;
+def HAL_CommandBuffer : HAL_Type<"CommandBuffer", "command_buffer">;
+def HAL_Executable : HAL_Type<"Executable", "executable">;
 def HAL_Device : HAL_Type<"Device", "device">;
 def HAL_Fence : HAL_Type<"Fence", "fence">;
 

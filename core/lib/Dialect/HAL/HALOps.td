@@ -100,8 +100,13 @@ def HAL_DeviceQueryOp : HAL_Op<"device.query", [Pure]> {
   }];
 }
 
+// `keyword(A)` or `keyword("A|B")`. `names` has the name of each bit, lowest first, between bars.
+class Bits<string keyword, string attribute, string names, int width> {
+  string f = " `" # keyword # "` `(` custom<Bits>($" # attribute # ", \"\\\"" # names # "\\\"\", \"" # width # "\") `)` ";
+}
+
 def FenceFlags : ConfinedAttr<I64Attr, [IntNonNegative, IntMaxValue<1>]>;
-class Flags { string f = " `flags` `(` custom<FenceFlags>($flags) `)` "; }
+class Flags { string f = Bits<"flags", "flags", "Reserved", 64>.f; }
 
 def HAL_FenceCreateOp : HAL_Op<"fence.create",
     [DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
@@ -146,4 +151,68 @@ def HAL_FenceQueryOp : HAL_Op<"fence.query"> {
   let arguments = (ins HAL_Fence:$subject);
   let results = (outs I32:$status);
   let assemblyFormat = Subject<>.f # "`:` type($status) attr-dict-with-keyword";
+}
+
+def HAL_DeviceMemoizeOp : HAL_Op<"device.memoize", [RecursiveMemoryEffects]> {
+  let summary = "Runs a region whose results may be computed once for each device, and kept.";
+  let arguments = (ins HAL_Device:$subject, I64:$queue_affinity);
+  let results = (outs Variadic<AnyType>:$results);
+  let regions = (region MinSizedRegion<1>:$body);
+  let assemblyFormat = Subject<>.f # [{
+    `affinity` `(` $queue_affinity `)` (`->` type($results)^)? attr-dict-with-keyword $body
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def HAL_ReturnOp : HAL_Op<"return", [Pure, Terminator]> {
+  let summary = "Ends the region of a hal op, and gives its results.";
+  let arguments = (ins Variadic<AnyType>:$operands);
+  let assemblyFormat = "attr-dict ($operands^ `:` type($operands))?";
+}
+
+def HAL_CommandBufferCreateOp : HAL_Op<"command_buffer.create",
+    [DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let summary = "A new, empty recording of device commands.";
+  let arguments = (ins HAL_Device:$device, I32Attr:$modes, I32Attr:$command_categories, I64:$queue_affinity,
+    Optional<Index>:$binding_capacity);
+  let results = (outs Res<HAL_CommandBuffer, "", [MemAlloc]>:$result);
+  let assemblyFormat = "`device` `(` $device `:` qualified(type($device)) `)`" #
+    Bits<"mode", "modes", "OneShot||||AllowInlineExecution", 32>.f #
+    Bits<"categories", "command_categories", "Transfer|Dispatch", 32>.f # [{
+    `affinity` `(` $queue_affinity `)` (`bindings` `(` $binding_capacity^ `)`)?
+    `:` qualified(type($result)) attr-dict-with-keyword
+  }];
+  let extraClassDefinition = NamedResult<"\"cmd\"">.definition;
+}
+
+def BufferOrSlot : AnyTypeOf<[HAL_Buffer, Index]>;
+
+def HAL_CommandBufferDispatchIndirectOp : HAL_Op<"command_buffer.dispatch.indirect", [AttrSizedOperandSegments]> {
+  let summary = "Records a dispatch whose workgroup count is in a buffer.";
+  let arguments = (ins HAL_CommandBuffer:$subject, HAL_Executable:$executable, I64:$entry_point,
+    BufferOrSlot:$workgroups, Index:$workgroups_offset, Variadic<I32>:$constants, Variadic<BufferOrSlot>:$buffers,
+    Variadic<Index>:$offsets, Variadic<Index>:$lengths, I64Attr:$flags);
+  let assemblyFormat = Subject<>.f # [{
+    `target` `(` $executable `:` qualified(type($executable)) `)` `` `[` $entry_point `]`
+    `workgroups` `(` $workgroups `:` type($workgroups) `)` `` `[` $workgroups_offset `]`
+    (`constants` `(` `[` $constants^ `]` `)`)?
+    `bindings` `(` `[` `` custom<Bindings>($buffers, type($buffers), $offsets, $lengths) `]` `)`
+  }] # Flags<>.f # "attr-dict-with-keyword";
+  let hasVerifier = 1;
+}
+
+defvar Stages = "CommandIssue|CommandProcess|Dispatch|Transfer|CommandRetire|Host";
+
+def HAL_CommandBufferExecutionBarrierOp : HAL_Op<"command_buffer.execution_barrier"> {
+  let summary = "Records that later commands wait for earlier ones.";
+  let arguments = (ins HAL_CommandBuffer:$subject, I32Attr:$source_stage_mask, I32Attr:$target_stage_mask,
+    I64Attr:$flags);
+  let assemblyFormat = Subject<>.f # Bits<"source", "source_stage_mask", Stages, 32>.f #
+    Bits<"target", "target_stage_mask", Stages, 32>.f # Flags<>.f # "attr-dict-with-keyword";
+}
+
+def HAL_CommandBufferFinalizeOp : HAL_Op<"command_buffer.finalize"> {
+  let summary = "Ends a recording.";
+  let arguments = (ins HAL_CommandBuffer:$subject);
+  let assemblyFormat = Subject<>.f # "attr-dict-with-keyword";
 }

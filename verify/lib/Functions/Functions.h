@@ -14,8 +14,13 @@ using NamedFunctions = MapVector<std::string, FunctionOpInterface,
 
 /// The functions and initializers that have a body, but not kernels. An
 /// initializer is called `initializer#0` and so on. A function of a nested
-/// module has `module::` before its name.
-NamedFunctions getFunctions(ModuleOp module);
+/// module has `module::` before its name. Initializers that were added to
+/// `original` are numbered apart, as `added-initializer#0`.
+NamedFunctions getFunctions(ModuleOp module, ModuleOp original = {});
+
+/// The initializers of `module` that assign globals, but none of `original`.
+SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
+                                                      Operation *original);
 
 } // namespace weir
 

@@ -1,0 +1,37 @@
+#include "Scheduling/Execution.h"
+#include "Scheduling/Explain.h"
+#include "Scheduling/Prepare.h"
+
+namespace weir {
+
+FailureOr<std::vector<BlockSchedule>>
+planExecution(FunctionOpInterface function, bool explains) {
+  BarrierUses barriers = simplifyForScheduling(function);
+  StorageAnalysis storage(function);
+  sinkCheapOps(function, storage, explains);
+
+  std::vector<BlockSchedule> schedules;
+  for (Block *block : getHostBlocks(function)) {
+    FailureOr<BlockSchedule> schedule = planBlock(*block, storage, barriers);
+    if (failed(schedule))
+      return failure();
+    if (explains)
+      explainPlan(schedule->graph, schedule->plan);
+    schedules.push_back(std::move(*schedule));
+  }
+  return schedules;
+}
+
+LogicalResult scheduleExecution(FunctionOpInterface function, bool explains) {
+  FailureOr<std::vector<BlockSchedule>> schedules =
+      planExecution(function, explains);
+  if (failed(schedules))
+    return failure();
+  Waits waits(function.getContext(), explains);
+  for (const BlockSchedule &schedule : *schedules)
+    rewriteBlock(schedule, waits);
+  waits.finish();
+  return success();
+}
+
+} // namespace weir

@@ -1,0 +1,19 @@
+// Schedules the device work of a function into execute regions.
+
+#ifndef WEIR_SCHEDULING_EXECUTION_H
+#define WEIR_SCHEDULING_EXECUTION_H
+
+#include "Scheduling/Rewrite.h"
+
+namespace weir {
+
+/// Prepares `function`, and plans each of its blocks, outer ones first. With
+/// `explains`, gives the reason for each decision in a remark.
+FailureOr<std::vector<BlockSchedule>>
+planExecution(FunctionOpInterface function, bool explains = false);
+
+LogicalResult scheduleExecution(FunctionOpInterface function, bool explains);
+
+} // namespace weir
+
+#endif // WEIR_SCHEDULING_EXECUTION_H

@@ -1,0 +1,118 @@
+#include "Scheduling/Ranges.h"
+#include "Dialect/Stream/AsyncOps.h"
+
+namespace weir {
+
+using namespace stream;
+
+std::optional<int64_t> getConstantOffset(Value value) {
+  auto constant = value.getDefiningOp<arith::ConstantOp>();
+  auto integer =
+      constant ? dyn_cast<IntegerAttr>(constant.getValue()) : nullptr;
+  if (!integer || !llvm::isUInt<48>(integer.getInt()))
+    return std::nullopt;
+  return integer.getInt();
+}
+
+/// An op states both an end and a length. If they disagree, the longer counts.
+static std::optional<ByteRange> getRange(Value offset, Value end, Value length,
+                                         Value size) {
+  std::optional<int64_t> begin = getConstantOffset(offset);
+  if (!begin || (*begin == 0 && end == size))
+    return std::nullopt;
+  std::optional<int64_t> last = getConstantOffset(end),
+                         count = getConstantOffset(length);
+  if (!last || !count)
+    return std::nullopt;
+  return ByteRange{*begin, std::max(*last, *begin + *count)};
+}
+
+template <typename Op>
+static void addKernelAccesses(Op op, SmallVectorImpl<RangeAccess> &accesses) {
+  SmallVector<OpOperand *, 2> tied;
+  for (unsigned result = 0; result < op->getNumResults(); ++result)
+    tied.push_back(op.getTiedOperand(result));
+  OperandRange offsets = op.getResourceOperandOffsets(),
+               ends = op.getResourceOperandEnds(),
+               lengths = op.getResourceOperandLengths(),
+               sizes = op.getResourceOperandSizes();
+  unsigned index = 0;
+  for (OpOperand &operand : op.getResourceOperandsMutable())
+    if (isResource(operand.get())) {
+      accesses.push_back(
+          {operand.get(),
+           getRange(offsets[index], ends[index], lengths[index], sizes[index]),
+           llvm::is_contained(tied, &operand)});
+      ++index;
+    }
+}
+
+void getRangeAccesses(Operation *op, SmallVectorImpl<RangeAccess> &accesses) {
+  auto write = [&](auto op, Value length) {
+    accesses.push_back({op.getTarget(),
+                        getRange(op.getTargetOffset(), op.getTargetEnd(),
+                                 length, op.getTargetSize()),
+                        true});
+  };
+  auto read = [&](auto op, Value length) {
+    accesses.push_back({op.getSource(),
+                        getRange(op.getSourceOffset(), op.getSourceEnd(),
+                                 length, op.getSourceSize()),
+                        false});
+  };
+  TypeSwitch<Operation *>(op)
+      .Case<AsyncDispatchOp, AsyncCallOp>(
+          [&](auto kernel) { addKernelAccesses(kernel, accesses); })
+      .Case([&](AsyncSliceOp slice) { read(slice, slice.getResultSize()); })
+      .Case([&](AsyncFillOp fill) { write(fill, fill.getTargetLength()); })
+      .Case([&](AsyncUpdateOp update) {
+        write(update, update.getUpdateSize());
+        accesses.push_back({update.getUpdate(), std::nullopt, false});
+      })
+      .Case([&](AsyncCopyOp copy) {
+        write(copy, copy.getLength());
+        read(copy, copy.getLength());
+      })
+      .Case([&](AsyncCollectiveOp collective) {
+        write(collective, collective.getTargetLength());
+        read(collective, collective.getSourceLength());
+      })
+      .Default([&](Operation *) {
+        for (Value operand :
+             llvm::make_filter_range(op->getOperands(), isResource))
+          accesses.push_back({operand, std::nullopt,
+                              llvm::any_of(op->getResults(), getTiedOperand)});
+      });
+}
+
+unsigned RangeLevels::getConflict(std::optional<ByteRange> range,
+                                  bool writes) const {
+  if (!range)
+    return any.getConflict(writes);
+  unsigned level = whole.getConflict(writes);
+  auto piece = pieces.upper_bound(range->begin);
+  if (piece != pieces.begin())
+    --piece;
+  for (; piece != pieces.end() && piece->first < range->end; ++piece)
+    level = std::max(level, piece->second.getConflict(writes));
+  return level;
+}
+
+RangeLevels::Pieces::iterator RangeLevels::splitAt(int64_t offset) {
+  auto next = pieces.upper_bound(offset);
+  return pieces.emplace_hint(next, offset,
+                             next == pieces.begin() ? Levels()
+                                                    : std::prev(next)->second);
+}
+
+void RangeLevels::add(std::optional<ByteRange> range, bool writes,
+                      unsigned level) {
+  any.raise(writes, level);
+  if (!range)
+    return whole.raise(writes, level);
+  for (auto piece = splitAt(range->begin), end = splitAt(range->end);
+       piece != end; ++piece)
+    piece->second.raise(writes, level);
+}
+
+} // namespace weir

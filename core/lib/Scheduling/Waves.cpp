@@ -1,0 +1,232 @@
+// Each op gets a level, counted from the end of its region. Work has even
+// levels, and the work of one level is a wave. Ops that touch no bytes, such as
+// allocations and views, stand between waves at odd levels.
+//
+// Going backwards, work takes the lowest level above all later work that it
+// conflicts with. So the number of waves is the length of the longest chain of
+// conflicts, which is the least possible. To favour memory, work also stays at
+// or above the level of the work after it, so that no storage lives longer.
+
+#include "Scheduling/Waves.h"
+#include "Scheduling/Favor.h"
+#include "Scheduling/Outline.h"
+#include "Scheduling/Prepare.h"
+#include "Scheduling/Ranges.h"
+
+#include "Dialect/Stream/ResourceOps.h"
+
+namespace weir {
+
+using namespace stream;
+
+static bool touchesBytes(Operation *op) {
+  auto work = dyn_cast<StreamableOpInterface>(op);
+  return work && !work.isMetadata() && !isa<AsyncAllocaOp, AsyncBarrierOp>(op);
+}
+
+static bool canReorder(Operation &op) {
+  if (!isa<StreamableOpInterface>(op))
+    return !op.getNumRegions() && isMemoryEffectFree(&op) &&
+           llvm::none_of(op.getResults(), isResource);
+  auto timeline = dyn_cast<TimelineOpInterface>(op);
+  return llvm::all_of(op.getResults(), isResource) &&
+         (!timeline || timeline.getAwaited().empty());
+}
+
+namespace {
+struct LeveledOp {
+  Operation *op;
+  unsigned position, level = 0;
+  /// Those of its accesses, in the planner's list, start here.
+  unsigned firstAccess = 0;
+};
+
+class WavePlanner {
+public:
+  WavePlanner(AsyncExecuteOp execute,
+              function_ref<const StorageAnalysis &()> getStorage)
+      : execute(execute), body(execute.getBodyRegion().front()),
+        getStorage(getStorage) {}
+
+  /// The ops in the order in which to run them.
+  std::vector<LeveledOp> plan(Favor favor) {
+    findAccesses();
+    uniteCaptures();
+    assignLevels(favor);
+    llvm::sort(ops, [](LeveledOp a, LeveledOp b) {
+      return std::pair(b.level, a.position) < std::pair(a.level, b.position);
+    });
+    return std::move(ops);
+  }
+
+private:
+  /// Where a resource lies in its storage. Captures have the first numbers.
+  struct View {
+    unsigned storage;
+    std::optional<int64_t> offset = 0;
+  };
+  struct StorageAccess {
+    unsigned storage;
+    std::optional<ByteRange> range;
+    bool writes;
+  };
+
+  void findAccesses() {
+    DenseMap<Value, View> views;
+    unsigned storageCount = 0;
+    for (Value capture : body.getArguments())
+      views[capture] = {storageCount++};
+    SmallVector<RangeAccess> own;
+    for (Operation &op : body.without_terminator()) {
+      ops.push_back({&op, static_cast<unsigned>(ops.size()), 0,
+                     static_cast<unsigned>(accesses.size())});
+      own.clear();
+      bool isWork = touchesBytes(&op);
+      if (isWork)
+        getRangeAccesses(&op, own);
+      for (auto [resource, range, writes] : own) {
+        View view = views.at(resource);
+        if (range && view.offset)
+          range =
+              ByteRange{range->begin + *view.offset, range->end + *view.offset};
+        accesses.push_back(
+            {view.storage, view.offset ? range : std::nullopt, writes});
+      }
+      for (Value result :
+           llvm::make_filter_range(op.getResults(), isResource)) {
+        OpOperand *tied = getTiedOperand(result);
+        View view = tied ? views.at(tied->get()) : View{storageCount++};
+        if (auto subview = dyn_cast<ResourceSubviewOp>(op)) {
+          std::optional<int64_t> shift =
+              getConstantOffset(subview.getSourceOffset());
+          view.offset = shift && view.offset && llvm::isUInt<48>(*view.offset)
+                            ? std::optional(*view.offset + *shift)
+                            : std::nullopt;
+        }
+        if (!tied && isWork)
+          accesses.push_back({view.storage, std::nullopt, /*writes=*/true});
+        views[result] = view;
+      }
+    }
+    levels.resize(storageCount);
+  }
+
+  /// Captures that may be one storage count as one, at unknown offsets.
+  void uniteCaptures() {
+    unsigned count = body.getNumArguments();
+    auto writesCapture = [&](const StorageAccess &access) {
+      return access.writes && access.storage < count;
+    };
+    if (count < 2 || llvm::none_of(accesses, writesCapture))
+      return;
+    DenseMap<Place, SmallVector<unsigned, 1>> captures;
+    SmallVector<Place> places;
+    for (auto [index, operand] : llvm::enumerate(execute.getResourceOperands()))
+      captures[places.emplace_back(*getStorage().getPlace(operand))].push_back(
+          index);
+    for (StorageAccess &access : accesses)
+      if (access.storage < count)
+        if (ArrayRef<unsigned> same = captures[places[access.storage]];
+            same.size() > 1)
+          access = {same.front(), std::nullopt, access.writes};
+  }
+
+  void assignLevels(Favor favor) {
+    DenseMap<Operation *, unsigned> userLevels;
+    unsigned lastWork = 0, lastCollective = 0;
+    ArrayRef<StorageAccess> rest = accesses;
+    for (auto &[op, position, level, firstAccess] : llvm::reverse(ops)) {
+      ArrayRef<StorageAccess> own = rest.drop_front(firstAccess);
+      rest = rest.take_front(firstAccess);
+      // A tied result only names storage, so its user may share its wave.
+      level = userLevels.lookup(op);
+      if (touchesBytes(op)) {
+        for (const StorageAccess &access : own)
+          level = std::max(level, levels[access.storage].getConflict(
+                                      access.range, access.writes) +
+                                      1);
+        bool isCollective = isa<AsyncCollectiveOp>(op);
+        level =
+            std::max({level, 2U, favor == Favor::MinPeakMemory ? lastWork : 0,
+                      isCollective ? lastCollective : 0});
+        lastWork = level += level % 2;
+        lastCollective = isCollective ? level : lastCollective;
+        for (const StorageAccess &access : own)
+          levels[access.storage].add(access.range, access.writes, level);
+      } else {
+        level |= 1;
+      }
+      for (Value operand : op->getOperands())
+        if (Operation *source = operand.getDefiningOp();
+            source && source->getBlock() == &body) {
+          unsigned &highest = userLevels[source];
+          highest = std::max(highest, level);
+        }
+    }
+  }
+
+  AsyncExecuteOp execute;
+  Block &body;
+  function_ref<const StorageAnalysis &()> getStorage;
+  std::vector<LeveledOp> ops;
+  std::vector<StorageAccess> accesses;
+  std::vector<RangeLevels> levels;
+};
+} // namespace
+
+static void outlineWave(OpBuilder &builder, ArrayRef<Operation *> members) {
+  llvm::SmallPtrSet<Operation *, 8> inside(llvm::from_range, members);
+  SmallVector<OpOperand *> inputs;
+  SmallVector<Value> outputs;
+  for (Operation *op : members) {
+    for (OpOperand &operand : op->getOpOperands())
+      if (isResource(operand.get()) &&
+          !inside.contains(operand.get().getDefiningOp()))
+        inputs.push_back(&operand);
+    for (Value result : op->getResults())
+      if (result.use_empty() ||
+          llvm::any_of(result.getUsers(),
+                       [&](Operation *user) { return !inside.contains(user); }))
+        outputs.push_back(result);
+  }
+  outlineWork<AsyncConcurrentOp>(builder, members, inputs, outputs);
+}
+
+static void applyWaves(Block &body, ArrayRef<LeveledOp> ops) {
+  auto isOneWave = [](LeveledOp a, LeveledOp b) {
+    return a.level == b.level && a.level % 2 == 0;
+  };
+  if (llvm::adjacent_find(ops, isOneWave) == ops.end())
+    return;
+  Operation *end = body.getTerminator();
+  OpBuilder builder(end);
+  SmallVector<Operation *> members;
+  for (auto [index, leveled] : llvm::enumerate(ops)) {
+    members.push_back(leveled.op);
+    if (index + 1 < ops.size() && isOneWave(leveled, ops[index + 1]))
+      continue;
+    if (members.size() == 1)
+      leveled.op->moveBefore(end);
+    else
+      outlineWave(builder, members);
+    members.clear();
+  }
+}
+
+void scheduleConcurrency(FunctionOpInterface function) {
+  // Most regions write none of their captures, and so need no alias analysis.
+  std::optional<StorageAnalysis> storage;
+  auto getStorage = [&]() -> const StorageAnalysis & {
+    return storage ? *storage : storage.emplace(function);
+  };
+  for (Block *block : getHostBlocks(function))
+    for (auto execute : block->getOps<AsyncExecuteOp>()) {
+      Block &body = execute.getBodyRegion().front();
+      if (llvm::hasNItemsOrMore(body, 3) &&
+          llvm::all_of(body.without_terminator(), canReorder))
+        if (Favor favor = getFavor(execute); favor != Favor::Debug)
+          applyWaves(body, WavePlanner(execute, getStorage).plan(favor));
+    }
+}
+
+} // namespace weir

@@ -1,0 +1,235 @@
+#include "Transforms/LoopPasses.h"
+#include "Support/SimplePass.h"
+#include "Support/SplitPoint.h"
+#include "weir/Transforms/Loops.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+
+namespace weir {
+
+namespace cl = llvm::cl;
+
+static constexpr StringLiteral kLoopMarker = "__test_pipelining_loop__",
+                               kStageMarker = "__test_pipelining_stage__",
+                               kOrderMarker = "__test_pipelining_op_order__";
+
+/// Inner ones first, so that a transform never copies one that is still to do.
+template <typename Op>
+static LogicalResult
+transformEach(Operation *root,
+              function_ref<LogicalResult(IRRewriter &, Op)> transform) {
+  SmallVector<Op> ops;
+  root->walk([&](Op op) { ops.push_back(op); });
+  IRRewriter rewriter(root->getContext());
+  bool isAllDone = true;
+  for (Op op : ops)
+    isAllDone &= succeeded(transform(rewriter, op));
+  return success(isAllDone);
+}
+
+static void markTripCount(scf::ForOp loop) {
+  Builder builder(loop);
+  Attribute mark = builder.getStringAttr("none");
+  if (std::optional<APInt> trips = getTripCount(loop)) {
+    // Integers print as signed, so a count that has the top bit needs a wider
+    // type.
+    unsigned width = trips->getBitWidth() *
+                     (trips->isNegative() || trips->getBitWidth() == 1 ? 2 : 1);
+    mark = builder.getIntegerAttr(builder.getIntegerType(width),
+                                  trips->zext(width));
+  }
+  loop->setDiscardableAttr("test.trip-count", mark);
+}
+
+/// Gives each iter_arg a twin, which yields twice what it does.
+static LogicalResult addYields(IRRewriter &rewriter, scf::ForOp loop) {
+  if (!loop.getNumResults())
+    return success();
+  SmallVector<Value> initial = loop.getInitArgs(),
+                     yielded = loop.getYieldedValues();
+  auto twice = [&](OpBuilder &builder, Location location,
+                   ArrayRef<BlockArgument>) {
+    return llvm::map_to_vector(yielded, [&](Value value) -> Value {
+      if (isa<FloatType>(value.getType()))
+        return arith::AddFOp::create(builder, location, value, value);
+      return value.getType().isSignlessIntOrIndex()
+                 ? arith::AddIOp::create(builder, location, value, value)
+                 : value;
+    });
+  };
+  return loop.replaceWithAdditionalYields(
+      rewriter, initial, /*replaceInitOperandUsesInLoop=*/false, twice);
+}
+
+static FailureOr<SmallVector<StagedOp>> readSchedule(scf::ForOp loop) {
+  constexpr int64_t kMaxStage = 1023;
+  auto ops = loop.getBody()->without_terminator();
+  SmallVector<StagedOp> schedule(llvm::range_size(ops));
+  for (Operation &op : ops) {
+    auto stage = op.getAttrOfType<IntegerAttr>(kStageMarker),
+         order = op.getAttrOfType<IntegerAttr>(kOrderMarker);
+    if (!stage || !order)
+      return op.emitError("in a loop that is marked for pipelining, each op "
+                          "needs the integers ")
+             << kStageMarker << " and " << kOrderMarker;
+    if (stage.getValue().isNegative() || stage.getValue().ugt(kMaxStage))
+      return op.emitError("the pipelining stage must be from 0 to ")
+             << kMaxStage;
+    if (order.getValue().isNegative() || order.getValue().uge(schedule.size()))
+      return op.emitError(
+                 "the pipelining order is out of range: it must be from 0 to ")
+             << schedule.size() - 1;
+    StagedOp &entry = schedule[order.getValue().getZExtValue()];
+    if (entry.op) {
+      op.emitError("duplicate pipelining order").attachNote(entry.op->getLoc())
+          << "this op has it too";
+      return failure();
+    }
+    entry = {&op, static_cast<unsigned>(stage.getValue().getZExtValue())};
+  }
+  return schedule;
+}
+
+static void annotatePart(Operation *op, PipelinePart part, unsigned iteration) {
+  static constexpr std::array<StringLiteral, 3> kNames = {"prologue", "kernel",
+                                                          "epilogue"};
+  Builder builder(op);
+  op->setDiscardableAttr(
+      "__test_pipelining_part",
+      builder.getStringAttr(kNames[static_cast<size_t>(part)]));
+  op->setDiscardableAttr(
+      "__test_pipelining_iteration",
+      builder.getI32IntegerAttr(static_cast<int32_t>(iteration)));
+}
+
+static LogicalResult splitMarked(IRRewriter &rewriter, scf::ForOp loop) {
+  Attribute position = loop->getDiscardableAttr(kSplitArgument);
+  if (!position && !loop->hasAttr(kSplitAt))
+    return success();
+  auto function = loop->getParentOfType<FunctionOpInterface>();
+  if (auto number = dyn_cast_if_present<IntegerAttr>(position);
+      position && (!number || !function ||
+                   number.getValue().uge(function.getNumArguments())))
+    return loop.emitError("test.split_arg is out of range");
+  llvm::Expected<scf::ForOp> first =
+      splitLoop(rewriter, loop, getSplitPoint(loop));
+  if (!first)
+    return loop.emitError("failed to split scf.for: ")
+           << llvm::toString(first.takeError());
+  for (Operation *half : {*first, loop})
+    for (StringRef marker : {kSplitAt, kSplitArgument})
+      half->removeDiscardableAttr(marker);
+  return success();
+}
+
+namespace {
+struct ForUtilsPass : SimplePass<ForUtilsPass, void, arith::ArithDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForUtilsPass)
+  static constexpr StringLiteral kFlag = "test-scf-for-utils",
+                                 kDescription =
+                                     "Marks each scf.for with its trip count";
+
+  ForUtilsPass() = default;
+  ForUtilsPass(const ForUtilsPass &other) : SimplePass(other) {}
+
+  LogicalResult transform(Operation *root) {
+    root->walk(markTripCount);
+    return addsYields ? transformEach<scf::ForOp>(root, addYields) : success();
+  }
+
+  Option<bool> addsYields{
+      *this, "test-replace-with-new-yields",
+      cl::desc("Rebuild each loop with twice the iter_args")};
+};
+
+struct IfUtilsPass : SimplePass<IfUtilsPass, ModuleOp, func::FuncDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(IfUtilsPass)
+  static constexpr StringLiteral kFlag = "test-scf-if-utils",
+                                 kDescription =
+                                     "Outlines the branches of each scf.if";
+
+  LogicalResult transform(ModuleOp module) {
+    SymbolTableCollection symbols;
+    unsigned count = 0;
+    return transformEach<scf::IfOp>(
+        module, [&](IRRewriter &rewriter, scf::IfOp branch) -> LogicalResult {
+          SymbolTable &taken = symbols.getSymbolTable(
+              SymbolTable::getNearestSymbolTable(branch));
+          std::string thenName, elseName;
+          do {
+            thenName = "outlined_then" + std::to_string(count);
+            elseName = "outlined_else" + std::to_string(count++);
+          } while (taken.lookup(thenName) || taken.lookup(elseName));
+          if (failed(outlineBranches(rewriter, branch, thenName, elseName)))
+            return branch.emitError(
+                "cannot outline a branch that is in no function");
+          return success();
+        });
+  }
+};
+
+struct PipeliningPass
+    : SimplePass<PipeliningPass, void, arith::ArithDialect, ub::UBDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PipeliningPass)
+  static constexpr StringLiteral
+      kFlag = "test-scf-pipelining",
+      kDescription = "Software-pipelines the loops that are marked for it";
+
+  PipeliningPass() = default;
+  PipeliningPass(const PipeliningPass &other) : SimplePass(other) {}
+
+  LogicalResult transform(Operation *root) {
+    return transformEach<scf::ForOp>(
+        root, [&](IRRewriter &rewriter, scf::ForOp loop) -> LogicalResult {
+          if (!loop->hasAttr(kLoopMarker))
+            return success();
+          FailureOr<SmallVector<StagedOp>> schedule = readSchedule(loop);
+          if (failed(schedule))
+            return failure();
+          auto finishCopy = [&](Operation *op, PipelinePart part,
+                                unsigned iteration) {
+            op->removeDiscardableAttr(kStageMarker);
+            op->removeDiscardableAttr(kOrderMarker);
+            if (annotates)
+              annotatePart(op, part, iteration);
+          };
+          if (loop->hasAttr(kStageMarker))
+            emitWarning(loop.getLoc(), "the loop is left as it is: it is one "
+                                       "op in the schedule of another");
+          else if (llvm::Error refusal = pipelineLoop(
+                       rewriter, loop, *schedule, {!keepsEpilogue, finishCopy}))
+            emitWarning(loop.getLoc(), "the loop is left as it is: ")
+                << llvm::toString(std::move(refusal));
+          return success();
+        });
+  }
+
+  Option<bool> annotates{
+      *this, "annotate",
+      cl::desc("Mark each copy of an op with its part and iteration")};
+  Option<bool> keepsEpilogue{
+      *this, "no-epilogue-peeling",
+      cl::desc("Predicate the kernel instead of writing an epilogue")};
+};
+
+struct SplitPass : SimplePass<SplitPass, void, arith::ArithDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SplitPass)
+  static constexpr StringLiteral
+      kFlag = "test-split-for-op-at-point",
+      kDescription = "Splits the loops that are marked with a point";
+
+  LogicalResult transform(Operation *root) {
+    return transformEach<scf::ForOp>(root, splitMarked);
+  }
+};
+} // namespace
+
+void registerLoopPasses() {
+  PassRegistration<ForUtilsPass>();
+  PassRegistration<IfUtilsPass>();
+  PassRegistration<PipeliningPass>();
+  PassRegistration<SplitPass>();
+}
+
+} // namespace weir

@@ -1,0 +1,37 @@
+#include "weir/Transforms/Passes.h"
+#include "Dialect/Util/Util.h"
+#include "Support/SimplePass.h"
+#include "Transforms/LoopPasses.h"
+#include "Transforms/Memoize.h"
+
+namespace weir {
+
+namespace {
+struct OutlineMemoizeRegionsPass
+    : SimplePass<OutlineMemoizeRegionsPass, ModuleOp, arith::ArithDialect,
+                 scf::SCFDialect, util::UtilDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OutlineMemoizeRegionsPass)
+  static constexpr StringLiteral
+      kFlag = "iree-hal-outline-memoize-regions",
+      kDescription =
+          "Outlines memoize regions, and runs them once a device where it can";
+
+  LogicalResult transform(ModuleOp root) {
+    root.walk([](ModuleOp module) {
+      outlineMemoizeRegions(module, planMemoizeRegions(module));
+    });
+    return success();
+  }
+};
+} // namespace
+
+std::unique_ptr<Pass> createOutlineMemoizeRegionsPass() {
+  return std::make_unique<OutlineMemoizeRegionsPass>();
+}
+
+void registerRegionPasses() {
+  registerPass(createOutlineMemoizeRegionsPass);
+  registerLoopPasses();
+}
+
+} // namespace weir

@@ -1,0 +1,59 @@
+#include "Functions/Functions.h"
+#include "Dialect/Util/UtilOps.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace weir {
+
+SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
+                                                      Operation *original) {
+  SmallVector<FunctionOpInterface> added;
+  if (!module || !original || module == original ||
+      module->getRegion(0).getOps<util::InitializerOp>().empty())
+    return added;
+  llvm::StringSet<> fresh;
+  for (auto global : module->getRegion(0).getOps<util::GlobalOp>())
+    fresh.insert(global.getSymName());
+  for (auto global : original->getRegion(0).getOps<util::GlobalOp>())
+    fresh.erase(global.getSymName());
+  for (auto initializer : module->getRegion(0).getOps<util::InitializerOp>()) {
+    bool assignsNew = false, assignsOld = false;
+    initializer.walk([&](util::GlobalStoreOp store) {
+      (fresh.contains(store.getGlobal()) ? assignsNew : assignsOld) = true;
+    });
+    if (assignsNew && !assignsOld)
+      added.push_back(initializer);
+  }
+  return added;
+}
+
+static void addFunctions(ModuleOp module, const std::string &prefix,
+                         const DenseSet<Operation *> &added,
+                         NamedFunctions &functions) {
+  llvm::StringMap<unsigned> counts;
+  auto getName = [&](Operation *op, StringRef kind) -> std::string {
+    auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+    return prefix +
+           (name ? name.str() : formatv("{0}#{1}", kind, counts[kind]++).str());
+  };
+  for (Operation &op : module.getOps()) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (auto nested = dyn_cast<ModuleOp>(op))
+      addFunctions(nested, getName(nested, "module") + "::", added, functions);
+    else if (function && op.getNumRegions() && !function.isExternal())
+      functions.insert(
+          {getName(function, added.contains(function) ? "added-initializer"
+                                                      : "initializer"),
+           function});
+  }
+}
+
+NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
+  NamedFunctions functions;
+  SmallVector<FunctionOpInterface> added =
+      getAddedInitializers(module, original);
+  addFunctions(module, "", {added.begin(), added.end()}, functions);
+  return functions;
+}
+
+} // namespace weir
