@@ -1,3 +1,4 @@
+#include "Support/Files.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 #include "weir/Dialects.h"
@@ -55,7 +56,7 @@ static int transformFile(StringRef inputPath, StringRef outputPath,
 
   // The output replaces an existing file only once it is complete.
   bool reported = false;
-  llvm::Error error = llvm::writeToOutput(outputPath, [&](raw_ostream &output) {
+  llvm::Error error = streamToFile(outputPath, [&](raw_ostream &output) {
     Buffer view = llvm::MemoryBuffer::getMemBuffer(input->getMemBufferRef());
     reported = failed(MlirOptMain(output, std::move(view), registry, config));
     return reported ? llvm::createStringError("failed")

@@ -1,41 +1,15 @@
 #include "Audit.h"
-#include "Findings.h"
-#include "Injection.h"
+#include "Campaign/Records.h"
+#include "Edit/Injection.h"
+#include "Functions/Functions.h"
 #include "Support/Input.h"
+#include "Targets/Oracles.h"
 
 #include "mlir/IR/Verifier.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Program.h"
 
 namespace weir::fuzz {
 
 static constexpr unsigned kSimulatedSeeds = 16;
-
-/// What `tool` makes of `text`. Empty if it fails.
-static llvm::Expected<std::string> runTool(StringRef tool, StringRef text) {
-  constexpr unsigned kSecondsToWait = 20;
-  SmallString<128> input, output;
-  for (SmallString<128> *file : {&input, &output})
-    if (std::error_code error =
-            llvm::sys::fs::createTemporaryFile("weir", "mlir", *file))
-      return llvm::errorCodeToError(error);
-  llvm::FileRemover removeInput(input), removeOutput(output);
-  if (llvm::Error error = writeFile(input, text))
-    return error;
-  bool couldNotStart = false;
-  int status = llvm::sys::ExecuteAndWait(
-      tool,
-      {tool, input, "--mlir-print-op-generic", "--mlir-disable-threading",
-       "--pass-pipeline=builtin.module(util.func(iree-stream-schedule-"
-       "execution,"
-       "iree-stream-schedule-concurrency))"},
-      std::nullopt, {"", output.str(), ""}, kSecondsToWait, 0, nullptr,
-      &couldNotStart);
-  if (couldNotStart)
-    return llvm::createStringError("cannot run " + tool);
-  return status ? std::string() : readFile(output);
-}
 
 namespace {
 class Auditor {
@@ -61,27 +35,29 @@ private:
     ScopedDiagnosticHandler silence(context.get(), [](Diagnostic &) {});
     std::string text =
         generateProgram(makeProgramBytes(seed, options.ops), options.profile);
-    OwningOpRef<ModuleOp> before = parseModule(*context, text, "before.mlir"),
-                          after;
+    OwningOpRef<ModuleOp> before = parseModule(*context, text, "before.mlir");
     if (!before)
       return llvm::createStringError(
           formatv("seed {0} gives an invalid program", seed));
-    if (options.tool.empty()) {
-      after = schedule(*before);
-    } else {
-      llvm::Expected<std::string> output = runTool(options.tool, text);
-      if (!output)
-        return output.takeError();
-      if (!output->empty())
-        after = parseModule(*context, *output, "after.mlir");
-    }
+    OwningOpRef<ModuleOp> after = schedule(*before, options.compiler).module;
     if (!after) {
       ++result.rejected;
       ++done;
       return llvm::Error::success();
     }
     if (!options.injectsFaults) {
-      bool isWrong = simulate(*before, *after, kSimulatedSeeds).has_value();
+      bool isValid = succeeded(mlir::verify(*after));
+      bool isWrong =
+          !isValid ||
+          simulate(*before, *after, options.skipsProofs ? 2 : kSimulatedSeeds);
+      bool isComplete = !isWrong && !findUnscheduled(*after);
+      result.wrong += !isComplete;
+      if (isComplete && !options.compiler.isOurs())
+        compareCosts(*before, *after);
+      if (options.skipsProofs) {
+        ++done;
+        return llvm::Error::success();
+      }
       return judge(seed, isWrong ? "simulator: wrong" : "simulator: right",
                    isWrong, *before, *after);
     }
@@ -98,6 +74,24 @@ private:
     return llvm::Error::success();
   }
 
+  void compareCosts(ModuleOp before, ModuleOp theirs) {
+    OwningOpRef<ModuleOp> ours = schedule(before).module;
+    auto run = [&](ModuleOp module) {
+      return sim::run(getFunctions(module)["main"], {},
+                      getFunctions(before)["main"]);
+    };
+    if (!ours)
+      return;
+    std::array<sim::Outcome, 2> outcomes = {run(*ours), run(theirs)};
+    if (!outcomes[0].inconclusive.empty() || !outcomes[1].inconclusive.empty())
+      return;
+    ++result.compared;
+    for (auto [sum, outcome] : llvm::zip_equal(result.costs, outcomes))
+      for (auto figure : {&sim::Cost::partitions, &sim::Cost::hostWaits,
+                          &sim::Cost::criticalPath, &sim::Cost::peakLiveBytes})
+        sum.*figure += outcome.cost.*figure;
+  }
+
   llvm::Error judge(uint64_t seed, StringRef row, bool isWrong, ModuleOp before,
                     ModuleOp after) {
     FailureOr<Report> report =
@@ -109,9 +103,8 @@ private:
     if (options.keepDirectory.empty() ||
         verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
       return llvm::Error::success();
-    if (std::error_code error =
-            llvm::sys::fs::create_directories(options.keepDirectory))
-      return llvm::createFileError(options.keepDirectory, error);
+    if (llvm::Error error = createFolder(options.keepDirectory))
+      return error;
     std::string stem = formatv("{0}/{1}-{2}-{3}", options.keepDirectory,
                                toString(verdict), seed, done);
     return llvm::joinErrors(
@@ -145,7 +138,19 @@ void printAudit(raw_ostream &stream, const AuditResult &result) {
   }
   printRow("all", total);
   stream << "\nnot scheduled: " << result.rejected
+         << "\nwrong or incomplete: " << result.wrong
          << "\nfalse proofs: " << result.falseProofs << '\n';
+  if (!result.compared)
+    return;
+  stream << formatv(
+      "\n| {0} right schedules | partitions | host waits | critical path | "
+      "peak live bytes |\n| --- | --- | --- | --- | --- |\n",
+      result.compared);
+  for (auto [name, cost] :
+       llvm::zip_equal(std::array{"Weir", "the tool"}, result.costs))
+    stream << formatv("| {0} | {1} | {2} | {3} | {4} |\n", name,
+                      cost.partitions, cost.hostWaits, cost.criticalPath,
+                      cost.peakLiveBytes);
 }
 
 } // namespace weir::fuzz

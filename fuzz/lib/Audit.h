@@ -3,7 +3,8 @@
 #ifndef WEIR_FUZZ_AUDIT_H
 #define WEIR_FUZZ_AUDIT_H
 
-#include "Targets.h"
+#include "Simulator/Simulator.h"
+#include "Targets/Targets.h"
 
 namespace weir::fuzz {
 
@@ -14,10 +15,12 @@ struct AuditOptions {
   /// Whether each schedule gets a fault of the next kind that fits it. Then
   /// `count` is that of the faults which the simulator confirms.
   bool injectsFaults = false;
-  /// Another compiler's opt tool, to schedule in place of ours.
-  std::string tool;
+  /// What schedules the programs.
+  Compiler compiler;
   /// If not empty, a folder that gets each pair with an unexpected verdict.
   std::string keepDirectory;
+  /// Whether the simulator alone judges, which is faster.
+  bool skipsProofs = false;
 };
 
 /// The number of programs with each verdict.
@@ -30,6 +33,11 @@ struct AuditResult {
   unsigned rejected = 0;
   /// Proofs of what the simulator shows wrong.
   unsigned falseProofs = 0;
+  /// Schedules with a fault that the simulator shows, or with work left out.
+  unsigned wrong = 0;
+  /// The sums of ours and the other compiler's, over its right schedules.
+  std::array<sim::Cost, 2> costs;
+  unsigned compared = 0;
 };
 
 llvm::Expected<AuditResult> runAudit(const AuditOptions &options);

@@ -1,8 +1,9 @@
 // The libFuzzer entry points. Each weir-fuzz-TARGET adds only its name.
 
-#include "Findings.h"
+#include "Campaign/Findings.h"
+#include "Edit/Mutator.h"
+#include "Generate/TestCase.h"
 #include "Support/Input.h"
-#include "TestCase.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -15,9 +16,31 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
 
 static constexpr size_t kMaxChoices = 64 * kRecordSize;
 
-static const Target &getTarget() {
-  static const Target *target = findTarget(weirTargetName());
-  return *target;
+static const llvm::ExitOnError orExit("error: ", 2);
+
+/// What a campaign has set. Empty outside one.
+static const llvm::json::Object &getSettings() {
+  static const llvm::json::Value settings = orExit(llvm::json::parse(
+      getenv(kJobVariable.data()) ? getenv(kJobVariable.data()) : "{}"));
+  return *settings.getAsObject();
+}
+
+static const Subject &getSubject() {
+  static const Subject subject =
+      orExit(getSettings().empty() ? Subject::create(weirTargetName(), {})
+                                   : Subject::fromJSON(getSettings()));
+  return subject;
+}
+
+/// A context never frees the attributes and locations that it has seen, so it
+/// is replaced now and then.
+static MLIRContext &takeContext() {
+  constexpr unsigned kUsesPerContext = 500;
+  static std::unique_ptr<MLIRContext> context;
+  static unsigned uses = 0;
+  if (uses++ % kUsesPerContext == 0)
+    context = createContext();
+  return *context;
 }
 
 /// Counts as coverage, so that new shapes of IR are kept even in a build that
@@ -29,40 +52,69 @@ static void countShapes(ModuleOp module) {
   auto hashName = [](Operation *op) {
     return op ? llvm::xxh3_64bits(op->getName().getStringRef()) : 0;
   };
+  auto count = [](uint64_t hash) { shapes[hash % std::size(shapes)] = 1; };
   module.walk([&](Operation *op) {
     uint64_t user = hashName(op) * 3 + hashName(op->getParentOp());
     for (Value operand : op->getOperands())
       if (!operand.getType().isIndex())
-        shapes[(user + 7 * hashName(operand.getDefiningOp())) %
-               std::size(shapes)] = 1;
+        count(user + 7 * hashName(operand.getDefiningOp()));
+    // The size of each partition, wave and loop.
+    for (Region &region : op->getRegions())
+      count(user +
+            11 * llvm::Log2_64_Ceil(llvm::range_size(region.getOps()) + 1) +
+            1009 * llvm::Log2_32_Ceil(op->getNumResults() + 1));
   });
 }
 
 static size_t store(ArrayRef<uint8_t> choices, uint8_t *data, size_t maxSize) {
   for (;; choices = choices.take_front(choices.size() / 2)) {
-    std::string text = makeTestCase(choices, getTarget().profile);
+    std::string text = makeTestCase(choices, getSubject().getProfile());
     if (text.size() <= maxSize || choices.empty())
       return llvm::copy(StringRef(text).take_front(maxSize), data) - data;
   }
 }
 
-/// A program that was not generated has no choices, so it only inspires some.
+static StringRef toText(const uint8_t *data, size_t size) {
+  return llvm::toStringRef(ArrayRef(data, size));
+}
+
 static Bytes load(const uint8_t *data, size_t size, unsigned seed) {
-  std::optional<Bytes> choices =
-      getChoices(llvm::toStringRef(ArrayRef(data, size)));
-  return choices ? *choices : makeProgramBytes(seed, seed % 32);
+  return getChoices(toText(data, size))
+      .value_or(makeProgramBytes(seed, seed % 32));
+}
+
+/// Mutates a program that was not generated, as IR. Gives 0 for any other.
+static size_t mutateProgram(StringRef text, StringRef donorText, uint8_t *out,
+                            size_t maxSize, unsigned seed) {
+  if (getChoices(text) || getSubject().target->mutatesText())
+    return 0;
+  MLIRContext &context = takeContext();
+  OwningOpRef<ModuleOp> program = parseQuietly(context, text),
+                        donor = donorText.empty()
+                                    ? nullptr
+                                    : parseQuietly(context, donorText);
+  std::optional<std::string> mutant =
+      program ? mutate(*program, donor.get(), seed) : std::nullopt;
+  return mutant && mutant->size() <= maxSize ? llvm::copy(*mutant, out) - out
+                                             : 0;
 }
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
                                           size_t maxSize, unsigned seed) {
-  constexpr unsigned kFreshOneIn = 64;
+  // A launch of a tool is so slow that few programs get mutated twice.
+  const unsigned freshOneIn = getSubject().compiler.isOurs() ? 64 : 2;
   std::minstd_rand random(seed);
-  bool isFresh = random() % kFreshOneIn == 0;
-  if (getTarget().mutatesText && !isFresh)
+  bool isFresh = random() % freshOneIn == 0;
+  if (getSubject().target->mutatesText() && !isFresh)
     return LLVMFuzzerMutate(data, size, maxSize);
+  if (size_t mutated =
+          isFresh ? 0
+                  : mutateProgram(toText(data, size), "", data, maxSize, seed))
+    return mutated;
   Bytes choices =
       isFresh
-          ? makeProgramBytes(seed, getTarget().mutatesText ? 3 : random() % 48)
+          ? makeProgramBytes(
+                seed, getSubject().target->mutatesText() ? 3 : random() % 48)
           : load(data, size, seed);
   choices.resize(llvm::alignTo(
       std::clamp(choices.size(), 3 * kRecordSize, kMaxChoices), kRecordSize));
@@ -85,8 +137,12 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *first,
                                             const uint8_t *second,
                                             size_t secondSize, uint8_t *out,
                                             size_t maxSize, unsigned seed) {
+  if (size_t mutated =
+          mutateProgram(toText(first, firstSize), toText(second, secondSize),
+                        out, maxSize, seed))
+    return mutated;
   std::minstd_rand random(seed);
-  bool isText = getTarget().mutatesText;
+  bool isText = getSubject().target->mutatesText();
   size_t unit = isText ? 1 : kRecordSize;
   Bytes head =
       isText ? Bytes(first, first + firstSize) : load(first, firstSize, seed);
@@ -101,26 +157,16 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *first,
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  // A context never frees the attributes and locations that it has seen.
-  constexpr unsigned kRunsPerContext = 500;
-  static std::unique_ptr<MLIRContext> context;
-  static unsigned runs = 0;
-  if (runs++ % kRunsPerContext == 0)
-    context = createContext();
-
-  const Target &target = getTarget();
-  StringRef text = llvm::toStringRef(ArrayRef(data, size));
-  std::optional<Failure> failure = target.run(*context, text, countShapes);
+  StringRef text = toText(data, size);
+  Result failure = getSubject().run(takeContext(), text, countShapes);
   if (!failure)
     return 0;
-  const char *findings = getenv(kFindingsVariable.data());
+  std::optional<StringRef> findings = getSettings().getString("findings");
   if (!findings) {
     llvm::errs() << failure->kind << ": " << failure->message << '\n';
     abort();
   }
-  llvm::ExitOnError("cannot file a finding: ")(
-      fileFinding(findings, target, text, *failure,
-                  [&] { return shrink(target, text, *failure); }));
+  orExit(fileFinding(llvm::fromHex(*findings), getSubject(), text, *failure));
   return -1;
 }
 

@@ -1,13 +1,16 @@
 #include "Audit.h"
-#include "Campaign.h"
-#include "Findings.h"
+#include "Campaign/Campaign.h"
+#include "Campaign/Page.h"
+#include "Campaign/Records.h"
+#include "Campaign/Regressions.h"
+#include "CompilerFlags.h"
 #include "Support/Input.h"
+#include "Support/Limits.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace weir;
 using namespace weir::fuzz;
@@ -15,67 +18,86 @@ namespace cl = llvm::cl;
 namespace fs = llvm::sys::fs;
 
 static constexpr StringLiteral kOverview =
-    R"(Generates stream programs, and fuzzes Weir with them.
+    R"(Generates programs, and fuzzes Weir or another compiler with them.
 
 Examples:
   weir-fuzz gen --seed 7 --ops 20           print one program
   weir-fuzz run campaign --time 600         fuzz the scheduler, with proofs on
+  weir-fuzz run campaign --tool iree-opt    fuzz IREE's scheduler
+  weir-fuzz report campaign                 write campaign/report.html
   weir-fuzz replay campaign/findings/ID     run a finding again
+  weir-fuzz promote campaign/findings/ID    file it under regressions/
   weir-fuzz audit --count 1000 --inject     measure the checker on injected faults
 
-Targets: prove (the default), schedule, fold, parse, checker.
+Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker.
 Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call.
 )";
 
-static cl::OptionCategory category("weir-fuzz options");
-static cl::SubCommand gen("gen", "Print one generated program"),
-    run("run", "Start or resume a campaign"),
-    replay("replay", "Run findings or programs again"),
-    audit("audit", "Measure the checker against the simulator");
+static cl::SubCommand genCommand("gen", "Print one generated program"),
+    runCommand("run", "Start or resume a campaign"),
+    reportCommand("report", "Write the HTML report of a campaign"),
+    replayCommand("replay", "Run findings, regressions or programs again"),
+    promoteCommand("promote", "Make a finding a regression test"),
+    auditCommand("audit", "Measure the checker against the simulator");
+static const cl::sub forGen(genCommand), forRun(runCommand),
+    forReport(reportCommand), forReplay(replayCommand),
+    forPromote(promoteCommand), forAudit(auditCommand);
 
-template <typename T>
-struct Flag : cl::opt<T> {
-  template <typename... More>
-  Flag(StringRef name, StringRef help, const More &...more)
-      : cl::opt<T>(name, cl::desc(help), cl::cat(category), more...) {}
-};
 static Flag<uint64_t>
     seed("seed", "Decides the random choices. For run, 0 takes new ones",
-         cl::sub(gen), cl::sub(run), cl::sub(audit));
+         forGen, forRun, forAudit);
 static Flag<unsigned> ops("ops", "About how many steps a program has",
-                          cl::init(30U), cl::sub(gen), cl::sub(audit));
+                          cl::init(30U), forGen, forAudit);
 static Flag<Profile> profile(
-    "profile", "Which programs to generate", cl::sub(gen), cl::sub(audit),
+    "profile", "Which programs to generate", forGen, forAudit,
     cl::values(clEnumValN(Profile::All, "all",
                           "everything that the scheduler handles"),
                clEnumValN(Profile::Iree, "iree",
                           "without what IREE's scheduler is never given"),
                clEnumValN(Profile::Folds, "folds",
-                          "with the shapes that folds match")));
-static Flag<std::string> targetName("target", "What to fuzz", cl::sub(run),
-                                    cl::sub(replay));
+                          "with the shapes that folds match"),
+               clEnumValN(Profile::Motion, "motion",
+                          "scalar ops that are marked for code motion"),
+               clEnumValN(Profile::Loops, "loops", "scalar loops"),
+               clEnumValN(Profile::MlirLoops, "mlir-loops",
+                          "those that mlir-opt has passes for"),
+               clEnumValN(Profile::Memoize, "memoize", "memoize regions")));
+static CompilerFlags flags(forRun, forReplay, forAudit);
 static Flag<unsigned> seconds("time", "Seconds to fuzz for", cl::init(60U),
-                              cl::sub(run));
+                              forRun);
+static Flag<unsigned>
+    reduceSeconds("reduce-time", "Seconds to reduce each finding for, at most",
+                  cl::init(60U), forRun);
 static Flag<unsigned> jobs("jobs", "Processes to fuzz with", cl::init(1U),
-                           cl::sub(run));
-static cl::list<std::string>
-    seedDirectories("seeds", cl::desc("A folder of programs to start from"),
-                    cl::cat(category), cl::sub(run));
-static Flag<unsigned> count("count", "Programs, or confirmed faults",
-                            cl::init(1000U), cl::sub(audit));
-static Flag<bool> injects("inject", "Put faults into the schedules",
-                          cl::sub(audit));
-static Flag<std::string> tool("tool", "Another opt tool to schedule with",
-                              cl::sub(audit));
+                           forRun);
+static ListFlag seedFolders("seeds", "A folder of programs to start from",
+                            forRun);
 static Flag<std::string>
-    keep("keep", "A folder for the pairs with an unexpected verdict",
-         cl::sub(audit));
-static cl::opt<std::string> directory(cl::Positional, cl::Required,
-                                      cl::desc("<folder>"), cl::cat(category),
-                                      cl::sub(run));
+    knownPath("known", "A file of the IDs of findings that do not fail the run",
+              cl::value_desc("file"), forRun);
+static Flag<std::string>
+    pagePath("o", "Where the page goes, in place of FOLDER/report.html",
+             cl::value_desc("file"), forReport);
+static Flag<std::string> destination("to", "The folder of regressions",
+                                     cl::init("regressions"), forPromote);
+static Flag<std::string>
+    newName("name", "A name for the test, in place of the finding's ID",
+            forPromote);
+static Flag<unsigned> count("count", "Programs, or confirmed faults",
+                            cl::init(1000U), forAudit);
+static Flag<bool> injects("inject", "Put faults into the schedules", forAudit);
+static Flag<bool> skipsProofs("no-proofs",
+                              "Let the simulator alone judge the schedules",
+                              forAudit);
+static Flag<std::string>
+    keep("keep", "A folder for the pairs with an unexpected verdict", forAudit);
+static cl::opt<std::string> folder(cl::Positional, cl::Required,
+                                   cl::desc("<folder>"),
+                                   cl::cat(getFlagCategory()), forRun,
+                                   forReport, forPromote);
 static cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
-                                   cl::desc("<finding or file>..."),
-                                   cl::cat(category), cl::sub(replay));
+                                   cl::desc("<finding, file or folder>..."),
+                                   cl::cat(getFlagCategory()), forReplay);
 
 constexpr int kFound = 1, kWrongCall = 2;
 static const llvm::ExitOnError orExit("weir-fuzz: error: ", kWrongCall);
@@ -85,92 +107,97 @@ static void require(bool condition, const Twine &message) {
     orExit(llvm::createStringError(message));
 }
 
-static const Target &getTarget(StringRef name) {
-  const Target *target = findTarget(name.empty() ? "prove" : name);
-  require(target, "there is no target '" + name + "'; see --help");
-  return *target;
+/// The first word of each line.
+static llvm::StringSet<> readKnown() {
+  llvm::StringSet<> known;
+  std::string text = knownPath.empty() ? "" : orExit(readFile(knownPath));
+  StringRef lines = text;
+  lines.consume_front("\xEF\xBB\xBF");
+  for (StringRef line : llvm::split(lines, '\n'))
+    known.insert(llvm::getToken(line).first);
+  return known;
 }
 
 static int runFuzzing(const char *program) {
-  const Target &target = getTarget(targetName);
+  Subject subject =
+      orExit(Subject::create(flags.getTarget(), flags.getCompiler()));
   require(seconds > 0 && jobs > 0, "--time and --jobs must be at least 1");
   std::string self =
       fs::getMainExecutable(program, reinterpret_cast<void *>(&runFuzzing));
-  std::string executable =
-      (llvm::sys::path::parent_path(self) + "/weir-fuzz-" + target.name).str();
+  std::string executable = (llvm::sys::path::parent_path(self) + "/weir-fuzz-" +
+                            subject.target->name)
+                               .str();
   require(fs::can_execute(executable),
           executable + " is missing; building it takes Clang");
-  for (const std::string &folder : seedDirectories)
-    require(fs::is_directory(folder), folder + " is not a folder");
+  for (const std::string &seeds : seedFolders)
+    require(fs::is_directory(seeds), seeds + " is not a folder");
+  llvm::StringSet<> known = readKnown();
 
   CampaignResult result =
-      orExit(runCampaign({directory, &target, executable, seedDirectories,
-                          seconds, jobs, static_cast<unsigned>(seed)}));
-  llvm::outs() << formatv("{0} ({1}): {2} programs in {3:f0} s, {4:f0} a "
-                          "second, {5} new findings\n",
-                          target.name, target.description, result.programs,
-                          result.seconds,
-                          static_cast<double>(result.programs) / result.seconds,
-                          result.newFindings.size());
-  for (const std::string &folder : result.newFindings)
-    llvm::outs() << "  " << folder << '\n';
+      orExit(runCampaign({folder, subject, executable, seedFolders, seconds,
+                          jobs, static_cast<unsigned>(seed), reduceSeconds}));
+  size_t all = listFolder(folder + "/findings").size();
+  llvm::erase_if(result.newFindings, [&](StringRef path) {
+    return known.contains(llvm::sys::path::filename(path));
+  });
+  llvm::outs() << formatv(
+      "{0} on {1} ({2}): {3} programs in {4:f0} s, {5:f0} a second, {6} new "
+      "findings of {7}\n",
+      subject.target->name, subject.compiler.getName(),
+      subject.target->description, result.programs, result.seconds,
+      static_cast<double>(result.programs) / std::max(result.seconds, 0.1),
+      result.newFindings.size(), all);
+  for (const std::string &finding : result.newFindings)
+    llvm::outs() << "  " << finding << ": "
+                 << orExit(readRecord(finding + "/finding.json"))
+                        .getString("cause")
+                        .value_or("")
+                 << '\n';
   return result.newFindings.empty() ? 0 : kFound;
 }
 
-static int replayAll() {
-  std::unique_ptr<MLIRContext> context = createContext();
-  int status = 0;
-  for (std::string path : paths) {
-    std::string name = targetName;
-    if (fs::is_directory(path)) {
-      llvm::json::Object finding =
-          orExit(readVersioned(path + "/finding.json"));
-      name =
-          name.empty() ? finding.getString("target").value_or("").str() : name;
-      path += "/input.mlir";
-    }
-    const Target &target = getTarget(name);
-    std::string text = orExit(readFile(path));
-    if (!target.mutatesText) {
-      llvm::SourceMgr sources;
-      SourceMgrDiagnosticHandler diagnostics(sources, context.get());
-      if (!parseModule(*context, text, path))
-        return kWrongCall;
-    }
-    std::optional<Failure> failure =
-        target.run(*context, text, [](ModuleOp) {});
-    llvm::outs() << path << ": "
-                 << (failure ? failure->kind + ": " + failure->message
-                             : "passes")
-                 << '\n';
-    status = failure ? kFound : status;
-  }
-  return status;
+static int runAuditing() {
+  Compiler compiler = flags.getCompiler();
+  orExit(compiler.prepare());
+  require(profile <= Profile::Folds, "an audit needs stream programs");
+  AuditResult result = orExit(runAudit(
+      {seed, count, ops, profile, injects, compiler, keep, skipsProofs}));
+  printAudit(llvm::outs(), result);
+  return result.falseProofs ||
+                 (compiler.isOurs() && result.wrong + result.rejected)
+             ? kFound
+             : 0;
 }
 
-static int runAuditing() {
-  std::string program = tool;
-  if (!tool.empty())
-    program =
-        orExit(llvm::errorOrToExpected(llvm::sys::findProgramByName(tool)));
-  AuditResult result =
-      orExit(runAudit({seed, count, ops, profile, injects, program, keep}));
-  printAudit(llvm::outs(), result);
-  return result.falseProofs ? kFound : 0;
+static int dispatch(const char *program) {
+  if (runCommand)
+    return runFuzzing(program);
+  if (auditCommand)
+    return runAuditing();
+  unsigned failures = 0;
+  if (genCommand) {
+    llvm::outs() << generateProgram(makeProgramBytes(seed, ops), profile);
+  } else if (reportCommand) {
+    std::string path = pagePath.empty() ? folder + "/report.html" : pagePath;
+    orExit(writeFile(path, orExit(makePage(folder))));
+    llvm::outs() << (path == "-" ? "" : path + "\n");
+  } else if (promoteCommand) {
+    llvm::outs() << orExit(promote(folder, destination, newName)) << '\n';
+  } else {
+    require(bool(replayCommand), "give a command; see --help");
+    for (const std::string &path : paths)
+      failures += orExit(replay(path, {flags.target, flags.getCompiler()}));
+  }
+  return failures ? kFound : 0;
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   registerVersion();
-  for (cl::SubCommand *command :
-       {&cl::SubCommand::getTopLevel(), &gen, &run, &replay, &audit})
-    cl::HideUnrelatedOptions(category, *command);
+  registerLimitFlags(getFlagCategory());
+  for (cl::SubCommand *command : cl::getRegisteredSubcommands())
+    cl::HideUnrelatedOptions(getFlagCategory(), *command);
   if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
     return kWrongCall;
-  if (gen) {
-    llvm::outs() << generateProgram(makeProgramBytes(seed, ops), profile);
-    return 0;
-  }
-  require(run || replay || audit, "give a command; see --help");
-  return run ? runFuzzing(argv[0]) : replay ? replayAll() : runAuditing();
+  return runWithDeepStack([&] { return dispatch(argv[0]); });
 }

@@ -1,4 +1,7 @@
-// A clone was moved to a device that had an equal copy, and that was once proved.
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: A clone was moved to a device that had an equal copy, and that was once proved.
 module {
   util.global private @device0 : !hal.device
   util.global private @device1 : !hal.device

@@ -2,6 +2,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Structure/Structure.h"
+#include "Support/Files.h"
 
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -109,12 +110,6 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report) {
 }
 
 llvm::Error ScheduleGraph::write(StringRef path) const {
-  auto writeText = [](StringRef to, StringRef text) {
-    return llvm::writeToOutput(to, [&](raw_ostream &file) {
-      file << text;
-      return llvm::Error::success();
-    });
-  };
   std::string text = "digraph schedule {\n  graph [fontname=Helvetica];\n"
                      "  edge [fontname=Helvetica];\n"
                      "  node [shape=box, style=filled, fillcolor=white, "
@@ -122,7 +117,7 @@ llvm::Error ScheduleGraph::write(StringRef path) const {
                      body + "}\n";
   StringRef format = llvm::sys::path::extension(path).ltrim('.');
   if (format == "dot")
-    return writeText(path, text);
+    return writeFile(path, text);
   llvm::ErrorOr<std::string> dot = llvm::sys::findProgramByName("dot");
   if (!dot)
     return llvm::createStringError(
@@ -134,13 +129,13 @@ llvm::Error ScheduleGraph::write(StringRef path) const {
             llvm::sys::fs::createTemporaryFile("weir", "graph", *file))
       return llvm::errorCodeToError(error);
   llvm::FileRemover removeSource(source), removePicture(picture);
-  if (llvm::Error error = writeText(source, text))
+  if (llvm::Error error = writeFile(source, text))
     return error;
   if (llvm::sys::ExecuteAndWait(
           *dot, {"dot", ("-T" + format).str(), "-o", picture, source}))
     return llvm::createStringError("Graphviz could not draw the graph");
   auto drawn = llvm::MemoryBuffer::getFile(picture);
-  return drawn ? writeText(path, (*drawn)->getBuffer())
+  return drawn ? writeFile(path, (*drawn)->getBuffer())
                : llvm::errorCodeToError(drawn.getError());
 }
 

@@ -5,6 +5,7 @@
 #include "Prover/Prover.h"
 #include "Report.h"
 #include "Simulator/Simulator.h"
+#include "Support/Flag.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 #include "weir/Scheduling/Passes.h"
@@ -32,13 +33,7 @@ Examples:
 Exit status: 0 proved, 1 refuted, 2 bad input or call, 3 bounded or unknown.
 )";
 
-static cl::OptionCategory category("weir-verify options");
-template <typename T>
-struct Flag : cl::opt<T> {
-  template <typename... More>
-  Flag(StringRef name, StringRef help, const More &...more)
-      : cl::opt<T>(name, cl::desc(help), cl::cat(category), more...) {}
-};
+static cl::OptionCategory &category = getFlagCategory();
 static cl::list<std::string> paths(cl::Positional,
                                    cl::desc("<in> | <before> <after>"),
                                    cl::cat(category));

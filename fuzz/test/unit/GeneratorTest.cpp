@@ -1,4 +1,4 @@
-#include "Generator.h"
+#include "Generate/Generator.h"
 
 #include "Dialect/Interfaces.h"
 #include "Dialect/Stream/AsyncOps.h"
@@ -57,6 +57,17 @@ TEST(Generator, TenThousandProgramsAreValidAndVaried) {
   EXPECT_GT(census.iterArgs, 1000U);
   EXPECT_GT(census.inPlace, 1000U);
   EXPECT_GT(census.crossDevice, 100U);
+}
+
+TEST(Generator, ScalarProgramsAreValid) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  for (Profile profile :
+       {Profile::Motion, Profile::Loops, Profile::MlirLoops, Profile::Memoize})
+    for (uint64_t seed = 0; seed < 500; ++seed) {
+      std::string text =
+          generateProgram(makeProgramBytes(seed, seed % 25), profile);
+      ASSERT_TRUE(parseModule(*context, text, "generated.mlir")) << text;
+    }
 }
 
 TEST(Generator, AnyNumberOfBytesGivesAValidProgram) {

@@ -1,9 +1,9 @@
-#include "Targets.h"
+#include "Targets/Targets.h"
 
 #include "Audit.h"
-#include "Injection.h"
+#include "Edit/Injection.h"
+#include "Generate/TestCase.h"
 #include "Support/Input.h"
-#include "TestCase.h"
 #include "weir/Verify.h"
 
 #include <gtest/gtest.h>
@@ -12,13 +12,12 @@ namespace weir::fuzz {
 namespace {
 
 TEST(Targets, FindNothingInSeededPrograms) {
-  std::unique_ptr<MLIRContext> context = createContext();
   for (const Target &target : getTargets()) {
+    std::unique_ptr<MLIRContext> context = createContext();
     for (uint64_t seed = 0; seed < 40; ++seed) {
       std::string text =
           generateProgram(makeProgramBytes(seed, 20), target.profile);
-      std::optional<Failure> failure =
-          target.run(*context, text, [](ModuleOp) {});
+      Result failure = Subject{&target}.run(*context, text);
       EXPECT_EQ(failure ? failure->message : "", "")
           << target.name.str() << ", seed " << seed;
     }
@@ -40,22 +39,6 @@ TEST(TestCase, KeepsItsChoices) {
   Bytes choices = makeProgramBytes(7, 10);
   EXPECT_EQ(getChoices(makeTestCase(choices, Profile::All)), choices);
   EXPECT_EQ(getChoices("module {}"), std::nullopt);
-}
-
-TEST(TestCase, ShrinksAndKeepsTheFailure) {
-  Target dislikesLoops = {
-      "test", "", Profile::All, false,
-      [](MLIRContext &, StringRef text, Observer) -> std::optional<Failure> {
-        if (text.contains("scf.for"))
-          return Failure{"error", "loop", "there is a loop"};
-        return std::nullopt;
-      }};
-  std::string large;
-  for (uint64_t seed = 0; !StringRef(large).contains("scf.for"); ++seed)
-    large = makeTestCase(makeProgramBytes(seed, 100), Profile::All);
-  std::string small = shrink(dislikesLoops, large, {"error", "loop", ""});
-  EXPECT_TRUE(StringRef(small).contains("scf.for"));
-  EXPECT_LT(small.size(), large.size() / 4);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "Solver/Solver.h"
+#include "Support/Files.h"
 
 #include <atomic>
 
@@ -85,12 +86,10 @@ void Solver::record(StringRef topic, const z3::expr_vector &facts,
                        : result == z3::unsat ? "unsat"
                                              : "unknown";
   z3::array<Z3_ast> formulas(facts);
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &file) {
-    file << Z3_benchmark_to_smtlib_string(
-        getContext(), topic.str().c_str(), "ALL", status, "", formulas.size(),
-        formulas.ptr(), getContext().bool_val(true));
-    return llvm::Error::success();
-  });
+  llvm::Error error = writeFile(
+      path, Z3_benchmark_to_smtlib_string(
+                getContext(), topic.str().c_str(), "ALL", status, "",
+                formulas.size(), formulas.ptr(), getContext().bool_val(true)));
   if (error)
     writeError = llvm::toString(std::move(error));
 }

@@ -1,0 +1,44 @@
+#include "Support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace weir {
+
+llvm::Error streamToFile(const Twine &path,
+                         function_ref<llvm::Error(raw_ostream &)> write) {
+  std::string name = path.str();
+  // LLVM would put a cut-off file in place when the disk is full.
+  auto writeAll = [&](raw_ostream &stream) -> llvm::Error {
+    auto &file = static_cast<llvm::raw_fd_ostream &>(stream);
+    llvm::Error failure = write(file);
+    file.flush();
+    std::error_code error = file.error();
+    file.clear_error();
+    return failure || !error ? std::move(failure)
+                             : llvm::createFileError(name, error);
+  };
+  // A device or a pipe is written to, not replaced.
+  if (bool isSpecial = false;
+      llvm::sys::fs::is_other(name, isSpecial) || !isSpecial)
+    return llvm::writeToOutput(name, writeAll);
+  std::error_code error;
+  llvm::raw_fd_ostream device(name, error);
+  return error ? llvm::createFileError(name, error) : writeAll(device);
+}
+
+llvm::Error writeFile(const Twine &path, StringRef text) {
+  return streamToFile(path, [&](raw_ostream &file) {
+    file << text;
+    return llvm::Error::success();
+  });
+}
+
+llvm::Expected<std::string> readFile(const Twine &path) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer)
+    return llvm::createFileError(path, buffer.getError());
+  return (*buffer)->getBuffer().str();
+}
+
+} // namespace weir

@@ -1,0 +1,106 @@
+#include "Campaign/Job.h"
+#include "Campaign/Findings.h"
+#include "Report.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <csignal>
+
+namespace weir::fuzz {
+
+namespace fs = llvm::sys::fs;
+
+std::string Job::getPath(StringRef extension) const {
+  return formatv("{0}/logs/{1}.{2}", options.folder, name, extension);
+}
+
+Progress Job::getProgress() const {
+  Progress progress = current;
+  progress.programs += earlierPrograms;
+  return progress;
+}
+
+llvm::Error Job::start(double seconds) {
+  std::vector<std::string> words = {
+      options.executable,
+      formatv("-max_total_time={0:f0}", seconds),
+      formatv("-timeout={0:f0}", 60 + 4 * options.subject.compiler.seconds),
+      formatv("-max_len={0}", maxLength),
+      formatv("-seed={0}", seed),
+      "-rss_limit_mb=4096",
+      "-print_final_stats=1",
+      "-print_funcs=0",
+      "-report_slow_units=3600",
+      "-handle_xfsz=0",
+      "-exact_artifact_path=" + getPath("input"),
+      formatv("{0}/corpus/{1}", options.folder, options.subject.target->name)};
+  llvm::append_range(words, options.seedFolders);
+  seed += seed ? options.jobs : 0;
+  llvm::json::Object settings = options.subject.toJSON();
+  settings["findings"] = llvm::toHex(options.folder + "/findings");
+  std::string variable = formatv("{0}", llvm::json::Value(std::move(settings)));
+  logOffset = 0;
+  return Child::start([&] {
+           setenv(kJobVariable.data(), variable.c_str(), /*replace=*/1);
+           return execute(words);
+         })
+      .moveInto(child);
+}
+
+void Job::readLog() {
+  std::string log = child->readErrors(logOffset);
+  log.resize(log.rfind('\n') + 1);
+  logOffset += log.size();
+  auto read = [&](StringRef marker, uint64_t &number) {
+    if (uint64_t found = 0;
+        !StringRef(log).rsplit(marker).second.ltrim().consumeInteger(10, found))
+      number = found;
+  };
+  log.insert(0, "\n");
+  read("\n#", current.programs);
+  read("stat::number_of_executed_units:", current.programs);
+  read(" cov: ", current.edges);
+  read(" ft: ", current.features);
+  read(" rss: ", current.mebibytes);
+}
+
+llvm::Error Job::finish(int status) {
+  std::string log = child->readErrors();
+  child = nullptr;
+  earlierPrograms += std::exchange(current.programs, 0);
+  // The log is only an aid, and the disk may be full.
+  llvm::consumeError(writeFile(getPath("log"), log));
+  if (!fs::exists(getPath("input"))) {
+    if (!status || isInterrupted)
+      return llvm::Error::success();
+    return llvm::createStringError("the fuzz target failed: " +
+                                   StringRef(log).rtrim().rsplit('\n').second +
+                                   "; see " + getPath("log"));
+  }
+  llvm::Expected<std::string> input = readFile(getPath("input"));
+  if (!input)
+    return input.takeError();
+  if (llvm::Error error =
+          fileFinding(options.folder + "/findings", options.subject, *input,
+                      classifyCrash(log)))
+    return error;
+  return llvm::errorCodeToError(fs::remove(getPath("input")));
+}
+
+llvm::Error Job::advance(double secondsLeft) {
+  if (child) {
+    std::optional<int> status = child->poll();
+    readLog();
+    return status ? finish(*status) : llvm::Error::success();
+  }
+  return secondsLeft > 0.75 && !isInterrupted ? start(secondsLeft)
+                                              : llvm::Error::success();
+}
+
+void Job::interrupt() {
+  if (child && !isInterrupted)
+    child->signal(SIGINT);
+  isInterrupted = true;
+}
+
+} // namespace weir::fuzz

@@ -1,0 +1,216 @@
+#include "Campaign/Page.h"
+#include "Campaign/Records.h"
+
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+namespace weir::fuzz {
+
+using llvm::json::Object;
+
+static constexpr StringLiteral kHead = R"(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<title>Weir campaign</title>
+<style>
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em; color: #1c2430 }
+table { border-collapse: collapse } th, td { padding: .25em 1.2em .25em 0; text-align: left; border-bottom: 1px solid #dde }
+pre { background: #f4f5f8; padding: .7em; overflow-x: auto; font-size: 13px } img { max-width: 100% }
+figure { display: inline-block; margin: .5em 1.5em .5em 0 } figcaption { font-weight: 600 }
+svg text { font-size: 11px; fill: #556 } section { border-top: 2px solid #dde; margin-top: 2em }
+</style>
+)";
+
+static std::string escape(StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(llvm::json::isUTF8(text) ? text.str()
+                                                  : llvm::json::fixUTF8(text),
+                         stream);
+  return escaped;
+}
+
+static std::string getText(const Object &record, StringRef key) {
+  return escape(record.getString(key).value_or(""));
+}
+static double getNumber(const Object &record, StringRef key) {
+  return record.getNumber(key).value_or(0);
+}
+
+/// Seconds of fuzzing, and a figure that never falls.
+using Series = std::vector<std::pair<double, double>>;
+
+static void drawChart(raw_ostream &page, const Twine &title,
+                      const Series &series, double seconds) {
+  constexpr double kLeft = 48, kTop = 10, kWidth = 280, kHeight = 120;
+  double most = series.empty() ? 1 : std::max(1.0, series.back().second);
+  page << "<figure><figcaption>" << title
+       << "</figcaption><svg role=img width=340 height=150>"
+       << formatv("<path d='M{0} {1}v{2}h{3}' fill=none stroke=#99a /><path "
+                  "fill=none stroke=#2563c9 stroke-width=2 d='M{0} {4}",
+                  kLeft, kTop, kHeight, kWidth, kTop + kHeight);
+  for (auto [time, value] : series)
+    page << formatv("H{0:f1}V{1:f1}",
+                    kLeft + kWidth * time / std::max(seconds, 1.0),
+                    kTop + kHeight * (1 - value / most));
+  page << formatv("H{0}' /><g text-anchor=end><text x=44 "
+                  "y=14>{1:f0}</text><text x=44 y=133>0</text><text x={0} "
+                  "y=145>{2:f0} s of fuzzing</text></g></svg></figure>\n",
+                  kLeft + kWidth, most, seconds);
+}
+
+namespace {
+struct Run {
+  double start, seconds;
+};
+using Records = std::vector<std::pair<std::string, Object>>;
+} // namespace
+
+static llvm::Expected<Records> readAll(const Twine &folder, StringRef suffix,
+                                       StringRef order) {
+  Records records;
+  for (const std::string &path : listFolder(folder))
+    if (llvm::Error error =
+            readRecord(path + suffix)
+                .moveInto(records.emplace_back(path, Object()).second))
+      return error;
+  llvm::sort(records, [&](const auto &a, const auto &b) {
+    return getNumber(a.second, order) < getNumber(b.second, order);
+  });
+  return records;
+}
+
+/// The time up to `moment` in which some run was going.
+static double getSecondsFuzzed(ArrayRef<Run> runs, double moment) {
+  double seconds = 0, counted = 0;
+  for (const Run &run : runs) {
+    double end = std::min(moment, run.start + run.seconds);
+    seconds += std::max(0.0, end - std::max(run.start, counted));
+    counted = std::max(counted, end);
+  }
+  return seconds;
+}
+
+static SmallVector<const Object *> getSamples(const Object &run) {
+  SmallVector<const Object *> samples;
+  if (const llvm::json::Array *all = run.getArray("samples"))
+    for (const llvm::json::Value &sample : *all)
+      if (sample.getAsObject())
+        samples.push_back(sample.getAsObject());
+  return samples;
+}
+
+static std::vector<Run> listRuns(raw_ostream &page, const Records &records) {
+  std::vector<Run> runs;
+  page << "<table><tr><th>started "
+          "(UTC)<th>target<th>compiler<th>jobs<th>seconds<th>programs<th>edges<"
+          "th>features<th>MiB\n";
+  for (const Object &record : llvm::make_second_range(records)) {
+    SmallVector<const Object *> samples = getSamples(record);
+    if (samples.empty())
+      continue;
+    runs.push_back(
+        {getNumber(record, "start"), getNumber(*samples.back(), "seconds")});
+    page << formatv(
+        "<tr><td>{0:%Y-%m-%d %H:%M}<td>{1}<td>{2}<td>{3:f0}",
+        llvm::sys::toUtcTime(static_cast<std::time_t>(runs.back().start)),
+        getText(record, "target"),
+        escape(llvm::sys::path::filename(
+            record.getString("tool").value_or("weir"))),
+        getNumber(record, "jobs"));
+    for (StringRef key :
+         {"seconds", "programs", "edges", "features", "mebibytes"})
+      page << formatv("<td>{0:f0}", getNumber(*samples.back(), key));
+    page << '\n';
+  }
+  page << "</table>\n";
+  return runs;
+}
+
+static void drawCoverage(raw_ostream &page, const Records &records,
+                         ArrayRef<Run> runs, double seconds) {
+  std::map<std::string, Series> byTarget;
+  for (const Object &record : llvm::make_second_range(records))
+    for (const Object *sample : getSamples(record))
+      byTarget[getText(record, "target")].emplace_back(
+          getSecondsFuzzed(runs, getNumber(record, "start") +
+                                     getNumber(*sample, "seconds")),
+          getNumber(*sample, "features"));
+  for (auto &[target, series] : byTarget) {
+    llvm::sort(series);
+    for (size_t index = 1; index < series.size(); ++index)
+      series[index].second =
+          std::max(series[index].second, series[index - 1].second);
+    drawChart(page, "Coverage of " + target + ", in features", series, seconds);
+  }
+}
+
+static void describeFinding(raw_ostream &page, const std::string &folder,
+                            const Object &finding) {
+  auto read = [&](StringRef name) {
+    return llvm::expectedToOptional(readFile(folder + "/" + name));
+  };
+  std::string id = escape(llvm::sys::path::filename(folder));
+  page << formatv(
+      "<section id=\"{0}\"><h3>{0}: {1}</h3>\n<pre>{2}</pre>\n<p>To run it "
+      "again:<pre>{3}</pre>\n<p>{4}<pre>{5}</pre>\n",
+      id, getText(finding, "cause"), getText(finding, "message"),
+      getText(finding, "command"),
+      finding.get("reduced") ? "The reduced program:"
+                             : "The program, not yet fully reduced:",
+      escape(read("reduced.mlir").value_or("")));
+  // As an image, in which nothing can run.
+  if (std::optional<std::string> graph = read("graph.svg"))
+    page << "<img alt='The schedule, with the fault in red' "
+            "src='data:image/svg+xml;base64,"
+         << llvm::encodeBase64(*graph) << "'>\n";
+  if (std::optional<std::string> output = read("reduced.after.mlir"))
+    page << "<details><summary>What the compiler made of it</summary><pre>"
+         << escape(*output) << "</pre></details>\n";
+  page << "</section>\n";
+}
+
+llvm::Expected<std::string> makePage(StringRef campaignFolder) {
+  if (llvm::Error error =
+          readRecord(campaignFolder + "/campaign.json").takeError())
+    return error;
+  Records records, findings;
+  if (llvm::Error error = llvm::joinErrors(
+          readAll(campaignFolder + "/runs", "", "start").moveInto(records),
+          readAll(campaignFolder + "/findings", "/finding.json", "found")
+              .moveInto(findings)))
+    return error;
+  std::string text;
+  llvm::raw_string_ostream page(text);
+  page << kHead << "<h1>Weir campaign: " << findings.size()
+       << (findings.size() == 1 ? " finding" : " findings")
+       << "</h1>\n<h2>Runs</h2>\n";
+  std::vector<Run> runs = listRuns(page, records);
+  double seconds = getSecondsFuzzed(runs, INFINITY);
+  Series found;
+  for (const Object &finding : llvm::make_second_range(findings))
+    found.emplace_back(getSecondsFuzzed(runs, getNumber(finding, "found")),
+                       found.size() + 1);
+  drawCoverage(page, records, runs, seconds);
+  drawChart(page, "Findings", found, seconds);
+
+  page << "<h2>Findings</h2>\n<table><tr><th>finding<th>cause<th>after "
+          "seconds<th>ops\n";
+  for (auto [entry, point] : llvm::zip_equal(findings, found))
+    page << formatv(
+        "<tr><td><a href=\"#{0}\">{0}</a><td>{1}<td>{2:f0}<td>{3}\n",
+        escape(llvm::sys::path::filename(entry.first)),
+        getText(entry.second, "cause"), point.first,
+        entry.second.getInteger("ops")
+            ? std::to_string(*entry.second.getInteger("ops"))
+            : "");
+  page << "</table>\n";
+  for (const auto &[folder, finding] : findings)
+    describeFinding(page, folder, finding);
+  return text + "</html>\n";
+}
+
+} // namespace weir::fuzz

@@ -1,0 +1,193 @@
+// The state of a program that is being generated. Size, device, liveness and
+// aliasing are tracked while it is written, so nothing needs filtering.
+//
+// Generator.cpp has the frame of the program, GenerateWork.cpp its ops,
+// GenerateBoundary.cpp those that deal with the outside, and
+// GenerateControl.cpp its regions and blocks.
+
+#ifndef WEIR_FUZZ_PROGRAMWRITER_H
+#define WEIR_FUZZ_PROGRAMWRITER_H
+
+#include "Generate/Generator.h"
+
+#include <bitset>
+#include <deque>
+#include <set>
+
+namespace weir::fuzz {
+
+enum Feature : uint8_t {
+  kAlways,
+  kForLoops,
+  kWhileLoops,
+  kBranches,
+  kBlocks,
+  kInPlace,
+  kDevices,
+  kHostAccess,
+  kGlobals,
+  kCalls,
+  kAsserts,
+  kFences,
+  kBarriers,
+  kSubviews,
+  kRanges,
+  kDynamicSizes,
+  kRegions,
+  kCollectives,
+  kParameters,
+  kSelects,
+  kStaleReads,
+  kFoldShapes,
+  kQueueMasks,
+  kUnplaced,
+  kExternalCalls,
+  kBufferViews,
+  kTestOps,
+  kInitializer,
+  kLowered,
+  kFeatureCount
+};
+
+/// A resource that the program has made.
+struct Resource {
+  std::string name, size;
+  unsigned device = 0;
+  /// The storage that it may be, as sorted numbers.
+  SmallVector<unsigned, 2> roots;
+  /// Cleared once its storage is overwritten, or it goes out of scope.
+  bool isLive = true;
+  bool isUsed = false;
+
+  std::string getType() const;
+  std::string getSizedType() const { return getType() + "{" + size + "}"; }
+};
+
+class ProgramWriter {
+public:
+  ProgramWriter(ArrayRef<uint8_t> bytes, Profile profile);
+  std::string write();
+
+private:
+  using Filter = function_ref<bool(const Resource &)>;
+  struct Range {
+    std::string offset, end, length;
+    std::string getText() const {
+      return formatv("[{0} to {1} for {2}]", offset, end, length);
+    }
+  };
+  /// What a region or a block gives or carries.
+  struct Slot {
+    std::string size;
+    unsigned device;
+    SmallVector<unsigned, 2> roots;
+    /// The loop may write it in place.
+    bool isOwned = false;
+  };
+  /// All globals may be one storage.
+  static constexpr unsigned kGlobalRoot = 0;
+
+  // Generator.cpp
+  bool has(Feature feature) const { return features[feature]; }
+  std::string makeName() { return "%v" + std::to_string(nameCount++); }
+  template <typename... Args>
+  void emit(const char *format, Args &&...args) {
+    body.append(2 * (depth + 1), ' ');
+    body += formatv(false, format, std::forward<Args>(args)...).str() + "\n";
+  }
+  template <typename... Args>
+  std::string emitValue(const char *format, Args &&...args) {
+    std::string name = makeName();
+    emit("{0} = {1}", name,
+         formatv(false, format, std::forward<Args>(args)...).str());
+    return name;
+  }
+  std::string getConstant(unsigned value);
+  std::string getAffinity(unsigned device) const;
+  std::string on(unsigned device);
+  unsigned makeRoot();
+  Resource &define(std::string name, std::string size, unsigned device,
+                   ArrayRef<unsigned> roots = {});
+  Resource *find(Filter filter);
+  Resource &pickResource();
+  Resource &pickResource(const std::string &size, Filter filter);
+  Resource &pickWritable();
+  bool isWritable(const Resource &resource) const;
+  void retire(const Resource &resource);
+  Resource &defineWritten(std::string name, const Resource &target);
+  std::string pickSize();
+  std::string pickScalar() { return step.pick(scalars); }
+  Range pickRange(const Resource &resource);
+  Range pickSmallRange();
+  void writeSteps(unsigned count);
+  void writeStep();
+  std::string writeReturn();
+
+  // GenerateWork.cpp
+  Resource &emitDispatch(const std::string &size, Resource *tied = nullptr);
+  Resource &emitClone(Resource &source);
+  std::string emitStaging(Resource &source);
+  void writeDispatch() { emitDispatch(pickSize()); }
+  void writeTiedDispatch();
+  void writeSplat();
+  void writeClone() { emitClone(pickResource()); }
+  void writeSlice();
+  void writeFill();
+  void writeUpdate();
+  void writeTransfer();
+  void writeBarrier();
+  void writeSubview();
+  void writeCollective();
+  void writeTwoResults();
+  void writeLoad();
+  void writeStore();
+  void writeSelect();
+  void writeGlobal();
+  void writeCall();
+  void writeAssert();
+  void writeRegion();
+  void writeFoldShape();
+
+  // GenerateBoundary.cpp
+  void writeParameter();
+  void writeFencedCall();
+  void writeTestOp();
+  void writeExternalCall();
+  void writeBufferView();
+
+  // GenerateControl.cpp
+  void writeScope(function_ref<void()> start, function_ref<void()> finish);
+  SmallVector<Slot> pickSlots();
+  std::string pickYields(MutableArrayRef<Slot> slots);
+  SmallVector<Slot> pickCarried(SmallVectorImpl<std::string> &initial);
+  SmallVector<std::string> defineSlots(ArrayRef<Slot> slots);
+  void writeIf();
+  void writeFor();
+  void writeWhile();
+  void writeDiamond();
+  void writeBlockLoop();
+  void writeUnreachable();
+
+  Choices records, step, ending;
+  Profile profile;
+  std::bitset<kFeatureCount> features;
+  unsigned deviceCount = 1;
+  /// It can be signalled only once.
+  bool hasUsedTestFence = false;
+
+  std::string body;
+  std::set<unsigned> constants;
+  unsigned nameCount = 0, kernelCount = 0, depth = 0;
+  /// In scope, oldest first. A deque, so that references stay valid.
+  std::deque<Resource> resources;
+  SmallVector<std::string> scalars, conditions, timepoints;
+  unsigned rootCount = kGlobalRoot + 1;
+  /// Storage with a lower number is older than the innermost loop.
+  unsigned firstLoopRoot = 0;
+  /// Storage that must not be written here, since older values may be it.
+  DenseSet<unsigned> frozenRoots;
+};
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_PROGRAMWRITER_H

@@ -1,0 +1,55 @@
+// Child processes that cannot take us down with them, or outlive us.
+
+#ifndef WEIR_FUZZ_PROCESS_H
+#define WEIR_FUZZ_PROCESS_H
+
+#include "Support/MLIR.h"
+
+namespace weir::fuzz {
+
+/// A process in a group of its own, whose output goes to memory. It is killed,
+/// with all that it has started, when this object goes.
+class Child {
+public:
+  /// Runs `body` in a copy of this process, with `input` as standard input.
+  /// It is stopped if it writes a file of more than `maxBytes`.
+  static llvm::Expected<std::unique_ptr<Child>>
+  start(function_ref<int()> body, StringRef input = "",
+        uint64_t maxBytes = ~uint64_t{0});
+  Child(const Child &) = delete;
+  ~Child();
+
+  /// Its status, as `waitpid` gives it, once it has ended.
+  std::optional<int> poll();
+  void signal(int number) const;
+  std::string readOutput() const;
+  std::string readErrors(size_t from = 0) const;
+
+private:
+  Child() = default;
+
+  int id = 0;
+  std::array<int, 3> streams = {-1, -1, -1};
+  std::optional<int> status;
+};
+
+/// A body for a child, which becomes the program that `words` names.
+int execute(ArrayRef<std::string> words);
+
+struct Ending {
+  enum Kind : uint8_t { Exited, Crashed, TimedOut, Flooded } kind;
+  /// The exit code, or the signal.
+  int code;
+  std::string output, errors;
+};
+
+/// Runs `body` in a child, to its end or until it is cut off.
+llvm::Expected<Ending> runChild(function_ref<int()> body, StringRef input,
+                                double seconds);
+
+/// Seconds since 1970.
+double getTime();
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_PROCESS_H

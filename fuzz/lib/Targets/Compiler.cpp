@@ -1,0 +1,162 @@
+#include "Targets/Compiler.h"
+#include "Support/Input.h"
+#include "Support/Limits.h"
+#include "weir/Scheduling/Passes.h"
+#include "weir/Transforms/Passes.h"
+
+#include "mlir/Dialect/Transform/Transforms/Passes.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+namespace weir::fuzz {
+
+std::string onFunctions(const Twine &passes) {
+  return formatv("func.func({0}),util.initializer({0}),util.func({0})",
+                 passes.str());
+}
+
+OwningOpRef<ModuleOp> parseQuietly(MLIRContext &context, StringRef text) {
+  FirstError ignored(context);
+  return checkNesting(text) ? nullptr
+                            : parseModule(context, text, "input.mlir");
+}
+
+std::string print(ModuleOp module, bool isGeneric) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module.print(stream, OpPrintingFlags().printGenericOpForm(isGeneric));
+  return text;
+}
+
+std::string Compiler::getName() const {
+  return isOurs() ? "weir" : llvm::sys::path::filename(tool).str();
+}
+
+std::vector<std::string> Compiler::getFlags() const {
+  std::vector<std::string> flags;
+  if (!isOurs())
+    flags.push_back("--tool=" + tool);
+  if (!pipeline.empty())
+    flags.push_back("--pass-pipeline=" + pipeline);
+  if (seconds != Compiler().seconds)
+    flags.push_back(formatv("--tool-timeout={0}", seconds));
+  return flags;
+}
+
+static llvm::Error addPasses(StringRef pipeline, PassManager &passes) {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    registerTransformsPasses();
+    registerSchedulingPasses();
+    registerRegionPasses();
+    transform::registerInterpreterPass();
+  });
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (failed(parsePassPipeline(stripAnchor(pipeline), passes, stream)))
+    return llvm::createStringError(problem);
+  return llvm::Error::success();
+}
+
+llvm::Error Compiler::prepare() {
+  if (isOurs()) {
+    MLIRContext context(MLIRContext::Threading::DISABLED);
+    PassManager passes(&context);
+    return pipeline.empty() ? llvm::Error::success()
+                            : addPasses(pipeline, passes);
+  }
+  llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(tool);
+  SmallString<128> path(found ? *found : "");
+  if (!llvm::sys::fs::can_execute(path) || llvm::sys::fs::make_absolute(path))
+    return llvm::createStringError("cannot run the tool " + tool);
+  tool = path.str();
+  return llvm::Error::success();
+}
+
+static Compilation runOurs(ModuleOp module, StringRef pipeline,
+                           StringRef script) {
+  MLIRContext &context = *module.getContext();
+  FirstError error(context);
+  OwningOpRef<ModuleOp> copy = module.clone();
+  if (!script.empty()) {
+    if (!context.getLoadedDialect("transform")) {
+      DialectRegistry registry;
+      registerMotionTransformOps(registry);
+      context.appendDialectRegistry(registry);
+    }
+    copy->push_back(parseModule(context, script, "script.mlir").release());
+  }
+  PassManager passes(&context);
+  // Broken output is for the oracles to explain.
+  passes.enableVerifier(false);
+  llvm::cantFail(addPasses(pipeline, passes));
+  if (failed(passes.run(*copy)))
+    return {nullptr, error.blame("the pass failed")};
+  return {std::move(copy)};
+}
+
+static Compilation runTool(const Compiler &compiler, ModuleOp module,
+                           StringRef pipeline, StringRef script) {
+  // The script goes inside the module, before its closing brace.
+  std::string input = print(module);
+  input.insert(input.rfind("\n}") + 1, script);
+  auto launch = [&](StringRef passes) {
+    std::vector<std::string> words = {
+        compiler.tool,
+        "-",
+        ("--pass-pipeline=builtin.module(" + stripAnchor(passes) + ")").str(),
+        "--mlir-print-op-generic",
+        "--mlir-disable-threading",
+        "--verify-each=false",
+        "--allow-unregistered-dialect"};
+    return llvm::ExitOnError("error: ", 2)(runChild(
+        [&] {
+          // A symbolised trace of each crash would take seconds.
+          setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
+          return execute(words);
+        },
+        input, compiler.seconds));
+  };
+  Ending ending = launch(pipeline);
+  if (Result failure = classifyEnding(ending))
+    return {nullptr, failure};
+  if (ending.code) {
+    StringRef errors = ending.errors;
+    StringRef message =
+        (errors.contains("error: ") ? errors.split("error: ").second : errors)
+            .split('\n')
+            .first;
+    // Reading is not what is tested, and a second launch is cheaper than a
+    // false alarm.
+    static llvm::StringMap<bool> isFromReading;
+    Failure failure = classifyError("the pass failed", message);
+    auto [known, isNew] = isFromReading.try_emplace(failure.cause);
+    if (isNew) {
+      Ending reading = launch("");
+      known->second = reading.code &&
+                      StringRef(reading.errors).contains(message) &&
+                      errors.contains("<stdin>:");
+    }
+    return {nullptr, known->second ? Result() : failure};
+  }
+  FirstError error(*module.getContext());
+  if (OwningOpRef<ModuleOp> output =
+          parseModule(*module.getContext(), ending.output, "output.mlir",
+                      Verification::None))
+    return {std::move(output)};
+  return {nullptr, error.blame("the output cannot be read")};
+}
+
+Compilation Compiler::run(ModuleOp module, StringRef passes,
+                          StringRef script) const {
+  Compilation result = isOurs() ? runOurs(module, passes, script)
+                                : runTool(*this, module, passes, script);
+  if (result.module && !script.empty() && !result.module->getBody()->empty())
+    result.module->getBody()->back().erase();
+  return result;
+}
+
+} // namespace weir::fuzz

@@ -1,0 +1,52 @@
+// The compiler under test: our passes, or an opt tool in a process of its own.
+
+#ifndef WEIR_FUZZ_COMPILER_H
+#define WEIR_FUZZ_COMPILER_H
+
+#include "Targets/Failure.h"
+
+namespace weir::fuzz {
+
+constexpr StringLiteral kExecutionPass = "iree-stream-schedule-execution",
+                        kConcurrencyPass = "iree-stream-schedule-concurrency";
+
+/// `passes` for each function and initializer, as any opt tool takes that.
+std::string onFunctions(const Twine &passes);
+
+struct Compilation {
+  /// It may break dominance. Null if there is a failure, or if the compiler
+  /// could not read the program.
+  OwningOpRef<ModuleOp> module;
+  Result failure;
+};
+
+struct Compiler {
+  /// The path of an opt tool. Empty for our own passes.
+  std::string tool;
+  /// If not empty, the passes to run in place of the target's.
+  std::string pipeline;
+  /// After this long, the tool is cut off.
+  double seconds = 10;
+
+  bool isOurs() const { return tool.empty(); }
+  /// "weir", or the file name of the tool.
+  std::string getName() const;
+  /// The flags with which our tools choose this compiler.
+  std::vector<std::string> getFlags() const;
+  /// Makes `tool` an absolute path, and sees that the passes can be run at all.
+  llvm::Error prepare();
+
+  /// Runs `passes` on a copy of `module`. `script` is a module of the transform
+  /// dialect, for them to find beside the program.
+  Compilation run(ModuleOp module, StringRef passes,
+                  StringRef script = "") const;
+};
+
+/// Null, with no message, for what is not a valid program within the limits.
+OwningOpRef<ModuleOp> parseQuietly(MLIRContext &context, StringRef text);
+
+std::string print(ModuleOp module, bool isGeneric = false);
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_COMPILER_H

@@ -1,0 +1,58 @@
+// How a trial fails, and which failures count as one.
+
+#ifndef WEIR_FUZZ_FAILURE_H
+#define WEIR_FUZZ_FAILURE_H
+
+#include "Process.h"
+
+namespace weir::fuzz {
+
+struct Failure {
+  /// A kind of fault, or crash, error or timeout.
+  std::string kind;
+  /// What failures with the same cause have in common.
+  std::string cause;
+  std::string message;
+  /// What the compiler made, if it got that far.
+  std::string output;
+
+  bool isSameAs(const Failure &other) const {
+    return kind == other.kind && cause == other.cause;
+  }
+};
+
+using Result = std::optional<Failure>;
+
+/// A fault that the simulator or the checker shows. `ops` are the names of the
+/// ops that it involves.
+Failure classifyFault(StringRef kind, StringRef message,
+                      ArrayRef<std::string> ops);
+
+/// An error that a compiler reports.
+Failure classifyError(StringRef stage, StringRef message);
+
+/// What the standard error of a process says of its crash or timeout.
+Failure classifyCrash(StringRef log);
+
+/// Nothing for a process that came to its end.
+Result classifyEnding(const Ending &ending);
+
+/// Keeps the first error that is reported while it lives.
+class FirstError : ScopedDiagnosticHandler {
+public:
+  explicit FirstError(MLIRContext &context)
+      : ScopedDiagnosticHandler(&context, [this](Diagnostic &diagnostic) {
+          if (message.empty() &&
+              diagnostic.getSeverity() == DiagnosticSeverity::Error)
+            message = diagnostic.str();
+        }) {}
+
+  Failure blame(StringRef stage) const { return classifyError(stage, message); }
+
+private:
+  std::string message;
+};
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_FAILURE_H

@@ -1,0 +1,107 @@
+#include "Targets/Oracles.h"
+#include "Functions/Functions.h"
+#include "Report.h"
+#include "Simulator/Simulator.h"
+#include "Structure/Structure.h"
+
+namespace weir::fuzz {
+
+Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
+  NamedFunctions outputs = getFunctions(after, before);
+  for (auto &[name, function] : getFunctions(before))
+    for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
+         ++inputs.seed) {
+      inputs.maxSteps = 20'000;
+      inputs.tracesPassingAsserts = false;
+      sim::Comparison comparison =
+          sim::compare(function, outputs[name], inputs);
+      if (comparison.faults.empty())
+        continue;
+      const sim::Fault &fault = comparison.faults.front();
+      SmallVector<std::string> ops;
+      for (Operation *op : fault.ops)
+        if (op)
+          ops.emplace_back(op->getName().getStringRef());
+      return classifyFault(
+          fault.kind,
+          formatv("@{0}, seed {1}: {2}", name, inputs.seed, fault.message)
+              .str(),
+          ops);
+    }
+  return std::nullopt;
+}
+
+static Failure classify(const Fault &fault) {
+  return classifyFault(
+      fault.kind, fault.message,
+      llvm::map_to_vector(fault.steps, [](const FaultStep &step) {
+        return StringRef(step.text).split(' ').first.str();
+      }));
+}
+
+Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
+  FirstError error(*before.getContext());
+  FailureOr<Report> report = verifyTransformation(before, after, options);
+  if (failed(report))
+    return error.blame("the output is not valid");
+  for (const FunctionReport &function : report->functions) {
+    if (function.faults.empty())
+      continue;
+    Failure failure = classify(function.faults.front());
+    failure.message.clear();
+    llvm::raw_string_ostream message(failure.message);
+    printReport(message, function, {});
+    return failure;
+  }
+  return std::nullopt;
+}
+
+Result findUnscheduled(ModuleOp module) {
+  for (FunctionOpInterface function : getFunctions(module).values())
+    for (const Fault &fault : checkScheduled(function))
+      return classify(fault);
+  return std::nullopt;
+}
+
+/// Checks a count by its definition, in integers too wide to wrap.
+static bool isTripCountRight(scf::ForOp loop, Attribute mark, bool isCountDue) {
+  constexpr unsigned kWidth = 256;
+  std::array<APInt, 3> bounds;
+  for (auto [bound, value] : llvm::zip(bounds, loop->getOperands())) {
+    if (!matchPattern(value, m_ConstantInt(&bound)))
+      return true;
+    bound = loop.getUnsignedCmp() ? bound.zext(kWidth) : bound.sext(kWidth);
+  }
+  auto &[lower, upper, step] = bounds;
+  auto count = dyn_cast<IntegerAttr>(mark);
+  if (!step.isStrictlyPositive() || !count)
+    return !step.isStrictlyPositive() || !isCountDue;
+  APInt end = lower + step * count.getValue().zext(kWidth);
+  return end.sge(upper) && (end == lower || (end - step).slt(upper));
+}
+
+Result checkTripCounts(ModuleOp module, bool isCountDue) {
+  Result failure;
+  module.walk([&](scf::ForOp loop) {
+    if (Attribute mark = loop->getDiscardableAttr("test.trip-count");
+        mark && !isTripCountRight(loop, mark, isCountDue))
+      failure = {"value", "a trip count is wrong",
+                 formatv("a loop does not make {0} trips", mark)};
+  });
+  return failure;
+}
+
+Conduct judgeInput(ModuleOp module) {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  Report report = verifyTransformation(module, *copy, {.timeoutSeconds = 2})
+                      .value_or(Report());
+  Conduct worst = Conduct::Faultless;
+  for (const FunctionReport &function : report.functions)
+    if (!function.notes.empty() || !function.faults.empty())
+      worst = Conduct::Faulty;
+    else if (StringRef(function.reason).starts_with("value: "))
+      worst = std::max(worst, Conduct::ReadsStaleBytes);
+  return worst;
+}
+
+} // namespace weir::fuzz

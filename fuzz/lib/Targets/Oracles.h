@@ -1,0 +1,37 @@
+// The judges of what a compiler makes.
+
+#ifndef WEIR_FUZZ_ORACLES_H
+#define WEIR_FUZZ_ORACLES_H
+
+#include "Targets/Failure.h"
+#include "weir/Verify.h"
+
+namespace weir::fuzz {
+
+/// The first fault that the simulator shows in `seeds` runs of each function.
+Result simulate(ModuleOp before, ModuleOp after, unsigned seeds);
+
+/// The first fault with which the checker refutes `after`.
+Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options);
+
+/// Device work outside an execute region.
+Result findUnscheduled(ModuleOp module);
+
+/// A `test.trip-count` that is wrong. If `isCountDue`, "none" is wrong too
+/// where the bounds are constants.
+Result checkTripCounts(ModuleOp module, bool isCountDue);
+
+enum class Conduct : uint8_t {
+  Faultless,
+  /// It reads overwritten bytes, which only our scheduler promises to keep.
+  ReadsStaleBytes,
+  /// It has a race, or preconditions that cannot hold.
+  Faulty
+};
+
+/// Edits can give a program faults, for which no compiler is to blame.
+Conduct judgeInput(ModuleOp module);
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_ORACLES_H

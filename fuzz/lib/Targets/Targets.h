@@ -1,0 +1,62 @@
+// What is fuzzed. Each target takes a program as text, and has an oracle.
+
+#ifndef WEIR_FUZZ_TARGETS_H
+#define WEIR_FUZZ_TARGETS_H
+
+#include "Generate/Generator.h"
+#include "Targets/Compiler.h"
+
+namespace weir::fuzz {
+
+/// Gets each module that a target makes, to guide the fuzzer by its shape.
+using Observer = function_ref<void(ModuleOp)>;
+
+struct Trial {
+  const Compiler &compiler;
+  Observer observe;
+
+  /// Runs `passes` on `program`, and has `judge` look at a valid result.
+  Result compile(ModuleOp program, StringRef passes,
+                 function_ref<Result(ModuleOp)> judge,
+                 StringRef script = "") const;
+};
+
+struct Target {
+  StringLiteral name, description;
+  /// The programs that suit it.
+  Profile profile;
+  /// Those for another compiler, if one can take our place.
+  std::optional<Profile> toolProfile;
+  Result (*check)(const Trial &trial, ModuleOp program);
+
+  /// Whether its inputs are mutated as text, and so are mostly not valid.
+  bool mutatesText() const { return name == "parse"; }
+};
+
+ArrayRef<Target> getTargets();
+llvm::Expected<const Target *> findTarget(StringRef name);
+
+/// A target, with the compiler that it tests.
+struct Subject {
+  const Target *target;
+  Compiler compiler;
+
+  Profile getProfile() const {
+    return compiler.isOurs() ? target->profile : *target->toolProfile;
+  }
+  /// A text that is not a valid program is no failure.
+  Result run(MLIRContext &context, StringRef text, Observer observe = {}) const;
+  /// The same in a child process, so that a crash or a hang is a failure too.
+  llvm::Expected<Result> runApart(MLIRContext &context, StringRef text) const;
+
+  llvm::json::Object toJSON() const;
+  static llvm::Expected<Subject> fromJSON(const llvm::json::Object &object);
+  static llvm::Expected<Subject> create(StringRef target, Compiler compiler);
+};
+
+/// What `compiler` makes of `module` with both scheduling passes.
+Compilation schedule(ModuleOp module, const Compiler &compiler = {});
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_TARGETS_H

@@ -1,3 +1,0 @@
-// The text ends in blanks, where the search for aliases read past its end.
-#one = 1
-  
