@@ -10,6 +10,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 include_directories(SYSTEM ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
@@ -65,7 +66,8 @@ endfunction()
 function(weir_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC include lib)
+  target_include_directories(${name} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/lib>")
   target_precompile_headers(${name} REUSE_FROM WeirHeaders)
   add_dependencies(${name} WeirGenerated)
 endfunction()
@@ -73,6 +75,7 @@ endfunction()
 # weir_tool(<name> <source> <library>...)
 function(weir_tool name source)
   add_executable(${name} ${source})
+  install(TARGETS ${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
   target_precompile_headers(${name} REUSE_FROM WeirHeaders)
 endfunction()
@@ -107,6 +110,8 @@ config.name = "@name@"
 config.test_source_root = r"@PROJECT_SOURCE_DIR@/@folder@"
 config.test_exec_root = r"@PROJECT_BINARY_DIR@/lit/@name@"
 config.weir_source = r"@PROJECT_SOURCE_DIR@"
+config.weir_build = r"@PROJECT_BINARY_DIR@"
+config.weir_compiler = r"@CMAKE_CXX_COMPILER@"
 config.weir_paths = [r"@CMAKE_RUNTIME_OUTPUT_DIRECTORY@", r"@LLVM_TOOLS_BINARY_DIR@"]
 lit_config.load_config(config, config.weir_source + "/ci/lit.cfg.py")
 ]] @ONLY)

@@ -13,24 +13,28 @@ import re
 import subprocess
 from pathlib import Path
 
-from tools import ROOT, iree
+from tools import CPU_FLAGS, EXECUTION, ROOT, iree, on_functions
 
-PASS = "iree-stream-schedule-execution"
 MODEL = "Xenova/all-MiniLM-L6-v2"
 BANNER = re.compile(r"^(?=// -----// IR Dump )", re.MULTILINE)
+
+
+def list_sources() -> list[tuple[Path, list[str]]]:
+    """Our source programs, each with the flags that it asks for."""
+    sources = sorted((ROOT / "corpus" / "source").glob("*.mlir"))
+    return [(source, re.findall(r"// flags: (.*)", source.read_text())[0].split()) for source in sources]
 
 
 def dump(source: Path, flags: list[str]) -> str:
     command = [
         iree("iree-compile"),
         str(source),
-        "--iree-hal-local-target-device-backends=llvm-cpu",
-        "--iree-llvmcpu-target-cpu=generic",
+        *CPU_FLAGS,
         "--compile-to=stream",
         "--mlir-disable-threading",
         "--mlir-elide-elementsattrs-if-larger=64",
         "--mlir-elide-resource-strings-if-larger=64",
-        f"--mlir-print-ir-before={PASS}",
+        f"--mlir-print-ir-before={EXECUTION}",
         *flags,
     ]
     return subprocess.run(
@@ -41,18 +45,17 @@ def dump(source: Path, flags: list[str]) -> str:
 def compile_program(source: Path, flags: list[str], stem: Path) -> None:
     modules = dump(source, [*flags, "--mlir-print-ir-module-scope", "--mlir-print-op-generic"])
     Path(f"{stem}.mlir").write_text(BANNER.split(modules)[1])
-    pipeline = f"--pass-pipeline=builtin.module(util.func({PASS}),util.initializer({PASS}))"
     command = [
         iree("iree-opt"),
         f"{stem}.mlir",
-        pipeline,
+        on_functions(EXECUTION),
         "--mlir-print-op-generic",
         "-o",
         f"{stem}.iree.mlir",
     ]
     subprocess.run(command, check=True)
 
-    log = dump(source, [*flags, f"--mlir-print-ir-after={PASS}"])
+    log = dump(source, [*flags, f"--mlir-print-ir-after={EXECUTION}"])
     Path(f"{stem}.log").write_text(log)
     definitions = [function for function in BANNER.split(log)[1::2] if "util.return" in function]
     for number, function in enumerate(definitions):
@@ -71,8 +74,7 @@ def main() -> None:
     parser.add_argument("--model", action="store_true", help=f"also download and compile {MODEL}")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    for source in sorted((ROOT / "corpus" / "source").glob("*.mlir")):
-        flags = re.findall(r"^// flags: (.*)", source.read_text(), re.MULTILINE)[0].split()
+    for source, flags in list_sources():
         compile_program(source, flags, options.folder / source.stem)
     if options.model:
         source = options.folder / "minilm.source"

@@ -26,7 +26,7 @@ endforeach()
 
 # The checker links this library alone, so that it cannot share the scheduler's reasoning.
 weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/*.cpp lib/Support/*.cpp)
-target_include_directories(WeirDialects SYSTEM PUBLIC ${WEIR_GENERATED_DIR})
+target_include_directories(WeirDialects SYSTEM PUBLIC $<BUILD_INTERFACE:${WEIR_GENERATED_DIR}>)
 target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
 
 weir_library(WeirCore lib/Scheduling/*.cpp lib/Transforms/*.cpp)
@@ -37,3 +37,11 @@ set_source_files_properties(lib/Transforms/MotionOps.cpp PROPERTIES COMPILE_OPTI
 # Only the tool links the checker, for --weir-verify-each.
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
 weir_unit_tests(WeirCoreTests test/unit/*.cpp WeirCore)
+
+find_package(benchmark QUIET)
+if(BUILD_TESTING AND benchmark_FOUND)
+  add_executable(weir-benchmarks test/Benchmarks.cpp)
+  target_link_libraries(weir-benchmarks PRIVATE WeirCore benchmark::benchmark_main)
+  target_precompile_headers(weir-benchmarks REUSE_FROM WeirHeaders)
+  set_target_properties(weir-benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()

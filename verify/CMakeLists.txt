@@ -7,7 +7,7 @@ weir_unit_tests(WeirSimulatorTests test/Simulator/*.cpp WeirSimulator)
 find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 weir_library(WeirVerify lib/*.cpp lib/Prover/*.cpp lib/Solver/*.cpp lib/Structure/*.cpp)
-target_include_directories(WeirVerify SYSTEM PUBLIC ${Z3_INCLUDE_DIR})
+target_include_directories(WeirVerify SYSTEM PUBLIC $<BUILD_INTERFACE:${Z3_INCLUDE_DIR}>)
 target_link_libraries(WeirVerify PUBLIC WeirSimulator ${Z3_LIBRARY})
 
 weir_library(WeirOptimal optimal/*.cpp)

@@ -84,7 +84,9 @@ static Flag<std::string>
     newName("name", "A name for the test, in place of the finding's ID",
             forPromote);
 static Flag<unsigned> count("count", "Programs, or confirmed faults",
-                            cl::init(1000U), forAudit);
+                            cl::init(1000U), forAudit),
+    programs("count", "Programs to print, between `// -----` lines",
+             cl::init(1U), forGen);
 static Flag<bool> injects("inject", "Put faults into the schedules", forAudit);
 static Flag<bool> skipsProofs("no-proofs",
                               "Let the simulator alone judge the schedules",
@@ -176,7 +178,10 @@ static int dispatch(const char *program) {
     return runAuditing();
   unsigned failures = 0;
   if (genCommand) {
-    llvm::outs() << generateProgram(makeProgramBytes(seed, ops), profile);
+    for (unsigned index = 0; index < programs; ++index)
+      llvm::outs() << (index ? "// -----\n" : "")
+                   << generateProgram(makeProgramBytes(seed + index, ops),
+                                      profile);
   } else if (reportCommand) {
     std::string path = pagePath.empty() ? folder + "/report.html" : pagePath;
     orExit(writeFile(path, orExit(makePage(folder))));

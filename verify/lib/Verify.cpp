@@ -179,6 +179,18 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       });
   }
 
+  // Start-up results are kept only for what a private function's callers give.
+  if (!isBroken && !getAddedInitializers(after, before).empty())
+    for (FunctionReport &entry : report.functions)
+      if (entry.verdict != Verdict::Proved &&
+          isOnlyCalled(outputs[entry.name]) &&
+          llvm::none_of(entry.faults, [](const Fault &fault) {
+            return fault.kind == "unscheduled";
+          })) {
+        entry.faults.clear();
+        isJudgedByUsers.insert(entry.name);
+      }
+
   // A new function, like a private one that is gone, is judged through its
   // callers.
   llvm::erase_if(report.functions, [&](const FunctionReport &entry) {

@@ -22,7 +22,20 @@ planExecution(FunctionOpInterface function, bool explains) {
   return schedules;
 }
 
+static bool hasLooseWork(FunctionOpInterface function) {
+  return llvm::any_of(getHostBlocks(function), [](Block *block) {
+    return llvm::any_of(*block, [](Operation &op) {
+      return isa<stream::AsyncBarrierOp>(op) || Waits::canTakeOverAwait(&op) ||
+             (isSchedulable(&op) &&
+              !cast<StreamableOpInterface>(op).isMetadata());
+    });
+  });
+}
+
 LogicalResult scheduleExecution(FunctionOpInterface function, bool explains) {
+  // So a second run changes nothing.
+  if (!hasLooseWork(function))
+    return success();
   FailureOr<std::vector<BlockSchedule>> schedules =
       planExecution(function, explains);
   if (failed(schedules))

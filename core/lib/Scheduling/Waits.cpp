@@ -246,12 +246,20 @@ void Waits::applyExitWaits() {
     if (endsFunction(timepoint.getParentBlock()))
       markReached(timepoint, timepoint.getParentBlock(), guarded);
 
+  // Folds sink an await to its users, and so past the end of this block.
+  auto staysInBlock = [](TimepointAwaitOp await) {
+    return await.getSync() || await->use_empty() ||
+           llvm::any_of(await->getUsers(), [&](Operation *user) {
+             return await->getBlock()->findAncestorOpInBlock(*user);
+           });
+  };
   DenseSet<Block *> scanned;
   for (auto [original, mustBlock] : llvm::reverse(exitWaits)) {
     Block *block = original.getParentBlock();
     if (scanned.insert(block).second)
       for (TimepointAwaitOp await : block->getOps<TimepointAwaitOp>())
-        markReached(await.getAwaitTimepoint(), block, reached);
+        if (staysInBlock(await))
+          markReached(await.getAwaitTimepoint(), block, reached);
     Value timepoint = resolve(original);
     // A barrier that stays has no work of ours behind it.
     if (reached.contains(timepoint) ||

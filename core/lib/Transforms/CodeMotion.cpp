@@ -2,7 +2,7 @@
 // that have effects.
 
 #include "weir/Transforms/CodeMotion.h"
-#include "Support/MLIR.h"
+#include "Transforms/Speculation.h"
 
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -57,7 +57,7 @@ findSlice(ValueRange values, Operation *point, DominanceInfo &dominance,
         : !dominance.properlyDominates(point, op)
             ? "insertion point does not dominate the definition"
         : !isMemoryEffectFree(op) ? effectsReason
-        : !isSpeculatable(op)
+        : !canSpeculate(op)
             ? "cannot move an operation that may trap or not end"
         : !seen.insert(op).second
             ? "cannot move an operation that depends on itself"

@@ -12,6 +12,7 @@
 
 #include "Transforms/EffectConflicts.h"
 #include "Transforms/Placeholder.h"
+#include "Transforms/Speculation.h"
 #include "weir/Transforms/Loops.h"
 
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -271,7 +272,8 @@ private:
     }
     auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(task.op);
     bool isHarmless =
-        isPure(task.op) && !task.op->getNumRegions() &&
+        isMemoryEffectFree(task.op) && canSpeculate(task.op) &&
+        !task.op->getNumRegions() &&
         !(flagged &&
           (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap())) &&
         !isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(task.op);

@@ -40,15 +40,20 @@ bool isInterchangeable(Value a, Value b) {
 }
 
 static bool hasFreeSignature(FunctionOpInterface function) {
+  auto ties =
+      function ? function->getAttrOfType<ArrayAttr>("tied_operands") : nullptr;
+  bool isTied =
+      ties && llvm::any_of(ties.getAsValueRange<IntegerAttr>(),
+                           [](const APInt &tie) { return !tie.isNegative(); });
   return function && !function.isExternal() &&
-         function->hasAttr(SymbolTable::getSymbolAttrName()) &&
-         !function->hasAttr("tied_operands") &&
+         function->hasAttr(SymbolTable::getSymbolAttrName()) && !isTied &&
          SymbolTable::symbolKnownUseEmpty(function, function->getParentOp());
 }
 
 Value addArgument(Operation *op, Type type) {
   auto function = op->getParentOfType<FunctionOpInterface>();
-  // Public functions come first, since looking for callers is slow.
+  // Looking for callers is slow, and the verifier finds those of a public
+  // function.
   if (!function || op->getParentOfType<stream::AsyncExecuteOp>() ||
       (SymbolTable::getSymbolVisibility(function) !=
            SymbolTable::Visibility::Public &&
@@ -101,9 +106,11 @@ static std::optional<SmallVector<Value>> matchByType(TypeRange types,
   SmallVector<Value> matched;
   for (auto [index, type] : llvm::enumerate(types)) {
     size_t fromEnd = types.size() - index;
-    bool isAligned = fromEnd <= values.size() && values[values.size() - fromEnd].getType() == type;
+    bool isAligned = fromEnd <= values.size() &&
+                     values[values.size() - fromEnd].getType() == type;
     ValueRange candidates = isAligned ? values.take_back(fromEnd) : values;
-    auto found = llvm::find_if(candidates, [&](Value value) { return value.getType() == type; });
+    auto found = llvm::find_if(
+        candidates, [&](Value value) { return value.getType() == type; });
     if (found == candidates.end())
       return std::nullopt;
     matched.push_back(*found);
@@ -115,6 +122,9 @@ bool takeBranch(Operation *op, unsigned index) {
   IRRewriter rewriter(op);
   if (auto branch = dyn_cast<BranchOpInterface>(op);
       branch && op->getNumSuccessors() > std::max(index, 1U)) {
+    // Always going back would make a loop that never ends.
+    if (DominanceInfo().dominates(op->getSuccessor(index), op->getBlock()))
+      return false;
     rewriter.replaceOpWithNewOp<cf::BranchOp>(
         op, op->getSuccessor(index),
         branch.getSuccessorOperands(index).getForwardedOperands());
@@ -175,6 +185,7 @@ bool dropOperand(Operation *op, unsigned index) {
   if (!op->hasTrait<OpTrait::ReturnLike>() || !hasFreeSignature(function) ||
       failed(function.eraseResult(index)))
     return false;
+  function->removeAttr("tied_operands");
   for (Block &block : function.getFunctionBody())
     if (block.back().getName() == op->getName())
       block.back().eraseOperand(index);

@@ -95,10 +95,11 @@ private:
         continue;
       }
       steps.push_back(
-          kind == 6 ? Step{formatv("{0} = memref.load {1}[]", name, memory),
-                           ": memref<i32>"}
-          : kind == 5
-              ? Step{formatv("{0} = arith.divui {1}, {2}", name, a, b), ": i32"}
+          kind == 6   ? Step{formatv("{0} = memref.load {1}[]", name, memory),
+                             ": memref<i32>"}
+          : kind == 5 ? Step{formatv("{0} = arith.{3} {1}, {2}", name, a, b,
+                                     choices.oneIn(2) ? "remui" : "divui"),
+                             ": i32"}
           : kind >= 3
               ? Step{formatv("{0} = scf.if %p -> i32 {{\n{0}_sum = arith.addi "
                              "{1}, {2} : i32\nscf.yield {0}_sum : i32\n} else "

@@ -15,10 +15,8 @@ static constexpr auto kMotionSteps = std::to_array<StringRef>({
     "$V = memref.load $m[] $@ : memref<i32>",
     "memref.store $v, $m[] $@ : memref<i32>",
     "$V = func.call @effect($v) $@ : (i32) -> i32",
-    "$V = scf.if $b -> i32 {$(\n$*scf.yield $v : i32\n$)} else "
-    "{$(\n$*scf.yield $v : i32\n$)} $@",
-    "$V = scf.for $($I = %zero to `%n|%one` step %one iter_args($V = $v) -> "
-    "i32 {\n$*scf.yield $v : i32\n$)} $@",
+    "$V = scf.if $b -> i32 {$(\n$*scf.yield $v : i32\n$)} else {$(\n$*scf.yield $v : i32\n$)} $@",
+    "$V = scf.for $($I = %zero to `%n|%one` step %one iter_args($V = $v) -> i32 {\n$*scf.yield $v : i32\n$)} $@",
     "$V = scf.execute_region -> i32 {$(\n$*scf.yield $v : i32\n$)} $@",
 });
 
@@ -30,15 +28,14 @@ std::string generateMotion(Choices &records) {
   writer.provide('m', {"%left", "%right"});
   writer.write(
       "func.func private @effect(i32) -> i32\n"
-      "func.func @main(%x: i32, %y: i32, %p: i1, %n: index, %left: "
-      "memref<i32>, %right: memref<i32>) -> (i32, i32) {\n"
+      "func.func @main(%x: i32, %y: i32, %p: i1, %n: index, %left: memref<i32>, %right: memref<i32>) -> (i32, i32) {\n"
       "%zero = arith.constant 0 : index\n%one = arith.constant 1 : index\n$*");
   if (frame.oneIn(4))
-    writer.write("cf.cond_br $b, ^side, ^next($v : i32)\n^side:$(\n$*cf.br "
-                 "^next($v : i32)\n$)^next($V: i32):\n");
+    writer.write(
+        "cf.cond_br $b, ^side, ^next($v : i32)\n^side:$(\n$*cf.br ^next($v : i32)\n$)^next($V: i32):\n");
   if (frame.oneIn(32))
-    writer.write("$V = \"weir.region\"() ({$(\n$*\"weir.yield\"($v) : (i32) -> "
-                 "()\n$)}) : () -> i32\n");
+    writer.write(
+        "$V = \"weir.region\"() ({$(\n$*\"weir.yield\"($v) : (i32) -> ()\n$)}) : () -> i32\n");
   writer.writeAllSteps();
   writer.write(
       "$V = arith.addi $v, $v $@ : i32\nreturn $1, %x : i32, i32\n}\n");
@@ -54,8 +51,7 @@ std::string generateMotion(Choices &records) {
 static constexpr auto kMemoizeSteps = std::to_array<StringRef>({
     "$D = util.global.load `@first|@second|@late` : !hal.device",
     "$D = arith.select $b, $d, $d : !hal.device",
-    "$D = scf.if $b -> !hal.device {$(\n$*scf.yield $d : !hal.device\n$)} else "
-    "{\nscf.yield $d : !hal.device\n}",
+    "$D = scf.if $b -> !hal.device {$(\n$*scf.yield $d : !hal.device\n$)} else {$(\nscf.yield $d : !hal.device\n$)}",
     "$D = util.call @choose($b, $d) : (i1, !hal.device) -> !hal.device",
     "$Q = arith.constant `-1|1|2` : i64",
     "$Q = arith.select $b, $q, $q : i64",
@@ -65,10 +61,8 @@ static constexpr auto kMemoizeSteps = std::to_array<StringRef>({
     "$V = util.global.load `@fixed|@fixed|@computed|@count` : i32",
     "`$B = arith.cmpi slt, $v, $v|util.global.store $v, @count` : i32",
     "$V = util.call @helper($d, $q) : (!hal.device, i64) -> i32",
-    "$V = hal.device.memoize<$d : !hal.device> affinity($q) -> i32 {$(\n$V = "
-    "arith.constant 5 : i32\n$*hal.return $v : i32\n$)}",
-    "$V, $V = hal.device.memoize<$d : !hal.device> affinity($q) -> i32, i32 "
-    "{$(\n$*hal.return $v, $v : i32, i32\n$)}",
+    "$V = hal.device.memoize<$d : !hal.device> affinity($q) -> i32 {$(\n$V = arith.constant 5 : i32\n$*hal.return $v : i32\n$)}",
+    "$V, $V = hal.device.memoize<$d : !hal.device> affinity($q) -> i32, i32 {$(\n$*hal.return $v, $v : i32, i32\n$)}",
     "hal.device.memoize<$d : !hal.device> affinity($q) {$(\n$*hal.return\n$)}",
 });
 

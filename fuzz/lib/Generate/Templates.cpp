@@ -29,7 +29,8 @@ void TemplateWriter::write(StringRef pattern) {
   Choices choices =
       pattern == "\n" ? Choices({}) : records.take(kRecordSize - 1);
   std::string chosen;
-  for (auto [index, part] : llvm::enumerate(llvm::to_vector(llvm::split(pattern, '`'))))
+  for (auto [index, part] :
+       llvm::enumerate(llvm::to_vector(llvm::split(pattern, '`'))))
     chosen += index % 2 ? choices.pick(llvm::to_vector(llvm::split(part, '|')))
                         : part;
 

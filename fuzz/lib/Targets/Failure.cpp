@@ -2,38 +2,62 @@
 // not particular ops.
 
 #include "Targets/Failure.h"
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Util/UtilOps.h"
 
 #include <cstring>
+#include <map>
 
 namespace weir::fuzz {
 
-static StringRef classifyRace(StringRef message, ArrayRef<std::string> ops) {
+static StringRef classifyRace(StringRef message, ArrayRef<Operation *> ops) {
   if (message.contains("may still be"))
-    return "a result is not ready";
-  if (message.contains("the outside"))
-    return "an outside fence is not awaited";
-  if (llvm::any_of(ops, [](StringRef op) {
-        return op.ends_with("async.store") || op.ends_with("async.load");
-      }))
-    return "the host accesses what the device uses";
-  return message.contains("' reads bytes")
-             ? "a read does not wait for a write"
-             : "a write does not wait for an access";
+    return "what leaves the function is not ready";
+  if (llvm::any_of(ops, llvm::IsaPred<stream::AsyncStoreOp>))
+    return "a host store races with the device";
+  auto writesInPlace = [](Operation *op) {
+    return isa<StreamableOpInterface>(op) &&
+           llvm::any_of(op->getResults(), getTiedOperand);
+  };
+  return llvm::any_of(ops, writesInPlace) && !message.contains("the outside")
+             ? "an in-place write races with another access"
+             : "a resource is used before it is ready";
 }
 
-static StringRef classifyValue(ArrayRef<std::string> ops) {
-  StringRef first = ops.empty() ? "" : StringRef(ops.front());
-  return first == "stream.async.clone"  ? "a clone copies other bytes"
-         : first.starts_with("stream.") ? "device work reads other bytes"
-                                        : "a value differs";
+/// For each global, whether each of its accesses is a store.
+static std::map<StringRef, std::vector<bool>>
+listGlobalAccesses(ModuleOp module) {
+  std::map<StringRef, std::vector<bool>> accesses;
+  module.walk([&](Operation *op) {
+    if (auto name = op->getAttrOfType<FlatSymbolRefAttr>("global");
+        name && !isOpTriviallyDead(op))
+      accesses[name.getValue()].push_back(isa<util::GlobalStoreOp>(op));
+  });
+  return accesses;
+}
+
+static StringRef classifyValue(ArrayRef<Operation *> ops, ModuleOp before,
+                               ModuleOp after) {
+  auto later = listGlobalAccesses(after);
+  for (const auto &[name, accesses] : listGlobalAccesses(before))
+    if (accesses != later[name] &&
+        std::ranges::is_permutation(accesses, later[name]))
+      return "accesses to a global change places";
+  return !ops.empty() && isa<stream::AsyncCloneOp>(ops.front())
+             ? "a clone copies other bytes"
+             : "work reads other bytes";
 }
 
 Failure classifyFault(StringRef kind, StringRef message,
-                      ArrayRef<std::string> ops) {
+                      ArrayRef<Operation *> ops, ModuleOp before,
+                      ModuleOp after) {
   StringRef cause =
-      kind == "race"                    ? classifyRace(message, ops)
-      : kind == "value"                 ? classifyValue(ops)
-      : kind != "effect"                ? kind
+      kind == "race"          ? classifyRace(message, ops)
+      : kind == "value"       ? classifyValue(ops, before, after)
+      : kind == "cycle"       ? "ops wait for each other"
+      : kind == "dominance"   ? "a value is used where it is not defined"
+      : kind == "unscheduled" ? "work is left outside the execute regions"
+      : kind == "placement"   ? "work runs on another device"
       : message.contains("collective")  ? "collectives are out of order"
       : message.contains("in place of") ? "host effects change places"
                                         : "a host effect differs";
@@ -53,9 +77,10 @@ static std::string generalise(StringRef text) {
 }
 
 Failure classifyError(StringRef stage, StringRef message) {
-  StringRef gist = message.take_until(
-      [](char c) { return c == '\n' || c == '%' || c == '@' || c == ';'; });
-  return {"error", (stage + ": " + generalise(gist)).str(),
+  StringRef gist = message.take_until([](char c) {
+    return c == '\n' || c == '%' || c == '@' || c == '#' || c == ';';
+  });
+  return {"error", (stage + ": " + StringRef(generalise(gist)).trim()).str(),
           (stage + ": " + message).str()};
 }
 

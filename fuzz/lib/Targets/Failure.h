@@ -23,10 +23,10 @@ struct Failure {
 
 using Result = std::optional<Failure>;
 
-/// A fault that the simulator or the checker shows. `ops` are the names of the
-/// ops that it involves.
+/// A fault of `after` that the simulator or the checker shows, in `ops`.
 Failure classifyFault(StringRef kind, StringRef message,
-                      ArrayRef<std::string> ops);
+                      ArrayRef<Operation *> ops, ModuleOp before,
+                      ModuleOp after);
 
 /// An error that a compiler reports.
 Failure classifyError(StringRef stage, StringRef message);

@@ -8,6 +8,11 @@ namespace weir::fuzz {
 
 Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
   NamedFunctions outputs = getFunctions(after, before);
+  // As in the checker, what an added initializer serves is judged by its
+  // callers.
+  if (!getAddedInitializers(after, before).empty())
+    outputs.remove_if(
+        [](const auto &named) { return isOnlyCalled(named.second); });
   for (auto &[name, function] : getFunctions(before))
     for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
          ++inputs.seed) {
@@ -18,25 +23,27 @@ Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
       if (comparison.faults.empty())
         continue;
       const sim::Fault &fault = comparison.faults.front();
-      SmallVector<std::string> ops;
-      for (Operation *op : fault.ops)
-        if (op)
-          ops.emplace_back(op->getName().getStringRef());
       return classifyFault(
           fault.kind,
           formatv("@{0}, seed {1}: {2}", name, inputs.seed, fault.message)
               .str(),
-          ops);
+          llvm::filter_to_vector(fault.ops, [](Operation *op) { return op; }),
+          before, after);
     }
   return std::nullopt;
 }
 
-static Failure classify(const Fault &fault) {
-  return classifyFault(
-      fault.kind, fault.message,
-      llvm::map_to_vector(fault.steps, [](const FaultStep &step) {
-        return StringRef(step.text).split(' ').first.str();
-      }));
+static Failure classify(const Fault &fault, ModuleOp before, ModuleOp after) {
+  SmallVector<Operation *> ops;
+  for (const FaultStep &step : fault.steps)
+    after.walk([&](Operation *op) {
+      if (op->getLoc() != step.location ||
+          !StringRef(step.text).starts_with(describe(op)))
+        return WalkResult::advance();
+      ops.push_back(op);
+      return WalkResult::interrupt();
+    });
+  return classifyFault(fault.kind, fault.message, ops, before, after);
 }
 
 Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
@@ -47,7 +54,7 @@ Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
   for (const FunctionReport &function : report->functions) {
     if (function.faults.empty())
       continue;
-    Failure failure = classify(function.faults.front());
+    Failure failure = classify(function.faults.front(), before, after);
     failure.message.clear();
     llvm::raw_string_ostream message(failure.message);
     printReport(message, function, {});
@@ -59,7 +66,7 @@ Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
 Result findUnscheduled(ModuleOp module) {
   for (FunctionOpInterface function : getFunctions(module).values())
     for (const Fault &fault : checkScheduled(function))
-      return classify(fault);
+      return classify(fault, module, module);
   return std::nullopt;
 }
 

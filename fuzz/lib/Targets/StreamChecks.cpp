@@ -38,22 +38,26 @@ Result checkBySimulating(const Trial &trial, ModuleOp program) {
   });
 }
 
-static Result checkIdempotence(ModuleOp scheduled) {
-  Compilation again = schedule(scheduled);
+/// Checks that scheduling `input`, with remarks, gives `scheduled`.
+static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
+                          StringRef property) {
+  Compilation again = Compiler().run(
+      input, onFunctions(kExecutionPass + "{explain}," + kConcurrencyPass));
   if (!again.module ||
       OperationEquivalence::isEquivalentTo(
           scheduled, *again.module, OperationEquivalence::IgnoreLocations))
     return again.failure;
-  return Failure{"error", "not idempotent",
-                 "scheduling the schedule again changes it"};
+  return Failure{"error", ("not " + property).str(),
+                 ("scheduling is not " + property).str()};
 }
 
 Result checkByProving(const Trial &trial, ModuleOp program) {
   return checkScheduler(trial, program, [&](ModuleOp after) {
     Result failure = prove(program, after, {.timeoutSeconds = 5});
-    return failure || !trial.compiler.getFlags().empty()
-               ? failure
-               : checkIdempotence(after);
+    if (failure || !trial.compiler.getFlags().empty())
+      return failure;
+    failure = checkRepeat(program, after, "deterministic");
+    return failure ? failure : checkRepeat(after, after, "idempotent");
   });
 }
 

@@ -56,4 +56,15 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
   return functions;
 }
 
+bool isOnlyCalled(FunctionOpInterface function) {
+  if (SymbolTable::getSymbolVisibility(function) !=
+      SymbolTable::Visibility::Private)
+    return false;
+  auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
+  return uses && !uses->empty() &&
+         llvm::all_of(*uses, [](const SymbolTable::SymbolUse &use) {
+           return isa<CallOpInterface>(use.getUser());
+         });
+}
+
 } // namespace weir

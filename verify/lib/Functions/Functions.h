@@ -22,6 +22,9 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original = {});
 SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
                                                       Operation *original);
 
+/// Whether `function` is private, and used, and used only by calls.
+bool isOnlyCalled(FunctionOpInterface function);
+
 } // namespace weir
 
 #endif // WEIR_FUNCTIONS_H

@@ -145,10 +145,11 @@ static void runSlice(Machine &machine, AsyncSliceOp op) {
 static void runTransfer(Machine &machine, AsyncTransferOp op) {
   Command &command =
       copyToFresh(machine, op, 0, machine.getIndex(op.getSourceSize()));
-  if (op.getExecutionAffinityAttr())
-    return;
-  command.allowed[0] = toPlace(machine, op.getSourceAffinityAttr());
-  command.allowed[1] = toPlace(machine, op.getTargetAffinityAttr());
+  std::array ends = {toPlace(machine, op.getSourceAffinityAttr()),
+                     toPlace(machine, op.getTargetAffinityAttr())};
+  // It may run at either end, unless it or its region names a third place.
+  if (!op.getExecutionAffinityAttr() && llvm::is_contained(ends, command.place))
+    llvm::copy(ends, command.allowed);
 }
 
 static void runUpdate(Machine &machine, AsyncUpdateOp op) {

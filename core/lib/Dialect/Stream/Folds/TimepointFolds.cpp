@@ -96,13 +96,27 @@ static bool isHandedOut(OpOperand &use) {
          isa<FunctionOpInterface>(user->getParentOp());
 }
 
+/// Whether the caller can wait for `timepoint`, whenever its block has run.
+static bool reachesCaller(Value timepoint) {
+  return llvm::any_of(timepoint.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (user->getBlock() != timepoint.getParentBlock())
+      return false;
+    if (isa<TimepointJoinOp, TimepointExportOp>(user))
+      return llvm::any_of(user->getResults(), reachesCaller);
+    return isa<TimepointChainExternalOp>(user) || isHandedOut(use);
+  });
+}
+
 static LogicalResult barrierOfAwait(TimepointBarrierOp op,
                                     PatternRewriter &rewriter) {
   auto await = op.getResource().getDefiningOp<TimepointAwaitOp>();
   if (!await || await.getSync() || !hasNoWriteBetween(await, op))
     return failure();
-  // Users in this function still need the host's wait.
-  bool staysHere = !llvm::all_of(op.getResult().getUses(), isHandedOut);
+  // Users in this function still need the host's wait, and so does a caller
+  // who gets no timepoint.
+  bool staysHere = !llvm::all_of(op.getResult().getUses(), isHandedOut) ||
+                   !reachesCaller(op.getResultTimepoint());
   Value resource =
       staysHere ? op.getResource() : getTiedOperand(op.getResource())->get();
   rewriter.replaceOp(op, {resource, await.getAwaitTimepoint()});

@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+exec "$SRC/weir/ci/oss-fuzz/build.sh"

@@ -1,0 +1,77 @@
+// RUN: weir-opt %s --iree-stream-schedule-execution --iree-stream-schedule-concurrency \
+// RUN:   --iree-stream-partitioning-favor=max-concurrency -o %t.mlir
+// RUN: FileCheck %s < %t.mlir
+// RUN: weir-verify %s %t.mlir --expect-scheduled
+// RUN: weir-opt %t.mlir --iree-stream-schedule-execution --iree-stream-schedule-concurrency \
+// RUN:   --iree-stream-partitioning-favor=max-concurrency | diff %t.mlir -
+
+!r = !stream.resource<transient>
+
+// CHECK-LABEL: @writes_to_separate_bytes_share_a_wave
+// CHECK: stream.async.concurrent
+// CHECK-NEXT: stream.async.fill
+// CHECK-NEXT: stream.async.fill
+// CHECK-NEXT: stream.yield
+util.func @writes_to_separate_bytes_share_a_wave(%a: !r, %v: i32) -> !r {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %c16 = arith.constant 16 : index
+  %b = stream.async.fill %v, %a[%c0 to %c8 for %c8] : i32 -> %a as !r{%c16}
+  %c = stream.async.fill %v, %b[%c8 to %c16 for %c8] : i32 -> %b as !r{%c16}
+  util.return %c : !r
+}
+
+// CHECK-LABEL: @writes_that_may_overlap_do_not
+// CHECK-NOT: stream.async.concurrent
+util.func @writes_that_may_overlap_do_not(%a: !r, %v: i32, %w: i32, %from: index) -> !r {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %c16 = arith.constant 16 : index
+  %to = arith.addi %from, %c8 : index
+  %b = stream.async.fill %v, %a[%c0 to %c8 for %c8] : i32 -> %a as !r{%c16}
+  %c = stream.async.fill %w, %b[%from to %to for %c8] : i32 -> %b as !r{%c16}
+  util.return %c : !r
+}
+
+// CHECK-LABEL: @readers_share_a_wave_before_the_write
+// CHECK: scf.if
+// CHECK: stream.async.concurrent
+// CHECK-NEXT: @ex::@left
+// CHECK-NEXT: @ex::@right
+// CHECK-NEXT: stream.yield
+// CHECK: stream.async.fill
+util.func @readers_share_a_wave_before_the_write(%a: !r, %n: index, %v: i32, %p: i1) -> (!r, !r, !r) {
+  %z = arith.constant 0 : index
+  %all:3 = scf.if %p -> (!r, !r, !r) {
+    %b = stream.async.dispatch @ex::@left(%a[%z to %n for %n]) : (!r{%n}) -> !r{%n}
+    %c = stream.async.dispatch @ex::@right(%a[%z to %n for %n]) : (!r{%n}) -> !r{%n}
+    %d = stream.async.fill %v, %a[%z to %n for %n] : i32 -> %a as !r{%n}
+    scf.yield %b, %c, %d : !r, !r, !r
+  } else {
+    scf.yield %a, %a, %a : !r, !r, !r
+  }
+  util.return %all#0, %all#1, %all#2 : !r, !r, !r
+}
+
+// CHECK-LABEL: @the_attribute_overrules_the_flag
+// CHECK-NOT: stream.async.concurrent
+util.func @the_attribute_overrules_the_flag(%n: index) -> (!r, !r)
+    attributes {stream.partitioning = #stream.partitioning_config<"debug">} {
+  %a = stream.async.dispatch @ex::@left() : () -> !r{%n}
+  %b = stream.async.dispatch @ex::@right() : () -> !r{%n}
+  util.return %a, %b : !r, !r
+}
+
+// CHECK-LABEL: @a_clone_stays_out_of_a_loop
+// CHECK: stream.async.clone
+// CHECK: scf.for
+util.func @a_clone_stays_out_of_a_loop(%a: !r, %start: !r, %n: index) -> !r {
+  %z = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %copy = stream.async.clone %a : !r{%n} -> !r{%n}
+  %last = scf.for %i = %z to %n step %one iter_args(%state = %start) -> !r {
+    %next = stream.async.dispatch @ex::@step(%state[%z to %n for %n], %copy[%z to %n for %n]) : (!r{%n}, !r{%n}) -> !r{%n}
+    scf.yield %next : !r
+  }
+  util.return %last : !r
+}
