@@ -25,9 +25,12 @@ def make_inputs(source: str) -> list[str]:
     choices = random.Random(0)
     inputs = []
     for kind in re.findall(r"%\w+: ([\w<>?]+)", re.findall(r"@main\((.*?)\) ->", source, re.DOTALL)[0]):
+        if kind == "index":
+            inputs.append("6")
+            continue
         shape = kind.removeprefix("tensor<").removesuffix(">").replace("?", "3")
         values = (f"{choices.uniform(-1, 1):.3f}" for _ in range(prod(map(int, shape.split("x")[:-1]))))
-        inputs.append("6" if kind == "index" else f"{shape}={' '.join(values)}")
+        inputs.append(f"{shape}={' '.join(values)}")
     return inputs
 
 

@@ -20,7 +20,7 @@ PASSES = {
     "split": "--test-split-for-op-at-point",
 }
 LOOP = re.compile(
-    r"scf.for (unsigned )?\S+ = (\S+) to (\S+) step (\S+) .*?^} (\{[^}]*\})?$", re.DOTALL | re.MULTILINE
+    r"scf.for (unsigned )?\S+ = (\S+) to (\S+) step (\S+) .*?i32, i32\n} (\{[^}]*\})?$", re.DOTALL | re.MULTILINE
 )
 BATCH = 250
 

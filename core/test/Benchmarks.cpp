@@ -33,7 +33,7 @@ static std::string writeProgram(int64_t ops) {
   return text;
 }
 
-using Step = void (*)(FunctionOpInterface);
+using Stage = void (*)(FunctionOpInterface);
 
 static void skip(FunctionOpInterface) {}
 static void plan(FunctionOpInterface function) {
@@ -43,7 +43,7 @@ static void schedule(FunctionOpInterface function) {
   benchmark::DoNotOptimize(scheduleExecution(function, /*explains=*/false));
 }
 
-static void measure(benchmark::State &state, Step prepare, Step step) {
+static void measure(benchmark::State &state, Stage prepare, Stage step) {
   std::unique_ptr<MLIRContext> context = createContext();
   OwningOpRef<ModuleOp> input =
                             parseModule(*context, writeProgram(state.range()),

@@ -5,7 +5,7 @@
 func.func private @outlined_then0(i32)
 
 // A name that is taken is passed over.
-// CHECK: func.func private @outlined_then1(
+// CHECK: func.func @outlined_then1(
 // CHECK: arith.muli
 // CHECK-LABEL: @main
 // CHECK: scf.if

@@ -6,7 +6,7 @@
 // CHECK-DAG: boundary: this partition cannot join the one before it on its device: 'stream.async.load' runs between them
 // CHECK-DAG: wait: the host waits for an earlier partition
 // CHECK-DAG: 'stream.async.load' uses the result of 'stream.async.transfer'
-// CHECK-DAG: 2 partitions{{.*}}gap{{.*}}0
+// CHECK-DAG: partitions: 2, fewest: 2, gap: 0
 // CHECK: proved
 
 // JSON: "fewest": 2
