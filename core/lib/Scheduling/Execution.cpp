@@ -10,8 +10,11 @@ planExecution(FunctionOpInterface function, bool explains) {
   StorageAnalysis storage(function);
   sinkCheapOps(function, storage, explains);
 
+  SmallVector<Block *> blocks = getHostBlocks(function);
   std::vector<BlockSchedule> schedules;
-  for (Block *block : getHostBlocks(function)) {
+  // Growing would copy each schedule, since moving one may throw.
+  schedules.reserve(blocks.size());
+  for (Block *block : blocks) {
     FailureOr<BlockSchedule> schedule = planBlock(*block, storage, barriers);
     if (failed(schedule))
       return failure();
