@@ -1,3 +1,8 @@
+if(WEIR_SANITIZE)
+  # Tracing comparisons takes a quarter of an oracle's time, and its operands are no bytes of the input.
+  add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth)
+endif()
+
 # The simulator and the prover share nothing but the IR, so that each can catch the other out.
 weir_library(WeirSimulator lib/Simulator/*.cpp lib/Functions/*.cpp)
 target_link_libraries(WeirSimulator PUBLIC WeirDialects)

@@ -28,8 +28,7 @@ for program in "$tools"/weir-fuzz-*; do
   mkdir -p "$seeds"
   cp corpus/seeds/*.mlir "$seeds"
   for seed in {1..32}; do
-    LD_LIBRARY_PATH=$OUT/lib ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0 \
-      LLVM_PROFILE_FILE=/dev/null "$tools/weir-fuzz" gen --seed "$seed" --ops "$seed" \
+    LD_LIBRARY_PATH=$OUT/lib LLVM_PROFILE_FILE=/dev/null "$tools/weir-fuzz" gen --seed "$seed" --ops "$seed" \
       --profile "${profiles[${name#weir-fuzz-}]:-all}" > "$seeds/$seed.mlir"
   done
   python3 -m zipfile -c "$OUT/${name}_seed_corpus.zip" "$seeds"/*

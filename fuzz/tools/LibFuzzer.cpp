@@ -10,7 +10,6 @@
 using namespace weir;
 using namespace weir::fuzz;
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer chooses these names.
 extern "C" const char *weirTargetName();
 extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
 
@@ -156,6 +155,17 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *first,
   return store(ArrayRef(head).take_front(kMaxChoices), out, maxSize);
 }
 
+/// Sets defaults, which the caller's flags overrule. With so many features,
+/// the entropic schedule takes a third of the time. A context's growth looks
+/// like a leak after each input, so leaks are looked for at exit.
+extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
+  static std::vector<const char *> words(*argv, *argv + *argc + 1);
+  words.insert(words.begin() + 1, {"-entropic=0", "-detect_leaks=0"});
+  *argc = static_cast<int>(words.size() - 1);
+  *argv = const_cast<char **>(words.data());
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   StringRef text = toText(data, size);
   Result failure = getSubject().run(takeContext(), text, countShapes);
@@ -169,12 +179,3 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   orExit(fileFinding(llvm::fromHex(*findings), getSubject(), text, *failure));
   return -1;
 }
-
-// MLIR's libraries are not instrumented, so ASan cannot see how they use
-// containers and allocators that we share with them.
-extern "C" const char *
-__asan_default_options() { // NOLINT(bugprone-reserved-identifier)
-  return "allow_user_poisoning=0:detect_container_overflow=0:malloc_context_"
-         "size=8";
-}
-// NOLINTEND(readability-identifier-naming)

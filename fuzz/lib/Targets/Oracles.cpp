@@ -64,7 +64,7 @@ Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
 }
 
 Result findUnscheduled(ModuleOp module) {
-  for (FunctionOpInterface function : getFunctions(module).values())
+  for (auto [name, function] : getFunctions(module))
     for (const Fault &fault : checkScheduled(function))
       return classify(fault, module, module);
   return std::nullopt;
