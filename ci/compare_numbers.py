@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles real programs with IREE's scheduler and with ours, runs both on the CPU, and compares the results."""
+"""Compiles real programs with IREE's scheduler and with ours, and compares their results on the CPU."""
 
 import argparse
 import os

@@ -23,7 +23,9 @@ def run_page(page: Path, folder: str) -> None:
     script = "".join(text for kind, text in blocks if kind == "sh")
     if subprocess.run(["bash", "-euxo", "pipefail", "-c", script], cwd=folder).returncode:
         sys.exit(f"a command of {page} failed")
-    for command, shown in (text.removeprefix("$ ").split("\n", 1) for kind, text in blocks if kind == "console"):
+    for command, shown in (
+        text.removeprefix("$ ").split("\n", 1) for kind, text in blocks if kind == "console"
+    ):
         printed = subprocess.run(["bash", "-c", command], cwd=folder, capture_output=True, text=True).stdout
         if printed != shown:
             sys.exit(f"{page} shows other output than this, of `{command}`:\n{printed}")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs generated loops under mlir-runner, before and after our scf utilities, and compares what they print."""
+"""Runs generated loops under mlir-runner, before and after our scf utilities, and compares the results."""
 
 import argparse
 import itertools
@@ -20,9 +20,37 @@ PASSES = {
     "split": "--test-split-for-op-at-point",
 }
 LOOP = re.compile(
-    r"scf.for (unsigned )?\S+ = (\S+) to (\S+) step (\S+) .*?i32, i32\n} (\{[^}]*\})?$", re.DOTALL | re.MULTILINE
+    r"scf.for (unsigned )?\S+ = (\S+) to (\S+) step (\S+) .*?i32, i32\n} (\{[^}]*\})?$",
+    re.DOTALL | re.MULTILINE,
 )
 BATCH = 250
+CELLS = "memref<i32>, memref<i32>"
+FRAME = """
+func.func private @printI64(i64)
+func.func private @printNewline()
+func.func private @take(%cell: memref<i32>) {
+  %value = memref.load %cell[] : memref<i32>
+  %wide = arith.extui %value : i32 to i64
+  call @printI64(%wide) : (i64) -> ()
+  call @printNewline() : () -> ()
+  %seven = arith.constant 7 : i32
+  memref.store %seven, %cell[] : memref<i32>
+  return
+}
+func.func private @show(%result: i32, %left: memref<i32>, %right: memref<i32>) {
+  call @take(%right) : (memref<i32>) -> ()
+  call @take(%left) : (memref<i32>) -> ()
+  memref.store %result, %left[] : memref<i32>
+  call @take(%left) : (memref<i32>) -> ()
+  return
+}
+func.func @main() {
+  %left = memref.alloca() : memref<i32>
+  %right = memref.alloca() : memref<i32>
+  %seven = arith.constant 7 : i32
+  memref.store %seven, %left[] : memref<i32>
+  memref.store %seven, %right[] : memref<i32>
+"""
 
 
 def pick_arguments(program: str, kind: str, choices: random.Random) -> list[int] | None:
@@ -78,8 +106,9 @@ def make_cases(variant: str) -> Iterator[tuple[str, str]]:
                 continue
             types = [kind] * 4 + ["i32", "i1"]
             lines = [f"%a{at} = arith.constant {numbers[at]} : {types[at]}" for at in range(6)]
+            signature = f"({', '.join(types)}, {CELLS}) -> i32"
             lines += [
-                f"%r = func.call @case(%a0, %a1, %a2, %a3, %a4, %a5, %left, %right) : ({', '.join(types)}, {CELLS}) -> i32",
+                f"%r = func.call @case(%a0, %a1, %a2, %a3, %a4, %a5, %left, %right) : {signature}",
                 f"func.call @show(%r, %left, %right) : (i32, {CELLS}) -> ()",
             ]
             function = program.split("\n", 1)[1].rsplit("}", 1)[0]
@@ -94,35 +123,6 @@ def divides_by_zero(program: str, numbers: list[int]) -> bool:
         ).returncode
         != 0
     )
-
-
-CELLS = "memref<i32>, memref<i32>"
-FRAME = """
-func.func private @printI64(i64)
-func.func private @printNewline()
-func.func private @take(%cell: memref<i32>) {
-  %value = memref.load %cell[] : memref<i32>
-  %wide = arith.extui %value : i32 to i64
-  call @printI64(%wide) : (i64) -> ()
-  call @printNewline() : () -> ()
-  %seven = arith.constant 7 : i32
-  memref.store %seven, %cell[] : memref<i32>
-  return
-}
-func.func private @show(%result: i32, %left: memref<i32>, %right: memref<i32>) {
-  call @take(%right) : (memref<i32>) -> ()
-  call @take(%left) : (memref<i32>) -> ()
-  memref.store %result, %left[] : memref<i32>
-  call @take(%left) : (memref<i32>) -> ()
-  return
-}
-func.func @main() {
-  %left = memref.alloca() : memref<i32>
-  %right = memref.alloca() : memref<i32>
-  %seven = arith.constant 7 : i32
-  memref.store %seven, %left[] : memref<i32>
-  memref.store %seven, %right[] : memref<i32>
-"""
 
 
 def link(cases: list[tuple[str, str]]) -> str:
