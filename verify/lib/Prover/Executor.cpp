@@ -161,8 +161,10 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
     if (!isa<stream::TimepointType>(one.type))
       for (Term part : parts)
         summary.observables.push_back({"value", one.name, part, exit});
-    if (one.sym.ref.cell)
+    if (one.sym.ref.cell) {
       checkLeaving(exit, terms.truth(true), one.name, one.sym.ref, observers);
+      checkGuarded(exit, one.name, one.sym.ref);
+    }
     if (one.sym.time)
       handOut(one.sym.time, "");
   }

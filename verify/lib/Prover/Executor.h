@@ -122,6 +122,7 @@ private:
   void checkFences();
   /// Checks that storage which leaves is ready as early as in the input. Its
   /// receiver looks no sooner than `start`.
+  void checkGuarded(Operation *exit, const std::string &name, const Ref &ref);
   void checkLeaving(Operation *op, Term site, const Twine &name, const Ref &ref,
                     ArrayRef<Observer> observers, Time start = nullptr);
   /// Checks that `observer` still comes after what the caller passed in.
@@ -171,6 +172,9 @@ private:
   Origin context = 0;
   SmallVector<Operation *> callStack;
   unsigned loopDepth = 0;
+  /// A loop forgets its finished writes, and so whether they came in time for a
+  /// fence of the caller.
+  bool loopsAfterSignal = false;
   uint64_t steps = 0;
   /// The region and wave that the current op is in.
   Actor where;

@@ -100,7 +100,8 @@ void Heap::check(SmallVectorImpl<Pending> &list, const Pending &next) {
   llvm::erase_if(list, [&](const Pending &earlier) {
     bool isDroppable = earlier.serial > start;
     if (earlier.actor.time->isPast)
-      return isDroppable;
+      return isDroppable &&
+             (!keepsFinishedWrites || earlier.mode == Pending::Read);
     if (earlier.mode == Pending::Due)
       return false;
     bool sharesWave = next.actor.wave &&
@@ -162,15 +163,21 @@ void Heap::access(Cell *cell, Range range, Pending::Mode mode,
     check(cell->writes, next);
   if (mode == Pending::Write)
     check(cell->reads, next);
+  if (keepsFinishedWrites && mode == Pending::Write && !actor.time) {
+    next.actor.time = timeline.create(
+        nullptr, {{timeline.getHost(), nullptr, /*isHostOrder=*/true}});
+    timeline.wait(next.actor.time, nullptr);
+  }
   addPending(cell, next);
   for (auto [alias, condition] : cell->aliases)
-    addPending(alias, {mode, actor, range, terms.both(getPath(), condition)});
+    addPending(alias,
+               {mode, next.actor, range, terms.both(getPath(), condition)});
   if (mode == Pending::Read || mode == Pending::OutsideWrite)
     return;
   forEachOverlapping(cell, [&](Cell *other) {
     Pending anywhere{
         mode,
-        actor,
+        next.actor,
         {},
         terms.both(getPath(), terms.negate(getAliasing(cell, other)))};
     if (mode == Pending::Write)
@@ -220,6 +227,19 @@ void Heap::write(const Ref &ref, Range range, Term source, const Actor &actor,
 
 Term Heap::isReadyAt(const Ref &ref, Time time, bool includeOutside,
                      Operation **culprit) {
+  return areWritesDone(ref, includeOutside, culprit, [&](Time end) {
+    return timeline.coversWithHost(time, end);
+  });
+}
+
+Term Heap::isWrittenBefore(const Ref &ref, Time time, Operation **culprit) {
+  return areWritesDone(ref, /*includeOutside=*/true, culprit,
+                       [&](Time end) { return timeline.covers(time, end); });
+}
+
+Term Heap::areWritesDone(const Ref &ref, bool includeOutside,
+                         Operation **culprit,
+                         function_ref<Term(Time)> isCovered) {
   Term isReady = terms.truth(true);
   for (const Pending &write : ref.cell->writes) {
     if ((write.mode == Pending::OutsideWrite && !includeOutside) ||
@@ -227,8 +247,7 @@ Term Heap::isReadyAt(const Ref &ref, Time time, bool includeOutside,
       continue;
     Term conflict = terms.both(terms.both(getPath(), write.guard),
                                overlap(write.range, {ref.offset, ref.size}));
-    Term isDone = terms.implies(
-        conflict, timeline.coversWithHost(time, write.actor.time));
+    Term isDone = terms.implies(conflict, isCovered(write.actor.time));
     if (!isDone->isTrue())
       *culprit = write.actor.op;
     isReady = terms.both(isReady, isDone);
@@ -262,7 +281,8 @@ Heap::Changes Heap::closeScope() {
                ->isTrue();
   };
   for (Cell *cell : changes.touched) {
-    llvm::erase_if(cell->writes, isFinished);
+    if (!keepsFinishedWrites)
+      llvm::erase_if(cell->writes, isFinished);
     llvm::erase_if(cell->reads, isFinished);
   }
   if (scopes.size() > 1)

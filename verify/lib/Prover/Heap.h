@@ -143,6 +143,9 @@ public:
   /// Whether the writes to `ref` are done by `time`, or by the host's moment.
   Term isReadyAt(const Ref &ref, Time time, bool includeOutside,
                  Operation **culprit);
+  /// Whether they are done by `time` alone. That needs `keepsFinishedWrites`
+  /// from the point where the host let `time` go.
+  Term isWrittenBefore(const Ref &ref, Time time, Operation **culprit);
   /// The moment at which the writes to `ref` so far are done.
   Time getReadyTime(const Ref &ref, Operation *op);
 
@@ -171,6 +174,9 @@ public:
   /// `a` where `condition` holds, and otherwise `b`.
   Sym merge(Term condition, const Sym &a, const Sym &b, Origin origin);
 
+  /// Remembers the writes that the host has made or waited for, too.
+  bool keepsFinishedWrites = false;
+
 private:
   struct Scope {
     Term path;
@@ -180,6 +186,8 @@ private:
 
   Cell *mergeCells(Term condition, Cell *a, Cell *b, Origin origin);
   Term overlap(Range a, Range b);
+  Term areWritesDone(const Ref &ref, bool includeOutside, Operation **culprit,
+                     function_ref<Term(Time)> isCovered);
   void check(SmallVectorImpl<Pending> &list, const Pending &next);
   void forEachOverlapping(Cell *cell, function_ref<void(Cell *)> visit);
 

@@ -27,6 +27,8 @@ public:
             {executor.getOrigin(loop.op, origin), slot, slot->value});
 
     llvm::SaveAndRestore nested(executor.loopDepth, depth);
+    executor.loopsAfterSignal |= heap.keepsFinishedWrites;
+    llvm::SaveAndRestore forgets(heap.keepsFinishedWrites, false);
     heap.openScope(terms.truth(true));
     start = heap.getChanges().start;
     enterTrip();

@@ -35,6 +35,7 @@ Actor Executor::recordWork(Operation *op, Term fingerprint, bool writes) {
   record.lastAssert = lastAssert;
   record.writes = writes;
   record.isUnused = setting.bodies.isUnused(op);
+  record.path = heap.getPath();
   summary.work.push_back(record);
   return makeActor(op, fingerprint);
 }

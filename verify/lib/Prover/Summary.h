@@ -46,6 +46,7 @@ struct WorkRecord {
   /// Whether it writes in place.
   bool writes;
   bool isUnused = false;
+  Term path = nullptr;
 };
 
 struct Recurrence {

@@ -131,6 +131,9 @@ LogicalResult Executor::signal(Operation *op, Time fence, Time when) {
                  false,
                  /*isWeak=*/lessons.reusedFences.contains(state.origin)});
   heap.assign(state.isSignalled, terms.truth(true));
+  if (llvm::any_of(givenMoments,
+                   [&](const Observer &given) { return given.time == fence; }))
+    (loopDepth ? loopsAfterSignal : heap.keepsFinishedWrites) = true;
   // Whoever got a fence of ours earlier is waiting for this.
   if (fence->op && !state.isHandedOut->isFalse())
     heap.assign(trace, terms.apply("late signal", kBytes, trace->value.term));
@@ -176,6 +179,31 @@ void Executor::checkLeaving(Operation *op, Term site, const Twine &name,
          (name + " may still be written when " + observer.name + " is reached")
              .str(),
          {writer, op}});
+  }
+}
+
+/// The caller may have queued work behind its fence before we return. So for
+/// what the fence guards, a later wait of the host makes up for nothing.
+void Executor::checkGuarded(Operation *exit, const std::string &name,
+                            const Ref &ref) {
+  for (const Observer &given : givenMoments) {
+    if (!given.time->isFence || given.time->links.empty())
+      continue;
+    Operation *writer = exit;
+    Term holds = heap.isWrittenBefore(ref, given.time, &writer);
+    if (isBefore())
+      holds = terms.both(holds,
+                         terms.negate(heap.isReadyAt(
+                             ref, nullptr, /*includeOutside=*/true, &writer)));
+    else if (loopsAfterSignal)
+      holds = terms.truth(false);
+    addDuty({"race",
+             terms.truth(true),
+             name + " before " + given.name,
+             heap.getPath(),
+             holds,
+             name + " may be written after " + given.name + " is signalled",
+             {writer, exit}});
   }
 }
 

@@ -56,20 +56,50 @@ static bool isAllowed(const WorkRecord &actual, const WorkRecord &wanted) {
          isWithin(actual.device, wanted.otherDevice);
 }
 
+static std::vector<Fault> makeFault(const WorkRecord &wanted,
+                                    const WorkRecord &actual) {
+  std::string device =
+      actual.device ? formatv("{0}", actual.device).str() : "any device";
+  return {{"placement",
+           "work runs on the wrong device",
+           {makeStep(wanted.op, formatv(" is placed on {0}", wanted.device)),
+            makeStep(actual.op, " runs on " + device)}}};
+}
+
+/// Equal work of another kind, or in another branch, does not stand in.
+static std::vector<Fault> checkPlacementByRole(const Summary &before,
+                                               const Summary &after,
+                                               const Induction &classes) {
+  using Role = std::tuple<Term, Term, unsigned>;
+  auto getRole = [&](const WorkRecord &work) {
+    return Role(classes.get(work.fingerprint),
+                work.path ? classes.get(work.path) : nullptr,
+                isa<stream::AsyncSplatOp, stream::AsyncConstantOp>(work.op));
+  };
+  DenseMap<Role, std::array<Group, 2>> roles;
+  for (auto [side, summary] : llvm::enumerate(std::array{&before, &after}))
+    for (const WorkRecord &work : summary->work)
+      roles[getRole(work)][side].push_back(&work);
+  for (const WorkRecord &actual : after.work) {
+    auto &[wanteds, peers] = roles[getRole(actual)];
+    if (llvm::any_of(wanteds, [&](const WorkRecord *wanted) {
+          return isAllowed(actual, *wanted);
+        }))
+      continue;
+    for (const WorkRecord *wanted : wanteds)
+      if (llvm::none_of(peers, [&](const WorkRecord *peer) {
+            return isAllowed(*peer, *wanted);
+          }))
+        return makeFault(*wanted, actual);
+  }
+  return {};
+}
+
 std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
                                   const Induction &classes) {
   if (llvm::none_of(before.work,
                     [](const WorkRecord &work) { return work.device; }))
     return {};
-  auto makeFault = [](const WorkRecord &wanted, const WorkRecord &actual) {
-    std::string device =
-        actual.device ? formatv("{0}", actual.device).str() : "any device";
-    return std::vector<Fault>{
-        {"placement",
-         "work runs on the wrong device",
-         {makeStep(wanted.op, formatv(" is placed on {0}", wanted.device)),
-          makeStep(actual.op, " runs on " + device)}}};
-  };
   Counterparts counterparts(before, classes);
   DenseMap<Term, Group> actuals;
   for (const WorkRecord &actual : after.work) {
@@ -99,7 +129,7 @@ std::vector<Fault> checkPlacement(const Summary &before, const Summary &after,
         }))
       return makeFault(wanted, *group.front());
   }
-  return {};
+  return checkPlacementByRole(before, after, classes);
 }
 
 std::vector<Fault> checkAssertOrder(const Summary &before, const Summary &after,

@@ -169,3 +169,55 @@ util.func @memref_order(%m: memref<4xi32>, %i: index, %j: index, %x: i32) -> i32
   «|%v = memref.load %m[%i] : memref<4xi32>»
   util.return %v : i32
 }
+
+// A wait before the return is too late for the caller's fence.
+// CHECK: @early_signal: refuted
+util.func @early_signal(%a: !r, %n: index, %fence: !hal.fence) -> !r {
+  %z = arith.constant 0 : index
+  %now = stream.timepoint.immediate => !stream.timepoint
+  %b, %done = stream.async.execute with(%a as %in: !r{%n}) -> %a{%n} {
+    %out = stream.async.dispatch @ex::@k(%in[%z to %n for %n]) : (!r{%n}) -> %in{%n}
+    stream.yield %out : !r{%n}
+  } => !stream.timepoint
+  stream.timepoint.chain_external «%done|%now» => (%fence : !hal.fence)
+  %c = «util.optimization_barrier %b : !r|stream.timepoint.await %done => %b : !r{%n}»
+  util.return %c : !r
+}
+
+// CHECK: @signal_before_host_work: refuted
+util.func @signal_before_host_work(%a: !r, %n: index, %v: i32, %p: i1, %fence: !hal.fence) -> !r {
+  %z = arith.constant 0 : index
+  «|hal.fence.signal<%fence : !hal.fence>»
+  %b = scf.if %p -> !r {
+    %filled = stream.async.fill %v, %a[%z to %n for %n] : i32 -> %a as !r{%n}
+    scf.yield %filled : !r
+  } else {
+    scf.yield %a : !r
+  }
+  «%c, %due = stream.timepoint.barrier %b : !r{%n} => !stream.timepoint|»
+  «stream.timepoint.chain_external %due => (%fence : !hal.fence)|»
+  util.return «%c|%b» : !r
+}
+
+util.global private @left : !hal.device
+util.global private @right : !hal.device
+
+// Equal work that may run anywhere is no excuse.
+// CHECK: @copy_of_unplaced_splat: refuted
+util.func @copy_of_unplaced_splat(%n: index, %v: i32) -> (!r, !r) {
+  %a = stream.async.splat «|on(#hal.device.affinity<@left>)» %v : i32 -> !r{%n}
+  %b = stream.async.clone on(#hal.device.affinity<«@left|@right»>) %a : !r{%n} -> !r{%n}
+  util.return %a, %b : !r, !r
+}
+
+// CHECK: @devices_swapped_between_branches: refuted
+util.func @devices_swapped_between_branches(%n: index, %p: i1) -> !r {
+  %a = scf.if %p -> !r {
+    %x = stream.async.dispatch on(#hal.device.affinity<«@left|@right»>) @ex::@k() : () -> !r{%n}
+    scf.yield %x : !r
+  } else {
+    %y = stream.async.dispatch on(#hal.device.affinity<«@right|@left»>) @ex::@k() : () -> !r{%n}
+    scf.yield %y : !r
+  }
+  util.return %a : !r
+}
