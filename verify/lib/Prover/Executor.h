@@ -172,9 +172,9 @@ private:
   Origin context = 0;
   SmallVector<Operation *> callStack;
   unsigned loopDepth = 0;
-  /// A loop forgets its finished writes, and so whether they came in time for a
-  /// fence of the caller.
-  bool loopsAfterSignal = false;
+  /// A loop forgets its finished writes, and so whether they came in time for
+  /// these fences of the caller.
+  DenseSet<Time> signalledBeforeLoop;
   uint64_t steps = 0;
   /// The region and wave that the current op is in.
   Actor where;

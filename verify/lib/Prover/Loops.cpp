@@ -27,7 +27,9 @@ public:
             {executor.getOrigin(loop.op, origin), slot, slot->value});
 
     llvm::SaveAndRestore nested(executor.loopDepth, depth);
-    executor.loopsAfterSignal |= heap.keepsFinishedWrites;
+    for (const auto &given : executor.givenMoments)
+      if (given.time->isFence && !given.time->links.empty())
+        executor.signalledBeforeLoop.insert(given.time);
     llvm::SaveAndRestore forgets(heap.keepsFinishedWrites, false);
     heap.openScope(terms.truth(true));
     start = heap.getChanges().start;

@@ -131,9 +131,14 @@ LogicalResult Executor::signal(Operation *op, Time fence, Time when) {
                  false,
                  /*isWeak=*/lessons.reusedFences.contains(state.origin)});
   heap.assign(state.isSignalled, terms.truth(true));
-  if (llvm::any_of(givenMoments,
-                   [&](const Observer &given) { return given.time == fence; }))
-    (loopDepth ? loopsAfterSignal : heap.keepsFinishedWrites) = true;
+  if (llvm::any_of(givenMoments, [&](const Observer &given) {
+        return given.time == fence;
+      })) {
+    if (loopDepth)
+      signalledBeforeLoop.insert(fence);
+    else
+      heap.keepsFinishedWrites = true;
+  }
   // Whoever got a fence of ours earlier is waiting for this.
   if (fence->op && !state.isHandedOut->isFalse())
     heap.assign(trace, terms.apply("late signal", kBytes, trace->value.term));
@@ -195,7 +200,7 @@ void Executor::checkGuarded(Operation *exit, const std::string &name,
       holds = terms.both(holds,
                          terms.negate(heap.isReadyAt(
                              ref, nullptr, /*includeOutside=*/true, &writer)));
-    else if (loopsAfterSignal)
+    else if (signalledBeforeLoop.contains(given.time))
       holds = terms.truth(false);
     addDuty({"race",
              terms.truth(true),
