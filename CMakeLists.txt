@@ -27,6 +27,10 @@ add_subdirectory(verify)
 add_subdirectory(fuzz)
 include(ci/Install.cmake)
 
+# A test builds the example as a project of its own. This gives clang-tidy its flags.
+add_library(WeirExample OBJECT EXCLUDE_FROM_ALL docs/example/embed.cpp)
+target_link_libraries(WeirExample PRIVATE Weir::Core Weir::Verify)
+
 weir_lit_tests(core core/test/lit)
 weir_lit_tests(verify verify/test/lit)
 weir_lit_tests(fuzz fuzz/test/lit)

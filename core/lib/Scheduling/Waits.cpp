@@ -235,6 +235,26 @@ static bool endsFunction(Block *block) {
          block->hasNoSuccessors();
 }
 
+/// The awaits that later passes leave in `block`. Those sink an await to its
+/// users, hand it to a timeline op, or delete it along with dead users.
+static SmallVector<TimepointAwaitOp> getLastingAwaits(Block *block) {
+  SmallVector<TimepointAwaitOp> awaits;
+  DenseSet<Operation *> needingHost;
+  for (Operation &op : llvm::reverse(*block)) {
+    bool isNeeded = llvm::any_of(op.getUsers(), [&](Operation *user) {
+      return needingHost.contains(block->findAncestorOpInBlock(*user));
+    });
+    if (auto await = dyn_cast<TimepointAwaitOp>(op)) {
+      if (isNeeded || await.getSync())
+        awaits.push_back(await);
+    } else if (!isa<TimelineOpInterface, TimepointBarrierOp>(op) &&
+               (isNeeded || !wouldOpBeTriviallyDead(&op))) {
+      needingHost.insert(&op);
+    }
+  }
+  return awaits;
+}
+
 void Waits::applyExitWaits() {
   auto resolve = [&](Value timepoint) {
     while (Value replacement = replacedBarriers.lookup(timepoint))
@@ -246,20 +266,12 @@ void Waits::applyExitWaits() {
     if (endsFunction(timepoint.getParentBlock()))
       markReached(timepoint, timepoint.getParentBlock(), guarded);
 
-  // Folds sink an await to its users, and so past the end of this block.
-  auto staysInBlock = [](TimepointAwaitOp await) {
-    return await.getSync() || await->use_empty() ||
-           llvm::any_of(await->getUsers(), [&](Operation *user) {
-             return await->getBlock()->findAncestorOpInBlock(*user);
-           });
-  };
   DenseSet<Block *> scanned;
   for (auto [original, mustBlock] : llvm::reverse(exitWaits)) {
     Block *block = original.getParentBlock();
     if (scanned.insert(block).second)
-      for (TimepointAwaitOp await : block->getOps<TimepointAwaitOp>())
-        if (staysInBlock(await))
-          markReached(await.getAwaitTimepoint(), block, reached);
+      for (TimepointAwaitOp await : getLastingAwaits(block))
+        markReached(await.getAwaitTimepoint(), block, reached);
     Value timepoint = resolve(original);
     // A barrier that stays has no work of ours behind it.
     if (reached.contains(timepoint) ||

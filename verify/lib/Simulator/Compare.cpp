@@ -1,4 +1,5 @@
 #include "Simulator/Compare.h"
+#include "Dialect/Stream/AsyncOps.h"
 
 namespace weir::sim {
 
@@ -82,18 +83,30 @@ static void compareAssertOrder(Device &before, Device &after,
     return;
   // Of equal work, the earliest decides.
   DenseMap<Hash, size_t> earliest;
+  DenseMap<Hash, int64_t> missing;
   for (const Command &command : before.commands)
-    if (command.isGuardedByAsserts)
+    if (command.isGuardedByAsserts) {
       earliest.try_emplace(command.fingerprint, command.effectsBefore);
+      ++missing[command.fingerprint];
+    }
+  SmallVector<std::pair<const Command *, Operation *>> early;
   for (const Command &command : after.commands) {
+    if (!command.isGuardedByAsserts)
+      continue;
     auto [position, assertion] = passed[earliest.lookup(command.fingerprint)];
-    if (command.isGuardedByAsserts && command.effectsBefore < position)
+    if (command.effectsBefore < position)
+      early.emplace_back(&command, assertion);
+    else
+      --missing[command.fingerprint];
+  }
+  // If all of it also comes in time, the early work is equal by chance.
+  for (auto [command, assertion] : early)
+    if (missing[command->fingerprint] > 0)
       return faults.push_back(
           {"effect",
-           describe(command.op) +
+           describe(command->op) +
                " is submitted before an assert that it followed",
-           {assertion, command.op}});
-  }
+           {assertion, command->op}});
 }
 
 static void compareCollectives(Device &before, Device &after, Faults &faults) {
@@ -259,9 +272,22 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
     if (!isWanted)
       found->second.stray = &command;
   }
+  // Folds turn a write of a whole resource into a splat or a clone, which may
+  // equal other work by chance.
+  auto replacesWrite = [&](const Command &stray) {
+    return llvm::any_of(before.device.commands, [&](const Command &write) {
+      return isa<stream::AsyncFillOp, stream::AsyncUpdateOp,
+                 stream::AsyncCopyOp>(write.op) &&
+             write.kind == stray.kind && allows(&write, stray) &&
+             write.writes.front().length == stray.writes.front().length &&
+             llvm::none_of(after.device.commands, [&](const Command &kept) {
+               return kept.fingerprint == write.fingerprint;
+             });
+    });
+  };
   for (const auto &[fingerprint, work] : works)
     for (auto [wanted, isMet] : work.wanted)
-      if (work.stray && !isMet)
+      if (work.stray && !isMet && !replacesWrite(*work.stray))
         return faults.push_back(
             {"placement",
              describe(wanted->op) +

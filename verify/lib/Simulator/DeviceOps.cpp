@@ -103,9 +103,14 @@ static void runConstant(Machine &machine, AsyncConstantOp op) {
 }
 
 static Command &addFill(Machine &machine, Value pattern) {
-  Command &command =
-      addWork(machine, Command::Fill, machine.hashScalar(pattern));
-  command.data = toBytes(machine.getBits(pattern));
+  auto bytes = toBytes(machine.getBits(pattern));
+  // Folds narrow a pattern that repeats, and it is the same work after that.
+  ArrayRef<uint8_t> period = bytes;
+  while (period.size() > 1 && period.take_front(period.size() / 2) ==
+                                  period.drop_front(period.size() / 2))
+    period = period.take_front(period.size() / 2);
+  Command &command = addWork(machine, Command::Fill, hashOf(period));
+  command.data = std::move(bytes);
   return command;
 }
 

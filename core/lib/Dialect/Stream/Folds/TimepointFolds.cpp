@@ -108,10 +108,22 @@ static bool reachesCaller(Value timepoint) {
   });
 }
 
+/// Whether the work behind `await` has a result that only the host's wait makes
+/// ready.
+static bool servesOtherResults(TimepointAwaitOp await) {
+  Operation *work = await.getAwaitTimepoint().getDefiningOp();
+  return work && llvm::any_of(work->getResults(), [](Value result) {
+           return isResource(result) &&
+                  !llvm::all_of(result.getUsers(),
+                                llvm::IsaPred<TimelineOpInterface>);
+         });
+}
+
 static LogicalResult barrierOfAwait(TimepointBarrierOp op,
                                     PatternRewriter &rewriter) {
   auto await = op.getResource().getDefiningOp<TimepointAwaitOp>();
-  if (!await || await.getSync() || !hasNoWriteBetween(await, op))
+  if (!await || await.getSync() || !hasNoWriteBetween(await, op) ||
+      servesOtherResults(await))
     return failure();
   // Users in this function still need the host's wait, and so does a caller
   // who gets no timepoint.
