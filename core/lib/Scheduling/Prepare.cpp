@@ -76,7 +76,12 @@ BarrierUses simplifyForScheduling(FunctionOpInterface function) {
   SmallVector<AsyncBarrierOp> barriers;
   for (Block *block : llvm::reverse(blocks))
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
-      if (isRemovable(&op))
+      // A timepoint that nobody gets guards nothing.
+      if (auto guard = dyn_cast<TimepointBarrierOp>(op);
+          guard && guard.getResultTimepoint().use_empty()) {
+        guard.getResult().replaceAllUsesWith(guard.getResource());
+        op.erase();
+      } else if (isRemovable(&op))
         op.erase();
       else if (auto barrier = dyn_cast<AsyncBarrierOp>(op))
         barriers.push_back(barrier);

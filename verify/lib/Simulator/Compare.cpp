@@ -278,7 +278,8 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
     return llvm::any_of(before.device.commands, [&](const Command &write) {
       return isa<stream::AsyncFillOp, stream::AsyncUpdateOp,
                  stream::AsyncCopyOp>(write.op) &&
-             write.kind == stray.kind && allows(&write, stray) &&
+             (stray.kind == Command::Fill || stray.kind == Command::Copy) &&
+             allows(&write, stray) &&
              write.writes.front().length == stray.writes.front().length &&
              llvm::none_of(after.device.commands, [&](const Command &kept) {
                return kept.fingerprint == write.fingerprint;
