@@ -72,7 +72,10 @@ private:
   };
 
   void findAccesses() {
-    DenseMap<Value, View> views;
+    size_t count = body.getOperations().size();
+    ops.reserve(count);
+    accesses.reserve(2 * count);
+    DenseMap<Value, View> views(count);
     unsigned storageCount = 0;
     for (Value capture : body.getArguments())
       views[capture] = {storageCount++};
@@ -132,7 +135,7 @@ private:
   }
 
   void assignLevels(Favor favor) {
-    DenseMap<Operation *, unsigned> userLevels;
+    DenseMap<Operation *, unsigned> userLevels(ops.size());
     unsigned lastWork = 0, lastCollective = 0;
     ArrayRef<StorageAccess> rest = accesses;
     for (auto &[op, position, level, firstAccess] : llvm::reverse(ops)) {
