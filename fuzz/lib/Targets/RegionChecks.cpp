@@ -55,11 +55,13 @@ Result checkMotion(const Trial &trial, ModuleOp program) {
                            "transform.test.move_operand_deps %op before %point "
                            ": !transform.any_op, !transform.any_op")
                        .str();
-  return blame(movesValue ? "move_value_defns" : "move_operand_deps",
-               trial.compile(
-                   program, "transform-interpreter",
-                   [&](ModuleOp after) { return checkMeaning(program, after); },
-                   script));
+  Result failure = trial.compile(
+      program, "transform-interpreter",
+      [&](ModuleOp after) { return checkMeaning(program, after); }, script);
+  // MLIR's ops consume their handles, and so refuse a point within the op.
+  if (failure && StringRef(failure->message).contains("handle invalidated"))
+    return std::nullopt;
+  return blame(movesValue ? "move_value_defns" : "move_operand_deps", failure);
 }
 
 Result checkLoops(const Trial &trial, ModuleOp program) {
