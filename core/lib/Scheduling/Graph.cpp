@@ -122,12 +122,33 @@ private:
                                                                   : Role::Host;
   }
 
+  /// A transfer may run at either end. With no work to follow at its source, it
+  /// joins the work that uses it.
+  Attribute getPlacement(Operation *op) const {
+    Attribute own = cast<AffinityOpInterface>(op).getPlacement();
+    auto transfer = dyn_cast<AsyncTransferOp>(op);
+    if (!transfer || transfer.getExecutionAffinityAttr() ||
+        !transfer.getTargetAffinityAttr())
+      return own;
+    std::optional<NodeId> source = graph.getDefinition(transfer.getSource());
+    auto isWorkAtTarget = [&](Operation *user) {
+      return user->getBlock() == graph.block && isSchedulable(user) &&
+             !isa<AsyncTransferOp>(user) &&
+             cast<AffinityOpInterface>(user).getPlacement() ==
+                 transfer.getTargetAffinityAttr();
+    };
+    bool followsWork = source && graph.nodes[*source].role == Role::Work;
+    return !followsWork && llvm::any_of(op->getUsers(), isWorkAtTarget)
+               ? transfer.getTargetAffinityAttr()
+               : own;
+  }
+
   void addNode(Operation *op) {
     Node node{op, getRole(op)};
     if (node.role == Role::Work) {
       auto streamable = cast<StreamableOpInterface>(op);
       if (!streamable.isMetadata())
-        node.device = cast<AffinityOpInterface>(op).getPlacement();
+        node.device = getPlacement(op);
       if (!node.device && !streamable.isMetadata() &&
           !streamable.preferCloneToConsumers())
         node.device = defaultDevice;
@@ -187,6 +208,31 @@ private:
     });
   }
 
+  /// Whether `source` awaits arguments that the caller is still writing, and
+  /// `target` is a call that does not get them. No global holds such storage.
+  bool isOutOfReach(NodeId source, NodeId target, Place place) const {
+    auto await = dyn_cast<TimepointAwaitOp>(graph.nodes[source].op);
+    auto function = dyn_cast<FunctionOpInterface>(graph.block->getParentOp());
+    Operation *call = graph.nodes[target].op;
+    if (!await || !function || !graph.block->isEntryBlock() ||
+        SymbolTable::getSymbolVisibility(function) !=
+            SymbolTable::Visibility::Public ||
+        !storage.isOpaqueCall(call))
+      return false;
+    auto isGiven = [](Value value) {
+      while (isa_and_present<TensorImportOp, TimepointImportOp>(
+                 value.getDefiningOp()) &&
+             value.getDefiningOp()->getNumOperands())
+        value = value.getDefiningOp()->getOperand(0);
+      return isa<BlockArgument>(value);
+    };
+    return isGiven(await.getAwaitTimepoint()) &&
+           llvm::all_of(await.getResourceOperands(), isGiven) &&
+           llvm::none_of(call->getOperands(), [&](Value value) {
+             return storage.getPlace(value) == place;
+           });
+  }
+
   void addHazards(NodeId id, Access access) {
     Node &node = graph.nodes[id];
     History &history = histories[access.place];
@@ -194,7 +240,8 @@ private:
     auto dependOn = [&](NodeId source) {
       bool mustFinish =
           !isHostOnly && graph.nodes[source].role != Role::Host &&
-          (access.writes || !isHandedOver(source, id, access.place));
+          (access.writes || !(isHandedOver(source, id, access.place) ||
+                              isOutOfReach(source, id, access.place)));
       addEdge(source, id, mustFinish ? Edge::Hazard : Edge::Order,
               access.place);
     };
