@@ -2,6 +2,8 @@
 
 #include "llvm/Support/thread.h"
 
+#include <malloc.h>
+
 namespace weir {
 
 static unsigned maxNesting = 1000, maxInputMiB = 2048;
@@ -75,6 +77,8 @@ std::optional<DeepNesting> checkNesting(StringRef text) {
 int runWithDeepStack(function_ref<int()> tool) {
   constexpr uint64_t kBytesPerLevel = 128 << 10, kBaseBytes = 16 << 20,
                      kMostBytes = uint64_t{3} << 30;
+  // The heap of a second thread would grow by one system call a page.
+  mallopt(M_ARENA_MAX, 1);
   int status = 0;
   llvm::thread(std::optional<unsigned>(std::min(
                    kBaseBytes + kBytesPerLevel * maxNesting, kMostBytes)),
