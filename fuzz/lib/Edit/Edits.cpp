@@ -65,6 +65,17 @@ Value addArgument(Operation *op, Type type) {
   return function.getArguments().back();
 }
 
+void addResult(Value value) {
+  Block *block = value.getParentBlock();
+  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
+  if (!hasFreeSignature(function) || !block->getParent()->hasOneBlock() ||
+      failed(
+          function.insertResult(function.getNumResults(), value.getType(), {})))
+    return;
+  function->removeAttr("tied_operands");
+  block->back().insertOperands(block->back().getNumOperands(), value);
+}
+
 static Value findOperandFor(OpResult result) {
   if (OpOperand *tied = getTiedOperand(result);
       tied && isInterchangeable(tied->get(), result))

@@ -20,6 +20,8 @@ bool isInterchangeable(Value a, Value b);
 
 /// A new argument of the function around `op`. Null if it has callers.
 Value addArgument(Operation *op, Type type);
+/// Has the function return `value` too, if it can.
+void addResult(Value value);
 
 /// What takes the place of the results of a removed op.
 enum class Substitute : uint8_t { Operand, Argument };

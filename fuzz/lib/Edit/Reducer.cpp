@@ -7,6 +7,48 @@
 
 namespace weir::fuzz {
 
+/// With `returnsInputs`, what only the chunk used is returned, so that a wrong
+/// value stays in sight.
+static bool removeChunk(Operation *module, ArrayRef<Operation *> chunk,
+                        bool returnsInputs) {
+
+  DenseSet<StringAttr> usedSymbols;
+  if (llvm::any_of(chunk, llvm::IsaPred<SymbolOpInterface>))
+    module->walk([&](Operation *op) {
+      op->getAttrDictionary().walk([&](SymbolRefAttr use) {
+        usedSymbols.insert(use.getRootReference());
+      });
+    });
+  SetVector<Value> inputs;
+  llvm::SmallPtrSet<Operation *, 16> inside(llvm::from_range, chunk);
+  for (Operation *op : chunk)
+    for (Value input : op->getOperands())
+      if (Operation *source = input.getDefiningOp();
+          returnsInputs && source && isCounted(source) &&
+          !inside.contains(source) &&
+          isa<FunctionOpInterface>(source->getParentOp()) &&
+          !inside.contains(source->getParentOp()))
+        inputs.insert(input);
+  bool removedAny = false;
+  for (Operation *op : llvm::reverse(chunk)) {
+    // The function around a chunk would take the rest with it.
+    if (chunk.size() > 1 && isa<FunctionOpInterface>(op) &&
+        !op->getRegion(0).empty())
+      continue;
+    if (!isa<SymbolOpInterface>(op) || isa<ModuleOp>(op)) {
+      removedAny |= removeOp(op, Substitute::Argument) ||
+                    removeOp(op, Substitute::Operand);
+    } else if (!usedSymbols.contains(SymbolTable::getSymbolName(op))) {
+      op->erase();
+      removedAny = true;
+    }
+  }
+  for (Value input : inputs)
+    if (input.use_empty())
+      addResult(input);
+  return removedAny;
+}
+
 namespace {
 class Reducer {
 public:
@@ -87,18 +129,15 @@ private:
          size = std::min(size, countRemovable()) / 2)
       for (size_t end = countRemovable(); end && !isOver();
            end -= std::min(size, end))
-        changed |= attempt([&](ArrayRef<Operation *> all) {
-          SmallVector<Operation *> ops = listRemovable(all);
-          bool removedAny = false;
-          for (Operation *op :
-               llvm::reverse(ArrayRef(ops).take_front(end).take_back(size)))
-            // The function around a chunk would take the rest with it.
-            if (size == 1 || !op->getNumRegions() || op->getRegion(0).empty() ||
-                !isa<FunctionOpInterface>(op))
-              removedAny |= removeOp(op, Substitute::Argument) ||
-                            removeOp(op, Substitute::Operand);
-          return removedAny;
-        });
+        changed |=
+            llvm::any_of(std::array{false, true}, [&](bool returnsInputs) {
+              return attempt([&](ArrayRef<Operation *> all) {
+                SmallVector<Operation *> ops = listRemovable(all);
+                return removeChunk(
+                    all.front(), ArrayRef(ops).take_front(end).take_back(size),
+                    returnsInputs);
+              });
+            });
     return changed;
   }
 
