@@ -73,7 +73,9 @@ Result checkLoops(const Trial &trial, ModuleOp program) {
   };
   static constexpr std::array<Variant, 8> kVariants = {{
       {"count", "any(test-scf-for-utils)"},
-      {"yields", "any(test-scf-for-utils{test-replace-with-new-yields})"},
+      // mlir-opt's takes only floats.
+      {"yields", "any(test-scf-for-utils{test-replace-with-new-yields})", false,
+       false},
       {"outline", "test-scf-if-utils"},
       {"pipeline", "any(test-scf-pipelining{annotate})"},
       {"predicate", "any(test-scf-pipelining{no-epilogue-peeling})"},
