@@ -132,10 +132,10 @@ private:
       return own;
     std::optional<NodeId> source = graph.getDefinition(transfer.getSource());
     auto isWorkAtTarget = [&](Operation *user) {
-      return user->getBlock() == graph.block && isSchedulable(user) &&
+      auto placed = dyn_cast<AffinityOpInterface>(user);
+      return placed && user->getBlock() == graph.block && isSchedulable(user) &&
              !isa<AsyncTransferOp>(user) &&
-             cast<AffinityOpInterface>(user).getPlacement() ==
-                 transfer.getTargetAffinityAttr();
+             placed.getPlacement() == transfer.getTargetAffinityAttr();
     };
     bool followsWork = source && graph.nodes[*source].role == Role::Work;
     return !followsWork && llvm::any_of(op->getUsers(), isWorkAtTarget)
