@@ -135,7 +135,8 @@ def transforms(options: Namespace) -> None:
         times = []
         for ops in (1_000, 10_000):
             SOURCE.write_text(write(ops))
-            times.append(1000 * time_passes(options.repeats, weir("weir-opt"), flag).of(timer))
+            runs = (time_passes(1, weir("weir-opt"), flag) for _ in range(options.repeats))
+            times.append(1000 * min(cost.of(timer) for cost in runs))
         print_row(name, *times, times[1] / times[0])
 
 

@@ -29,10 +29,10 @@ def iree(name: str) -> str:
     return str(path)
 
 
-def run(*command: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
+def run(*command: str | Path, text: str = "", allowed: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess[str]:
     """Ends the script if the command fails."""
     done = subprocess.run(command, input=text, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode not in allowed:
         sys.exit(f"{command[0]} exits {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return done
 

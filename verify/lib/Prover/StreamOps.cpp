@@ -189,8 +189,11 @@ LogicalResult Executor::runRegion(Operation *op, OperandRange captures) {
       return giveUp(op, "a tied result starts elsewhere than its operand");
     if (tied && getRef(tied->get()).cell != sym.ref.cell) {
       Term bytes = heap.getBytes(sym.ref, terms.index(0));
+      Term length = getTerm(getStatedSize(op, result));
+      require(op, "a region yields less than its result",
+              {length, sym.ref.size}, terms.atMost(length, sym.ref.size));
       sym = writeRange(makeActor(op, bytes), tied->get(),
-                       {terms.index(0), sym.ref.size}, bytes);
+                       {terms.index(0), length}, bytes);
     }
     set(result, sym);
   }

@@ -1,14 +1,21 @@
 #include "Simulator/Compare.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/TensorOps.h"
 
 namespace weir::sim {
 
 std::vector<Output> pairOutputs(Machine &before, Machine &after) {
   std::vector<Output> outputs;
   for (auto [position, type] :
-       llvm::enumerate(before.program.function.getResultTypes()))
-    outputs.push_back({"result " + std::to_string(position), type,
-                       before.results[position], after.results[position]});
+       llvm::enumerate(before.program.function.getResultTypes())) {
+    Value result = before.returnOp->getOperand(position);
+    if (auto exported = result.getDefiningOp<stream::TensorExportOp>())
+      result = exported.getSource();
+    outputs.push_back(
+        {"result " + std::to_string(position), type, before.results[position],
+         after.results[position], /*isHandedOver=*/true,
+         isa_and_present<stream::AsyncExecuteOp>(result.getDefiningOp())});
+  }
   for (auto &[name, global] : after.globals)
     before.getGlobal(name, global.type);
   for (auto &[name, global] : before.globals) {

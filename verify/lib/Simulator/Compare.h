@@ -16,6 +16,8 @@ struct Output {
   Datum before, after;
   /// False for a global that neither run assigned.
   bool isHandedOver = true;
+  /// Whether the reference returns it straight from an execute region.
+  bool isUnawaited = false;
 };
 
 std::vector<Output> pairOutputs(Machine &before, Machine &after);

@@ -78,7 +78,12 @@ static void compareOutput(Caller &before, Caller &after, const Output &output,
     return before.machine.timeline.precedes(barrier, event) &&
            !before.findUnfinished(wanted, event, output.isHandedOver);
   };
-  if (isDue(before.returned)) {
+  // That the host happened to wait for other results of the region is no
+  // promise.
+  bool isLeftToExit =
+      output.isUnawaited &&
+      llvm::any_of(llvm::make_second_range(before.exits), isDue);
+  if (isDue(before.returned) && !isLeftToExit) {
     if (Operation *write =
             after.findUnfinished(found, after.returned, output.isHandedOver))
       report(faults, write, after.machine, output.name, "at the return");
