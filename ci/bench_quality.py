@@ -33,7 +33,9 @@ def real(options: Namespace) -> None:
 def optimal(options: Namespace) -> None:
     """our partitions against the fewest that Z3 finds, on 2,000 generated programs"""
     programs = "// -----\n".join(generate(2000, "all"))
-    report = run(weir("weir-verify"), "-", "--split-input-file", "--optimal", "--json", text=programs, allowed=(0, 3)).stdout
+    report = run(
+        weir("weir-verify"), "-", "--split-input-file", "--optimal", "--json", text=programs, allowed=(0, 3)
+    ).stdout
     print_head("blocks", "count", "undecided", "above the fewest", "partitions", "fewest")
     for name, are_several in (("one device", False), ("several devices", True)):
         blocks = [block for block in json.loads(report)["optimal"] if (block["devices"] > 1) == are_several]

@@ -54,12 +54,14 @@ def time_passes(repeats: int, tool: str, *flags: str) -> Cost:
 
 def parse(options: Namespace) -> None:
     """parsing and printing 100,000 ops, against iree-opt"""
-    print_head("shape", "weir-opt s", "time / iree-opt", "memory / iree-opt")
+    print_head("shape", "weir-opt s", "time / the iree-opt command", "/ its bare program", "memory / that")
     for shape in options.shapes:
         SOURCE.write_text(write_program(shape, 100_000))
-        ours = measure(options.repeats, weir("weir-opt"), SOURCE, "-o", OUTPUT)
-        theirs = measure(options.repeats, iree("iree-opt"), SOURCE, "-o", OUTPUT)
-        print_row(shape, ours.seconds, ours.seconds / theirs.seconds, ours.mebibytes / theirs.mebibytes)
+        tools = weir("weir-opt"), IREE / "bin/iree-opt", iree("iree-opt")
+        rounds = [[measure(1, tool, SOURCE, "-o", OUTPUT) for tool in tools] for _ in range(options.repeats)]
+        ours, command, bare = map(min, zip(*rounds, strict=True))
+        times = ours.seconds / command.seconds, ours.seconds / bare.seconds
+        print_row(shape, ours.seconds, *times, ours.mebibytes / bare.mebibytes)
 
 
 def schedule(options: Namespace) -> None:

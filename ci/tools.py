@@ -29,7 +29,9 @@ def iree(name: str) -> str:
     return str(path)
 
 
-def run(*command: str | Path, text: str = "", allowed: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess[str]:
+def run(
+    *command: str | Path, text: str = "", allowed: tuple[int, ...] = (0,)
+) -> subprocess.CompletedProcess[str]:
     """Ends the script if the command fails."""
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     if done.returncode not in allowed:

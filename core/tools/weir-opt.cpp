@@ -94,6 +94,15 @@ int main(int argc, char **argv) {
   if (config.shouldShowDialects() || config.shouldListPasses())
     return asMainReturnCode(
         MlirOptMain(argc, argv, inputPath, outputPath, registry));
+  // The printer would verify again what the parser and each pass have verified.
+  // A dump after a failure is of IR that may be broken.
+  auto &flags = llvm::cl::getRegisteredOptions();
+  if (config.shouldVerifyPasses() && config.shouldVerifyOnParsing() &&
+      llvm::none_of(ArrayRef(argv, argc), [](StringRef word) {
+        return word.contains("mlir-print-ir") ||
+               word.contains("assume-verified") || word.contains("reproducer");
+      }))
+    flags["mlir-print-assume-verified"]->addOccurrence(0, "", "true");
   return runWithDeepStack(
       [&] { return transformFile(inputPath, outputPath, registry, config); });
 }
