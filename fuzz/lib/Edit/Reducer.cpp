@@ -11,7 +11,6 @@ namespace weir::fuzz {
 /// value stays in sight.
 static bool removeChunk(Operation *module, ArrayRef<Operation *> chunk,
                         bool returnsInputs) {
-
   DenseSet<StringAttr> usedSymbols;
   if (llvm::any_of(chunk, llvm::IsaPred<SymbolOpInterface>))
     module->walk([&](Operation *op) {

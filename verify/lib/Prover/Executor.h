@@ -122,9 +122,9 @@ private:
   void checkFences();
   /// Checks that storage which leaves is ready as early as in the input. Its
   /// receiver looks no sooner than `start`.
-  void checkGuarded(Operation *exit, const std::string &name, const Ref &ref);
   void checkLeaving(Operation *op, Term site, const Twine &name, const Ref &ref,
                     ArrayRef<Observer> observers, Time start = nullptr);
+  void checkGuarded(Operation *exit, const std::string &name, const Ref &ref);
   /// Checks that `observer` still comes after what the caller passed in.
   void checkWaits(Operation *op, Term site, const Observer &observer,
                   bool includeHost);
