@@ -1,7 +1,7 @@
 #include "Scheduling/Prepare.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
-#include "Dialect/Util/UtilOps.h"
+#include "Scheduling/DeadCode.h"
 #include "Scheduling/Favor.h"
 
 namespace weir {
@@ -43,37 +43,16 @@ static void dropInvariantIterArgs(scf::ForOp loop) {
   IRRewriter(loop).eraseOpResults(loop, invariant);
 }
 
-/// Whether `op` overwrites storage that nothing else has seen or will see.
-static bool isUnseenWrite(Operation *op) {
-  if (!isa<AsyncFillOp, AsyncUpdateOp, AsyncCopyOp, AsyncDispatchOp>(op) ||
-      !op->use_empty())
-    return false;
-  return llvm::all_of(op->getResults(), [&](Value result) {
-    OpOperand *tied = getTiedOperand(result);
-    if (!tied)
-      return true;
-    Value target = tied->get();
-    return target.hasOneUse() && !getTiedOperand(target) &&
-           target.getDefiningOp<StreamableOpInterface>();
-  });
-}
-
-static bool isRemovable(Operation *op) {
-  // The input may lean on an await for the order that it gives the host.
-  // A load, even unused, shows that an argument may be a global's storage.
-  if (op->getNumRegions() || isa<TimepointAwaitOp, util::GlobalLoadOp>(op) ||
-      getCompletion(op))
-    return false;
-  return isOpTriviallyDead(op) || isUnseenWrite(op);
-}
-
 BarrierUses simplifyForScheduling(FunctionOpInterface function) {
   SmallVector<Block *> blocks = getHostBlocks(function);
   for (Block *block : llvm::reverse(blocks))
     for (auto loop : llvm::make_early_inc_range(block->getOps<scf::ForOp>()))
       dropInvariantIterArgs(loop);
 
+  removeDeadCode(function, blocks);
+
   SmallVector<AsyncBarrierOp> barriers;
+  blocks = getHostBlocks(function);
   for (Block *block : llvm::reverse(blocks))
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
       // A timepoint that nobody gets guards nothing.
@@ -81,10 +60,9 @@ BarrierUses simplifyForScheduling(FunctionOpInterface function) {
           guard && guard.getResultTimepoint().use_empty()) {
         guard.getResult().replaceAllUsesWith(guard.getResource());
         op.erase();
-      } else if (isRemovable(&op))
-        op.erase();
-      else if (auto barrier = dyn_cast<AsyncBarrierOp>(op))
+      } else if (auto barrier = dyn_cast<AsyncBarrierOp>(op)) {
         barriers.push_back(barrier);
+      }
     }
 
   BarrierUses uses;

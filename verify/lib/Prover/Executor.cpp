@@ -199,6 +199,7 @@ void Executor::leave(Operation *exit, ArrayRef<Sym> arguments,
   for (auto &[name, ref] : lentGlobals)
     observeLent("the storage that @" + name.str() + " held", ref);
 
+  summary.reads.push_back(trace->value.term);
   summary.observables.push_back(
       {"effect", "the sequence of host effects", trace->value.term, exit});
   summary.observables.push_back(

@@ -104,15 +104,39 @@ bool Induction::dropMissingWrites() {
     surplus[get(work.fingerprint)] += work.writes;
   for (const WorkRecord &work : after.work)
     surplus[get(work.fingerprint)] -= work.writes;
-  bool changed = false;
   DenseSet<Term> decided;
   for (const OptionalWrite &write : llvm::reverse(before.optionalWrites))
     if (surplus[get(write.fingerprint)]-- > 0 ||
         decided.contains(write.fingerprint)) {
       decided.insert(write.fingerprint);
-      changed |= droppedWrites.insert(write.isKept).second;
+      droppedWrites.insert(write.isKept);
     }
-  return changed;
+  keepSeenWrites();
+  return !droppedWrites.empty();
+}
+
+/// Leaving a write out may change final contents, and nothing that is read.
+void Induction::keepSeenWrites() {
+  std::vector<Term> pending = before.reads;
+  DenseMap<Term, Term> leadsTo;
+  for (auto [carried, next] : before.recurrences)
+    leadsTo[carried] = next;
+  for (const OptionalWrite &write : before.optionalWrites) {
+    leadsTo[write.isKept] = write.source;
+    if (!droppedWrites.contains(write.isKept))
+      pending.push_back(write.source);
+  }
+  DenseSet<Term> seen;
+  while (!pending.empty()) {
+    Term term = pending.back();
+    pending.pop_back();
+    if (!term->isOpen || !seen.insert(term).second)
+      continue;
+    droppedWrites.erase(term);
+    llvm::append_range(pending, term->args);
+    if (Term next = leadsTo.lookup(term))
+      pending.push_back(next);
+  }
 }
 
 LogicalResult Induction::run(const Solver &clock) {

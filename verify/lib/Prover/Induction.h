@@ -36,6 +36,7 @@ private:
   void rebuild();
   bool split();
   bool dropMissingWrites();
+  void keepSeenWrites();
   Term unify(Term term, uint8_t side, Role role);
 
   Terms &terms;

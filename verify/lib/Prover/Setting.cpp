@@ -1,10 +1,10 @@
 #include "Prover/Setting.h"
-#include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Prover/Unused.h"
 
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/IR/Iterators.h"
+
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace weir::prover {
@@ -91,20 +91,8 @@ Block *Bodies::getBlock(FunctionOpInterface function) {
     if (failed(restructure(function)))
       return nullptr;
   }
-  findUnused(function.front());
+  findUnusedOps(function.front(), unused);
   return entry->second = &function.front();
-}
-
-void Bodies::findUnused(Block &block) {
-  block.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    bool isPlain = isa<StreamableOpInterface, stream::AsyncStoreOp>(op)
-                       ? !isa<stream::AsyncCollectiveOp>(op)
-                       : !op->getNumRegions() && wouldOpBeTriviallyDead(op);
-    if (isPlain && llvm::all_of(op->getUsers(), [&](Operation *user) {
-          return unused.contains(user);
-        }))
-      unused.insert(op);
-  });
 }
 
 FunctionOpInterface Bodies::findCallee(Operation *op, Operation *caller) {

@@ -33,8 +33,6 @@ public:
   static constexpr StringLiteral kFiller = "weir.filler";
 
 private:
-  void findUnused(Block &block);
-
   DenseMap<Operation *, Block *> blocks;
   std::vector<OwningOpRef<Operation *>> copies;
   DenseSet<Operation *> unused;

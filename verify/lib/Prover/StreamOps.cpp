@@ -58,6 +58,8 @@ void Executor::readRange(const Actor &actor, Value resource, Range range) {
   range.offset = terms.add(ref.offset, range.offset);
   if (isResource(resource))
     heap.noteStaleRead(ref, range, actor.op);
+  if (ref.cell->getContent()->isOpen && !setting.bodies.isUnused(actor.op))
+    summary.reads.push_back(ref.cell->getContent());
   heap.access(ref.cell, range, Pending::Read, actor);
 }
 
@@ -67,7 +69,7 @@ Ref Executor::writeRange(const Actor &actor, Value resource, Range range,
   Term isKept = terms.truth(true);
   if (isBefore() && setting.bodies.isUnused(actor.op)) {
     isKept = terms.makeVariable(Kind::Choice, 1, {}, terms.getAll().size(), 0);
-    summary.optionalWrites.push_back({isKept, actor.fingerprint});
+    summary.optionalWrites.push_back({isKept, actor.fingerprint, source});
   }
   Ref ref = getRef(resource);
   heap.write(ref, range, source, actor, isKept);

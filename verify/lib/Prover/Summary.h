@@ -64,6 +64,8 @@ struct OpenLoop {
 /// An in-place write of the input that may be left out, as nothing uses it.
 struct OptionalWrite {
   Term isKept, fingerprint;
+  /// What it writes.
+  Term source;
 };
 
 struct Summary {
@@ -73,6 +75,8 @@ struct Summary {
   std::vector<Recurrence> recurrences;
   std::vector<OpenLoop> openLoops;
   std::vector<OptionalWrite> optionalWrites;
+  /// The bytes that ops look at, unless nothing comes of those ops.
+  std::vector<Term> reads;
   /// The trace of host effects just after each assert.
   std::vector<Term> asserts;
   /// What the input promises outside loops: sizes agree, accesses are in range.
