@@ -18,6 +18,15 @@ void printSizeOf(OpAsmPrinter &printer, Type type, ValueRange &sizes) {
   sizes = sizes.drop_front();
 }
 
+/// The printer's own way builds a string for each use of a type.
+static void printType(OpAsmPrinter &printer, Type type) {
+  auto resource = dyn_cast<stream::ResourceType>(type);
+  if (!resource)
+    return printer.printType(type);
+  printer << "!stream.resource";
+  resource.print(printer);
+}
+
 static ParseResult parseTypes(OpAsmParser &parser,
                               AsmParser::Delimiter delimiter, TypeList &types,
                               OperandList *sizes) {
@@ -35,7 +44,7 @@ ParseResult parseSizedTypes(OpAsmParser &parser, TypeList &types,
 void printSizedTypes(OpAsmPrinter &printer, Operation *, TypeRange types,
                      ValueRange sizes) {
   llvm::interleaveComma(types, printer, [&](Type type) {
-    printer << type;
+    printType(printer, type);
     printSizeOf(printer, type, sizes);
   });
 }
@@ -66,7 +75,7 @@ ParseResult parseResultType(OpAsmParser &parser, ArrayRef<Operand> operands,
 void printResultType(OpAsmPrinter &printer, ValueRange operands, Type type,
                      int64_t tie) {
   if (tie == kUntied)
-    printer << type;
+    printType(printer, type);
   else if (operands[tie].getType() == type)
     printer << operands[tie];
   else
@@ -159,17 +168,20 @@ ParseResult parseAttrsWithTies(OpAsmParser &parser, NamedAttrList &attributes) {
   return parser.parseOptionalAttrDict(attributes);
 }
 
-void printAttrsWithTies(OpAsmPrinter &printer, Operation *op,
-                        DictionaryAttr attributes) {
-  auto isAmbiguous = [&](Value result) {
+bool hasAmbiguousTie(Operation *op) {
+  return llvm::any_of(op->getResults(), [&](Value result) {
     OpOperand *tied = getTiedOperand(result);
     return tied && llvm::is_contained(
                        op->getOperands().take_front(tied->getOperandNumber()),
                        tied->get());
-  };
+  });
+}
+
+void printAttrsWithTies(OpAsmPrinter &printer, Operation *op,
+                        DictionaryAttr attributes) {
   SmallVector<StringRef> inSyntax = {"affinity", "callee", "entry_points",
                                      "operandSegmentSizes"};
-  if (llvm::none_of(op->getResults(), isAmbiguous))
+  if (!hasAmbiguousTie(op))
     inSyntax.push_back("tied_operands");
   printer.printOptionalAttrDict(attributes.getValue(), inSyntax);
 }

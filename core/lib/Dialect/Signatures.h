@@ -70,6 +70,8 @@ void printSizedSignature(OpAsmPrinter &printer, Operation *,
 ParseResult parseAttrsWithTies(OpAsmParser &parser, NamedAttrList &attributes);
 void printAttrsWithTies(OpAsmPrinter &printer, Operation *op,
                         DictionaryAttr attributes);
+/// Whether a result is tied to a later use of a value that is passed twice.
+bool hasAmbiguousTie(Operation *op);
 
 /// An optional `public`, `private` or `nested`.
 StringAttr parseVisibility(OpAsmParser &parser);

@@ -35,7 +35,12 @@ std::optional<DeepNesting> checkNesting(StringRef text) {
   // Each kind counts alone, so that `({` is one level, as it is to the reader.
   static constexpr StringLiteral kOpeners = "{([<", kClosers = "})]>";
   std::array<unsigned, 4> depths = {};
+  std::array<bool, 256> matters = {};
+  for (unsigned char special : StringRef("{([<})]>\"/-"))
+    matters[special] = true;
   for (size_t at = 0; at < text.size(); ++at) {
+    if (!matters[static_cast<unsigned char>(text[at])])
+      continue;
     switch (char next = text[at]) {
     case '"':
       for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)

@@ -125,14 +125,15 @@ LogicalResult Executor::runControlFlow(Operation *op) {
     };
     Syms initial = get(loop.getInitArgs());
     initial.insert(initial.begin(), getTerm(loop.getLowerBound()));
-    Term lower = initial.front().term;
+    Term lower = initial.front().term,
+         hasTrips = terms.make(less, 1, {lower, upper});
     // Canonicalization removes loops of no trip or one, so these do not pair.
     bool isShort =
-        terms.make(less, 1, {lower, upper})->isFalse() ||
+        hasTrips->isFalse() ||
         (lower->isConstant() && upper->isConstant() && step->isConstant() &&
          terms.atMost(terms.binary(Kind::Sub, upper, lower), step)->isTrue());
     status = isShort ? unrollLoop({op, test, body}, initial, 0, results)
-                     : runLoop({op, test, body}, initial, results);
+                     : runLoop({op, test, body, hasTrips}, initial, results);
     if (succeeded(status))
       results.erase(results.begin());
   } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {

@@ -99,7 +99,8 @@ void Executor::enter(FunctionOpInterface function, Syms &arguments) {
   auto addInput = [&](Type type, const std::string &name, StringRef flag,
                       Origin origin, bool isGlobal) {
     Sym sym = invent(type, terms.apply(name, kIndexWidth), name, origin,
-                     {isGlobal, /*mayBeOutside=*/true});
+                     {isGlobal, /*mayBeOutside=*/isGlobal ||
+                                    !setting.alwaysAwaited.contains(name)});
     if (sym.term && hasExactBits(type))
       summary.inputs.emplace_back(flag, sym.term);
     if (sym.time)

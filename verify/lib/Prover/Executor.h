@@ -154,6 +154,8 @@ private:
     function_ref<LogicalResult(ArrayRef<Sym> head, Term &goesOn, Syms &passed)>
         test;
     function_ref<LogicalResult(ArrayRef<Sym> passed, Syms &next)> body;
+    /// The condition under which the body runs at all, if that is known.
+    Term hasTrips = nullptr;
   };
   LogicalResult runLoop(const Loop &loop, ArrayRef<Sym> initial, Syms &results);
   LogicalResult unrollLoop(const Loop &loop, Syms head, unsigned trips,

@@ -214,11 +214,14 @@ void Heap::write(const Ref &ref, Range range, Term source, const Actor &actor,
                        {other->getContent(), old, range.offset,
                         terms.window(source, range.length)}));
   });
+  // What lies past the end does not matter, so a whole fill equals a splat.
+  bool isWhole = range.offset->is(0) && range.length == cell->extent;
   auto patch = [&](Cell *copy, Term condition) {
-    update(
-        copy, condition,
-        terms.make(Kind::Patch, kBytes,
-                   {copy->getContent(), range.offset, range.length, source}));
+    update(copy, condition,
+           isWhole ? source
+                   : terms.make(Kind::Patch, kBytes,
+                                {copy->getContent(), range.offset, range.length,
+                                 source}));
   };
   patch(cell, terms.truth(true));
   for (auto [alias, condition] : cell->aliases)

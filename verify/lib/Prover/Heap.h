@@ -102,6 +102,8 @@ struct Cell : Slot {
   llvm::SmallMapVector<Cell *, Term, 2> aliases;
   SmallVector<Pending, 1> writes;
   SmallVector<Pending, 0> reads;
+  /// Its size, where an op of the function has made it.
+  Term extent = nullptr;
   Exposure exposure;
   /// Outside storage of different lifetimes is distinct.
   unsigned lifetime = 0;

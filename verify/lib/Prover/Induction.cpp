@@ -5,18 +5,32 @@
 
 namespace weir::prover {
 
+static constexpr double kTimeShare = 0.01;
+
 Induction::Induction(Terms &terms, const Summary &before, const Summary &after,
                      Solver *solver)
     : terms(terms), before(before), after(after), solver(solver),
       rebuilt(terms.getAll().size()) {
   llvm::copy_if(terms.getAll(), std::back_inserter(open),
                 [](Term term) { return term->isOpen; });
+  for (const Recurrence &one :
+       llvm::concat<const Recurrence>(before.recurrences, after.recurrences))
+    if (one.hasTrips)
+      counted[one.carried] = &one;
+  constexpr size_t kMaxPromises = 100;
+  for (Term promise : before.preconditions)
+    if (solver && !promise->isOpen && promises.size() < kMaxPromises)
+      promises.push_back(promise);
+  if (!promises.empty() &&
+      solve(*solver, "preconditions", promises, {}, kTimeShare).result !=
+          z3::sat)
+    promises.clear();
 }
 
 /// `term`, or a term of the first program that Z3 proves equal to it.
 Term Induction::unify(Term term, uint8_t side, Role role) {
   constexpr size_t kMaxCandidates = 24;
-  constexpr double kTimeShare = 0.01;
+
   if (!solver)
     return term;
   SetVector<Term> &known =
@@ -33,15 +47,27 @@ Term Induction::unify(Term term, uint8_t side, Role role) {
     auto [entry, isNew] = provedEqual.try_emplace({term, candidate}, false);
     if (isNew) {
       llvm::SaveAndRestore<uint8_t> neither(terms.side, 0);
+      SmallVector<Term> formulas = promises;
+      formulas.insert(formulas.begin(),
+                      terms.negate(terms.equal(term, candidate)));
       entry->second =
-          solve(*solver, "induction",
-                terms.negate(terms.equal(term, candidate)), {}, kTimeShare)
-              .result == z3::unsat;
+          solve(*solver, "induction", formulas, {}, kTimeShare).result ==
+          z3::unsat;
     }
     if (entry->second)
       return candidate;
   }
   return term;
+}
+
+/// If each trip yields the same, a loop's result is that or its initial value.
+Term Induction::findClosedForm(Term exit) {
+  const Recurrence *one =
+      exit->kind == Kind::Exit ? counted.lookup(exit->args[0]) : nullptr;
+  if (!one || get(one->next)->level >= exit->payload)
+    return nullptr;
+  return terms.ite(get(one->hasTrips), get(one->next),
+                   get(one->carried->args[0]));
 }
 
 void Induction::rebuild() {
@@ -55,6 +81,8 @@ void Induction::rebuild() {
     Term &result = rebuilt[term->id];
     if (term->kind == Kind::Choice) {
       result = terms.truth(!droppedWrites.contains(term));
+    } else if (Term closed = findClosedForm(term)) {
+      result = closed;
     } else if (term->kind != Kind::Carried) {
       if (term->kind == Kind::Exit && args[0]->level >= term->payload)
         args = {unify(args[0], term->sides, Role::Result),
@@ -76,7 +104,7 @@ bool Induction::split() {
   DenseMap<Term, Term> firstNext;
   DenseMap<std::pair<Term, Term>, unsigned> newColours;
   for (const Summary *summary : {&before, &after})
-    for (auto [carried, next] : summary->recurrences) {
+    for (auto [carried, next, hasTrips] : summary->recurrences) {
       Term now = get(carried);
       unsigned &colour = colours[carried];
       if (colour == 0) {
@@ -119,8 +147,8 @@ bool Induction::dropMissingWrites() {
 void Induction::keepSeenWrites() {
   std::vector<Term> pending = before.reads;
   DenseMap<Term, Term> leadsTo;
-  for (auto [carried, next] : before.recurrences)
-    leadsTo[carried] = next;
+  for (const Recurrence &one : before.recurrences)
+    leadsTo[one.carried] = one.next;
   for (const OptionalWrite &write : before.optionalWrites) {
     leadsTo[write.isKept] = write.source;
     if (!droppedWrites.contains(write.isKept))

@@ -33,6 +33,7 @@ public:
 private:
   enum class Role : uint8_t { Initial, Next, Result, Condition };
 
+  Term findClosedForm(Term exit);
   void rebuild();
   bool split();
   bool dropMissingWrites();
@@ -42,7 +43,11 @@ private:
   Terms &terms;
   const Summary &before, &after;
   Solver *solver;
+  /// The input's preconditions that no loop has a part in, if they can hold.
+  SmallVector<Term> promises;
   std::vector<Term> open, rebuilt;
+  /// By Carried term: those of the loops that know whether they have a trip.
+  DenseMap<Term, const Recurrence *> counted;
   /// By Carried term. Zero, the default, stands for "never changes".
   DenseMap<Term, unsigned> colours;
   unsigned colourCount = 1;

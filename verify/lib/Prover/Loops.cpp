@@ -31,6 +31,7 @@ public:
       if (given.time->isFence && !given.time->links.empty())
         executor.signalledBeforeLoop.insert(given.time);
     llvm::SaveAndRestore forgets(heap.keepsFinishedWrites, false);
+    Timeline::Snapshot entry = timeline.save();
     heap.openScope(terms.truth(true));
     start = heap.getChanges().start;
     enterTrip();
@@ -40,13 +41,26 @@ public:
       head.push_back(variable.head);
     if (failed(loop.test(head, goesOn, passed)))
       return failure();
+    learn(goesOn->isFalse() && !std::exchange(facts.isShort, true));
     if (!isa<scf::ForOp>(loop.op))
       executor.summary.openLoops.push_back({goesOn, outerPath, loop.op});
     rememberExit(passed);
 
-    heap.openScope(goesOn);
+    SmallVector<TimeNode::Link> waited;
+    auto noteWaits = [&](Timeline::Snapshot since, Term condition) {
+      for (Time time : timeline.getPastSince(since))
+        if (isOuter(time))
+          waited.push_back({time, condition});
+    };
+    noteWaits(entry, nullptr);
+
+    entry = timeline.save();
+    Term hasTrips = loop.hasTrips ? heap.decide(loop.hasTrips) : nullptr;
+    heap.openScope(hasTrips ? terms.both(goesOn, hasTrips) : goesOn);
     if (failed(loop.body(passed, next)))
       return failure();
+    if (hasTrips)
+      noteWaits(entry, hasTrips);
     for (auto [index, variable] : llvm::enumerate(variables))
       variable.next = variable.slot ? variable.slot->value : next[index];
     closeRecurrences();
@@ -67,6 +81,8 @@ public:
       llvm::erase_if(cell->reads, isFromLoop);
     }
     leaveLoop(passed.size(), results);
+    if (!waited.empty())
+      timeline.wait(timeline.create(nullptr, waited), loop.op);
     return success();
   }
 
@@ -108,10 +124,13 @@ private:
                               terms.getAll().size(), depth);
   }
   void recur(Term carried, Term next) {
-    executor.summary.recurrences.push_back({carried, next});
+    executor.summary.recurrences.push_back(
+        {carried, terms.assume(next, goesOn), loop.hasTrips});
   }
   Term atExit(Term value) {
-    return terms.make(Kind::Exit, value->width, {value, goesOn}, depth);
+    return terms.make(Kind::Exit, value->width,
+                      {terms.assume(value, terms.negate(goesOn)), goesOn},
+                      depth);
   }
 
   Variable *findVariable(Origin origin) {
@@ -477,6 +496,8 @@ private:
 
 LogicalResult Executor::runLoop(const Loop &loop, ArrayRef<Sym> initial,
                                 Syms &results) {
+  if (lessons.loops[getOrigin(loop.op)].isShort)
+    return unrollLoop(loop, Syms(initial), 0, results);
   summary.hasLoops = true;
   if (unroll)
     return unrollLoop(loop, Syms(initial), *unroll, results);

@@ -81,6 +81,7 @@ void Executor::defineFresh(const Actor &actor, Value result, Term content,
                            Term size) {
   Origin origin = getOrigin(result.getAsOpaquePointer());
   Ref ref = createStorage(origin, content, size);
+  ref.cell->extent = size;
   if (lessons.leakedCells.contains(origin))
     heap.expose(ref.cell, {false, /*mayBeOutside=*/true},
                 getLifetime(result.getType()));
@@ -240,6 +241,8 @@ void Executor::runParameterOp(Operation *op, Value scope, ValueRange keys,
       readRange(actor, resource->get(), range);
       heap.assign(parameters, bytes);
     } else {
+      summary.work.push_back(
+          {op, bytes, {}, {}, 0, std::nullopt, /*writes=*/true});
       ref = writeRange(actor, resource->get(), range, bytes);
     }
   }

@@ -53,6 +53,8 @@ struct Recurrence {
   Term carried;
   /// Its value in the next trip.
   Term next;
+  /// The condition under which its loop has a trip, if that is known.
+  Term hasTrips;
 };
 
 /// A loop that may not end.

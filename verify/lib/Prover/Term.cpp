@@ -95,6 +95,29 @@ Term Terms::implies(Term premise, Term conclusion) {
   return either(negate(premise), conclusion);
 }
 
+Term Terms::assume(Term term, Term premise) {
+  constexpr unsigned kMaxDepth = 24;
+  DenseMap<Term, Term> done;
+  auto visit = [&](auto &self, Term one, unsigned depth) -> Term {
+    if (one->level < premise->level || one->isConstant() || depth == kMaxDepth)
+      return one;
+    if (one->width == 1 && entails(premise, one))
+      return truth(true);
+    if (one->width == 1 && entails(premise, negate(one)))
+      return truth(false);
+    if (one->kind >= Kind::Carried)
+      return one;
+    if (Term known = done.lookup(one))
+      return known;
+    auto args = llvm::map_to_vector(
+        one->args, [&](Term arg) { return self(self, arg, depth + 1); });
+    return done[one] = ArrayRef(args) == one->args
+                           ? one
+                           : make(one->kind, one->width, args, one->payload);
+  };
+  return visit(visit, term, 0);
+}
+
 Term Terms::resize(Term a, unsigned width, bool isSigned) {
   if (width == a->width)
     return a;

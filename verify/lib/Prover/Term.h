@@ -148,6 +148,9 @@ public:
   /// Whether `conclusion` is plainly among the conjuncts of `premise`.
   static bool entails(Term premise, Term conclusion);
 
+  /// `term`, made simpler where `premise` plainly decides its conditions.
+  Term assume(Term term, Term premise);
+
   /// Spares induction the open terms from `firstId` on, which nothing will use.
   void abandonOpenTerms(size_t firstId);
 

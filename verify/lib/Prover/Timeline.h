@@ -65,6 +65,10 @@ public:
   };
   Snapshot save() const { return {host, marked.size()}; }
   void restore(Snapshot snapshot);
+  /// The moments that the host has waited for since then, on every path.
+  ArrayRef<Time> getPastSince(Snapshot snapshot) const {
+    return ArrayRef(marked).drop_front(snapshot.marks);
+  }
   /// Goes on after a branch whose arms left the host at `a` and `b`.
   void mergeHost(Term condition, Time a, Time b);
 

@@ -1,5 +1,6 @@
 #include "Prover/Unused.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/ParameterOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 
 namespace weir::prover {
@@ -40,6 +41,8 @@ void findUnusedOps(Block &body, DenseSet<Operation *> &unused) {
       unused.insert(op);
       return;
     }
+    if (isa<AsyncParameterReadOp, AsyncParameterGatherOp>(op))
+      unused.insert(op);
     for (OpOperand &operand : op->getOpOperands())
       if (!flows.contains(&operand))
         pending.push_back(operand.get());
@@ -54,7 +57,8 @@ void findUnusedOps(Block &body, DenseSet<Operation *> &unused) {
     if (auto entry = sources.find(value); entry != sources.end()) {
       llvm::append_range(pending, entry->second);
       sources.erase(entry);
-    } else if (Operation *op = value.getDefiningOp(); op && unused.erase(op)) {
+    } else if (Operation *op = value.getDefiningOp();
+               op && value != getCompletion(op) && unused.erase(op)) {
       llvm::append_range(pending, op->getOperands());
     }
   }

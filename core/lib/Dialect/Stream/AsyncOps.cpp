@@ -114,6 +114,55 @@ static void getKernelEffects(OpT op, EffectList &effects) {
   }
 }
 
+// Most ops of a large file are dispatches, and a declared format would build a
+// dictionary of each one's attributes just to leave them out.
+ParseResult AsyncDispatchOp::parse(OpAsmParser &parser, OperationState &state) {
+  auto &properties = state.getOrAddProperties<Properties>();
+  std::array<SmallVector<Operand, 4>, 7> groups;
+  auto &[workload, operands, sizes, offsets, ends, lengths, resultSizes] =
+      groups;
+  SmallVector<Type, 4> types;
+  SMLoc location = parser.getCurrentLocation();
+  if ((succeeded(parser.parseOptionalKeyword("on")) &&
+       (parser.parseLParen() || parser.parseAttribute(properties.affinity) ||
+        parser.parseRParen())) ||
+      parseEntryPoints(parser, properties.entry_points) ||
+      parser.parseOperandList(workload, AsmParser::Delimiter::OptionalSquare) ||
+      parseRangedOperands(parser, operands, offsets, ends, lengths) ||
+      parser.parseOptionalAttrDict(state.attributes) || parser.parseColon() ||
+      parseSizedSignature(parser, operands, types, sizes, state.types,
+                          resultSizes, properties.tied_operands))
+    return failure();
+  Type index = parser.getBuilder().getIndexType();
+  for (auto [group, count] :
+       llvm::zip_equal(groups, properties.operandSegmentSizes)) {
+    count = static_cast<int32_t>(group.size());
+    if (&group == &operands
+            ? parser.resolveOperands(group, types, location, state.operands)
+            : parser.resolveOperands(group, index, state.operands))
+      return failure();
+  }
+  return success();
+}
+
+void AsyncDispatchOp::print(OpAsmPrinter &printer) {
+  if (Attribute affinity = getAffinityAttr())
+    printer << " on(" << affinity << ')';
+  printer << ' ';
+  printEntryPoints(printer, *this, getEntryPoints());
+  if (!getWorkload().empty())
+    printer << '[' << getWorkload() << ']';
+  OperandRange operands = getResourceOperands();
+  printRangedOperands(printer, *this, operands, getResourceOperandOffsets(),
+                      getResourceOperandEnds(), getResourceOperandLengths());
+  if (!(*this)->getRawDictionaryAttrs().empty() || hasAmbiguousTie(*this))
+    printAttrsWithTies(printer, *this, (*this)->getAttrDictionary());
+  printer << " : ";
+  printSizedSignature(printer, *this, operands, operands.getTypes(),
+                      getResourceOperandSizes(), getResultTypes(),
+                      getResultSizes(), getTiedOperandsAttr());
+}
+
 LogicalResult AsyncDispatchOp::verify() { return verifyKernel(*this); }
 
 LogicalResult

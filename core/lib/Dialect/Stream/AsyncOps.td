@@ -154,32 +154,40 @@ defvar RangedOperands = (ins Variadic<AnyType>:$resource_operands, Variadic<Inde
   Variadic<Index>:$resource_operand_lengths, Variadic<Index>:$result_sizes, Ties:$tied_operands,
   Affinity:$affinity);
 
-class Stream_KernelOp<string mnemonic, string callee> : Stream_Op<mnemonic,
+class Stream_KernelOp<string mnemonic> : Stream_Op<mnemonic,
     Work # [AttrSizedOperandSegments, OwnEffects, TiedOpInterface,
             DeclareOpInterfaceMethods<SymbolUserOpInterface>], ListSizes> {
   let results = (outs Variadic<Resource>:$results);
-  let assemblyFormat = On<>.f # callee # [{
+  let members = ListedTies<"ResourceOperands">.declaration;
+  let hasVerifier = 1;
+}
+
+def Stream_AsyncDispatchOp : Stream_KernelOp<"async.dispatch"> {
+  let summary = "Runs a kernel on byte ranges and scalars.";
+  let description = [{
+    It reads every range, writes those that are tied, and fills its other results. The device and the
+    workload may be left out.
+
+    ```mlir
+    %r = stream.async.dispatch on(#device) @executable::@kernel[%x, %y](%a[%from to %to for %length], %scalar)
+        : (!stream.resource<*>{%size}, i32) -> %a{%size}
+    ```
+  }];
+  let hasCustomAssemblyFormat = 1;
+  let arguments = !con((ins Variadic<Index>:$workload, SymbolRefArrayAttr:$entry_points), RangedOperands);
+}
+
+def Stream_AsyncCallOp : Stream_KernelOp<"async.call"> {
+  let summary = "Calls a `stream.async.func` as device work, like a dispatch.";
+  let arguments = !con((ins FlatSymbolRefAttr:$callee), RangedOperands,
+    (ins OptionalAttr<DictArrayAttr>:$arg_attrs, OptionalAttr<DictArrayAttr>:$res_attrs));
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = On<>.f # "$callee" # [{
     `` custom<RangedOperands>($resource_operands, $resource_operand_offsets, $resource_operand_ends,
       $resource_operand_lengths) `` custom<AttrsWithTies>(attr-dict) `:`
     custom<SizedSignature>(ref($resource_operands), type($resource_operands), $resource_operand_sizes,
       type($results), $result_sizes, $tied_operands)
   }];
-  let members = ListedTies<"ResourceOperands">.declaration;
-  let hasVerifier = 1;
-}
-
-def Stream_AsyncDispatchOp : Stream_KernelOp<"async.dispatch",
-    "custom<EntryPoints>($entry_points) (`` `[` $workload^ `]`)?"> {
-  let summary = "Runs a kernel on byte ranges and scalars.";
-  let description = "It reads every range, writes those that are tied, and fills its other results.";
-  let arguments = !con((ins Variadic<Index>:$workload, SymbolRefArrayAttr:$entry_points), RangedOperands);
-}
-
-def Stream_AsyncCallOp : Stream_KernelOp<"async.call", "$callee"> {
-  let summary = "Calls a `stream.async.func` as device work, like a dispatch.";
-  let arguments = !con((ins FlatSymbolRefAttr:$callee), RangedOperands,
-    (ins OptionalAttr<DictArrayAttr>:$arg_attrs, OptionalAttr<DictArrayAttr>:$res_attrs));
-  let results = (outs Variadic<AnyType>:$results);
 }
 
 def Stream_AsyncFuncOp : Stream_DeclarationOp<"async.func"> {
