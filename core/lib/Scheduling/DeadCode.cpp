@@ -5,7 +5,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
-#include "Scheduling/Storage.h"
+#include "Scheduling/Prepare.h"
 
 namespace weir {
 
@@ -35,10 +35,12 @@ static bool mustStay(Operation *op) {
 namespace {
 class DeadCode {
 public:
-  DeadCode(FunctionOpInterface function, ArrayRef<Block *> blocks)
-      : function(function), blocks(blocks) {}
+  explicit DeadCode(FunctionOpInterface function)
+      : function(function), blocks(getHostBlocks(function)) {}
 
-  void run() {
+  /// Returns whether another run may find more: a flow that is now gone may
+  /// have been all that made a write look seen.
+  bool run() {
     live.insert(function);
     SmallVector<Operation *> writes;
     for (Block *block : blocks) {
@@ -56,7 +58,11 @@ public:
     llvm::erase_if(writes, [&](Operation *op) { return live.contains(op); });
     if (!writes.empty())
       markSeenWrites(writes);
+    bool mayFindMore =
+        !sources.empty() &&
+        llvm::any_of(writes, [&](Operation *op) { return live.contains(op); });
     sweep();
+    return mayFindMore;
   }
 
 private:
@@ -264,7 +270,7 @@ private:
   }
 
   FunctionOpInterface function;
-  ArrayRef<Block *> blocks;
+  SmallVector<Block *> blocks;
   /// The flows that are not known to be live, by either end.
   RegionBranchSuccessorMapping targets;
   DenseMap<Value, SmallVector<OpOperand *, 2>> sources;
@@ -274,8 +280,11 @@ private:
 };
 } // namespace
 
-void removeDeadCode(FunctionOpInterface function, ArrayRef<Block *> blocks) {
-  DeadCode(function, blocks).run();
+void removeDeadCode(FunctionOpInterface function) {
+  // Bounded, so that the time stays linear.
+  constexpr unsigned kMaxRuns = 3;
+  for (unsigned runs = 1; DeadCode(function).run() && runs < kMaxRuns;)
+    ++runs;
 }
 
 } // namespace weir

@@ -8,9 +8,7 @@
 
 namespace weir {
 
-/// `blocks` are the host blocks of `function`, outer ones first. Some of them
-/// may be gone afterwards.
-void removeDeadCode(FunctionOpInterface function, ArrayRef<Block *> blocks);
+void removeDeadCode(FunctionOpInterface function);
 
 } // namespace weir
 

@@ -1,6 +1,6 @@
 #include "Scheduling/Prepare.h"
 #include "Dialect/Stream/AsyncOps.h"
-#include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Stream/Folds/Folds.h"
 #include "Scheduling/DeadCode.h"
 #include "Scheduling/Favor.h"
 
@@ -43,13 +43,28 @@ static void dropInvariantIterArgs(scf::ForOp loop) {
   IRRewriter(loop).eraseOpResults(loop, invariant);
 }
 
+/// A fill of all of some private storage need not wait for its old contents.
+static void splatIfWhole(AsyncFillOp fill) {
+  Value target = fill.getTarget();
+  if (matchPattern(fill.getTargetOffset(), m_Zero()) &&
+      isSameIndex(fill.getTargetLength(), fill.getTargetSize()) &&
+      isPrivateTo(target, fill) &&
+      !target.getDefiningOp<TimelineOpInterface>() &&
+      !target.getDefiningOp<AsyncAllocaOp>())
+    IRRewriter(fill).replaceOpWithNewOp<AsyncSplatOp>(
+        fill, fill.getType(), Value(), fill.getValue(), fill.getTargetSize(),
+        fill.getAffinityAttr());
+}
+
 BarrierUses simplifyForScheduling(FunctionOpInterface function) {
   SmallVector<Block *> blocks = getHostBlocks(function);
   for (Block *block : llvm::reverse(blocks))
-    for (auto loop : llvm::make_early_inc_range(block->getOps<scf::ForOp>()))
-      dropInvariantIterArgs(loop);
+    for (Operation &op : llvm::make_early_inc_range(*block))
+      TypeSwitch<Operation *>(&op)
+          .Case<scf::ForOp>(dropInvariantIterArgs)
+          .Case<AsyncFillOp>(splatIfWhole);
 
-  removeDeadCode(function, blocks);
+  removeDeadCode(function);
 
   SmallVector<AsyncBarrierOp> barriers;
   blocks = getHostBlocks(function);

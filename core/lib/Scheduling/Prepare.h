@@ -12,8 +12,8 @@ namespace weir {
 /// The blocks of `function` that run on the host, outer ones first.
 SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
 
-/// Drops dead ops and invariant iter_args, and removes each
-/// `stream.async.barrier` in favour of a note on its uses.
+/// Drops dead work and invariant iter_args, makes splats of whole fills, and
+/// removes each `stream.async.barrier` in favour of a note on its uses.
 BarrierUses simplifyForScheduling(FunctionOpInterface function);
 
 /// Repeats cheap ops in the nested blocks that use them, where that is safe.

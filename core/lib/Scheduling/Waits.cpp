@@ -62,6 +62,11 @@ void Waits::addHostWait(Operation *op, ArrayRef<Value> timepoints,
   builder.setInsertionPoint(op);
   MapVector<Value, Value> sizes;
   for (OpOperand *use : uses) {
+    // One wait for a timepoint is enough.
+    if (auto inner = use->get().getDefiningOp<TimepointAwaitOp>();
+        inner && ownAwaits.contains(inner) &&
+        llvm::is_contained(timepoints, inner.getAwaitTimepoint()))
+      use->set(getTiedOperand(use->get())->get());
     Value resource = use->get();
     Value &size = sizes[resource];
     for (Value candidate :

@@ -69,3 +69,12 @@ util.func @a_write_that_the_next_trip_reads(%a: !r, %n: index) -> !r {
   }
   util.return %r : !r
 }
+
+// CHECK-LABEL: @contents_that_a_fill_replaces
+// CHECK: stream.async.splat
+util.func @contents_that_a_fill_replaces(%n: index, %v: i32) -> !r {
+  %c0 = arith.constant 0 : index
+  %x = stream.async.dispatch @ex::@dead() : () -> !r{%n}
+  %y = stream.async.fill %v, %x[%c0 to %n for %n] : i32 -> %x as !r{%n}
+  util.return %y : !r
+}

@@ -279,6 +279,12 @@ LogicalResult Executor::runStreamOp(Operation *op) {
                        Range from = {}) {
     Term fingerprint = terms.apply(
         "write", 1, {terms.window(bytes, range.length), peek(target, range)});
+    // A write of everything may become a splat or a clone, on its own device.
+    if (isBefore() && range.offset->is(0) &&
+        range.length == getRef(target).cell->extent) {
+      recordWork(op, terms.window(bytes, range.length), false);
+      summary.work.back().isUnused = true;
+    }
     Actor actor = recordWork(op, fingerprint, true);
     if (source)
       readRange(actor, source, from);

@@ -72,9 +72,11 @@ static std::vector<Fault> checkPlacementByRole(const Summary &before,
                                                const Induction &classes) {
   using Role = std::tuple<Term, Term, unsigned>;
   auto getRole = [&](const WorkRecord &work) {
-    return Role(classes.get(work.fingerprint),
-                work.path ? classes.get(work.path) : nullptr,
-                isa<stream::AsyncSplatOp, stream::AsyncConstantOp>(work.op));
+    return Role(
+        classes.get(work.fingerprint),
+        work.path ? classes.get(work.path) : nullptr,
+        isa<stream::AsyncSplatOp, stream::AsyncConstantOp, stream::AsyncFillOp>(
+            work.op));
   };
   DenseMap<Role, std::array<Group, 2>> roles;
   for (auto [side, summary] : llvm::enumerate(std::array{&before, &after}))
