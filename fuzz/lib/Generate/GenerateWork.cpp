@@ -187,12 +187,16 @@ std::string ProgramWriter::emitStaging(Resource &source) {
                    source.getSizedType(), route, kStaging, source.size);
 }
 
-void ProgramWriter::writeLoad() {
-  Resource &source = pickResource();
-  std::string staged = emitStaging(source);
+void ProgramWriter::emitLoad(const std::string &staged,
+                             const std::string &size) {
   scalars.push_back(emitValue("stream.async.load {0}[{1}] : {2}{{{3}} -> i32",
                               staged, getConstant(4 * step.below(4)), kStaging,
-                              source.size));
+                              size));
+}
+
+void ProgramWriter::writeLoad() {
+  Resource &source = pickResource();
+  emitLoad(emitStaging(source), source.size);
   if (step.oneIn(2))
     conditions.push_back(
         emitValue("arith.trunci {0} : i32 to i1", scalars.back()));
@@ -214,9 +218,14 @@ void ProgramWriter::writeStore() {
   // The store must wait for a transfer that is still reading.
   if (step.oneIn(2))
     upload(staged);
-  upload(emitValue("stream.async.store {0}, {1}[{2}] : i32 -> {1} as {3}{{{4}}",
-                   pickScalar(), staged, getConstant(4 * step.below(4)),
-                   kStaging, source.size));
+  staged =
+      emitValue("stream.async.store {0}, {1}[{2}] : i32 -> {1} as {3}{{{4}}",
+                pickScalar(), staged, getConstant(4 * step.below(4)), kStaging,
+                source.size);
+  if (step.oneIn(3))
+    emitLoad(staged, source.size);
+  else
+    upload(staged);
 }
 
 void ProgramWriter::writeSelect() {

@@ -127,6 +127,7 @@ private:
   Resource &emitDispatch(const std::string &size, Resource *tied = nullptr);
   Resource &emitClone(Resource &source);
   std::string emitStaging(Resource &source);
+  void emitLoad(const std::string &staged, const std::string &size);
   void writeDispatch() { emitDispatch(pickSize()); }
   void writeTiedDispatch();
   void writeSplat();

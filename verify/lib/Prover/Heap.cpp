@@ -62,9 +62,13 @@ void Heap::forEachOverlapping(Cell *cell, function_ref<void(Cell *)> visit) {
   auto &group =
       (cell->exposure.mayBeGlobal ? outsideCells : globalCells)[cell->lifetime];
   llvm::erase_if(group, [](Cell *other) { return !other->isAlive; });
-  for (Cell *other : group)
-    if (other != cell && !getAliasing(cell, other)->isTrue())
+  for (Cell *other : group) {
+    // Storage that an op has made is none that was there before.
+    Cell *younger = other->birth > cell->birth ? other : cell;
+    if (other != cell && !younger->extent &&
+        !getAliasing(cell, other)->isTrue())
       visit(other);
+  }
 }
 
 Term Heap::getBytes(const Ref &ref, Term offset) const {
