@@ -279,15 +279,15 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
     if (!isWanted)
       found->second.stray = &command;
   }
-  // Folds turn a write of a whole resource into a splat or a clone, which may
-  // equal other work by chance.
+  // Folds join fills, and turn a write of a whole resource into a splat or a
+  // clone. What they make may equal other work by chance.
   auto replacesWrite = [&](const Command &stray) {
     return llvm::any_of(before.device.commands, [&](const Command &write) {
       return isa<stream::AsyncFillOp, stream::AsyncUpdateOp,
                  stream::AsyncCopyOp>(write.op) &&
              (stray.kind == Command::Fill || stray.kind == Command::Copy) &&
              allows(&write, stray) &&
-             write.writes.front().length == stray.writes.front().length &&
+             write.writes.front().length <= stray.writes.front().length &&
              llvm::none_of(after.device.commands, [&](const Command &kept) {
                return kept.fingerprint == write.fingerprint;
              });
