@@ -17,7 +17,7 @@ settings.environment.update(os.environ, PATH=path, WEIR_IREE=iree)
 settings.substitutions.append(("%weir", settings.weir_source))
 settings.substitutions.append(("%build", settings.weir_build))
 settings.substitutions.append(("%cxx", settings.weir_compiler))
-optional_tools = ("chromium", "cvc5", "dot", "dpkg-shlibdeps", "mlir-opt", "mlir-runner", "z3")
+optional_tools = ("chromium", "cvc5", "dot", "mlir-runner")
 settings.available_features.update(tool for tool in optional_tools if shutil.which(tool, path=path))
 if os.path.exists(f"{iree}/bin/iree-opt"):
     settings.available_features.add("iree")

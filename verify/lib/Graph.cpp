@@ -1,6 +1,6 @@
 #include "Graph.h"
 #include "Dialect/Stream/AsyncOps.h"
-#include "Dialect/Stream/TimepointOps.h"
+#include "Report.h"
 #include "Structure/Structure.h"
 #include "Support/Files.h"
 
@@ -13,21 +13,14 @@
 
 namespace weir {
 
-static std::string escape(StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(text, stream);
-  return llvm::json::isUTF8(escaped) ? escaped : llvm::json::fixUTF8(escaped);
-}
-
 static std::string getLabel(Operation *op) {
   std::string text = describe(op);
   StringRef name = text;
   if (!name.consume_front("stream.async."))
     name.consume_front("stream.");
   auto file = op->getLoc()->findInstanceOf<FileLineColLoc>();
-  return escape(file ? formatv("{0}: {1}", file.getLine(), name).str()
-                     : name.str());
+  return escapeHTML(file ? formatv("{0}: {1}", file.getLine(), name).str()
+                         : name.str());
 }
 
 static bool isWorthDrawing(Operation *op) {
@@ -80,10 +73,11 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report) {
 
   llvm::raw_string_ostream stream(body);
   stream << "  subgraph cluster" << nodeCount++ << " {\n    label=<@"
-         << escape(report.name) << ": " << toString(report.verdict) << ">;\n";
+         << escapeHTML(report.name) << ": " << toString(report.verdict)
+         << ">;\n";
   for (const auto &[device, nodes] : nodesByDevice)
     stream << "    subgraph cluster" << nodeCount++ << " {\n      label=<"
-           << escape(device) << ">; style=filled; color=gray92;\n"
+           << escapeHTML(device) << ">; style=filled; color=gray92;\n"
            << nodes << "    }\n";
   for (auto [op, id] : ids) {
     // Waiting is solid. Data alone orders nothing, so it is dotted.

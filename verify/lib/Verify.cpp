@@ -197,8 +197,7 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
     return entry.faults.empty() && isJudgedByUsers.contains(entry.name);
   });
   for (auto &[name, function] : inputs)
-    if (!outputs.contains(name) && SymbolTable::getSymbolVisibility(function) !=
-                                       SymbolTable::Visibility::Private) {
+    if (!outputs.contains(name) && !function.isPrivate()) {
       FunctionReport &entry =
           report.functions.emplace_back(FunctionReport{name});
       if (function->hasAttr(SymbolTable::getSymbolAttrName()))

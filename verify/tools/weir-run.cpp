@@ -72,7 +72,7 @@ static OwningOpRef<ModuleOp> load(MLIRContext &context, StringRef path) {
   Buffer input = readInput(path);
   if (!input)
     return nullptr;
-  input = prepareInput(std::move(input));
+
   ScopedDiagnosticHandler handler(&context, [](Diagnostic &diagnostic) {
     llvm::WithColor::error(llvm::errs(), locate(diagnostic.getLocation()))
         << diagnostic << '\n';
@@ -84,20 +84,19 @@ static OwningOpRef<ModuleOp> load(MLIRContext &context, StringRef path) {
 }
 
 static std::string chooseEntry(const NamedFunctions &entries) {
-  SmallVector<StringRef> named, exported;
-  for (auto &[name, function] : entries) {
+  SmallVector<std::string> named, exported;
+  for (auto [name, function] : entries) {
     if (name == "main" || entries.size() == 1)
       return name;
     if (StringRef(name).contains("initializer#"))
       continue;
     named.push_back(name);
-    if (SymbolTable::getSymbolVisibility(function) ==
-        SymbolTable::Visibility::Public)
+    if (function.isPublic())
       exported.push_back(name);
   }
   if (exported.size() == 1)
-    return exported.front().str();
-  return named.size() == 1 ? named.front().str() : "";
+    return exported.front();
+  return named.size() == 1 ? named.front() : "";
 }
 
 /// If `name` is empty, sets it to that of the default entry.
@@ -181,15 +180,12 @@ static Status runProgram(const Flags &flags) {
     return WrongCall;
   }
 
-  // MLIR renames resources that two files of one context both define.
-  std::unique_ptr<MLIRContext> contexts[2];
+  std::unique_ptr<MLIRContext> context = createContext();
   OwningOpRef<ModuleOp> modules[2];
-  for (unsigned file = 0; file < (flags.against.empty() ? 1 : 2); ++file) {
-    contexts[file] = createContext();
-    if (!(modules[file] =
-              load(*contexts[file], file ? flags.against : flags.path)))
-      return WrongCall;
-  }
+  if ((!flags.against.empty() &&
+       !(modules[1] = load(*context, flags.against))) ||
+      !(modules[0] = load(*context, flags.path)))
+    return WrongCall;
   std::string entry = StringRef(flags.entry).ltrim('@').str();
   FunctionOpInterface function =
                           findEntry(getFunctions(*modules[0], *modules[1]),

@@ -184,7 +184,7 @@ private:
       for (auto [place, isWritten] : storage.getFootprint(write).accesses) {
         if (!isWritten)
           continue;
-        if (lent.contains(place) || storage.isShared(place))
+        if (lent.contains(place) || storage.isOutside(place))
           mark(write);
         unsigned first = positions[write];
         for (Operation *at = write; at != function; at = at->getParentOp())

@@ -215,9 +215,7 @@ private:
     auto function = dyn_cast<FunctionOpInterface>(graph.block->getParentOp());
     Operation *call = graph.nodes[target].op;
     if (!await || !function || !graph.block->isEntryBlock() ||
-        SymbolTable::getSymbolVisibility(function) !=
-            SymbolTable::Visibility::Public ||
-        !storage.isOpaqueCall(call))
+        !function.isPublic() || !storage.isOpaqueCall(call))
       return false;
     auto isGiven = [](Value value) {
       while (isa_and_present<TensorImportOp, TimepointImportOp>(

@@ -1,6 +1,5 @@
 #include "Scheduling/Storage.h"
 #include "Dialect/HAL/HALOps.h"
-#include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
 
@@ -176,8 +175,7 @@ void StorageAnalysis::uniteThroughRegions(Operation *op) {
 // The arguments of a public function are distinct by assumption, but any may be
 // a global's storage. A private function's callers promise nothing.
 void StorageAnalysis::uniteArguments(FunctionOpInterface function) {
-  bool isPublic = SymbolTable::getSymbolVisibility(function) ==
-                  SymbolTable::Visibility::Public;
+  bool isPublic = function.isPublic();
   for (Value argument : function.getArguments()) {
     if (!hasStorage(argument))
       continue;
@@ -192,6 +190,10 @@ std::optional<Place> StorageAnalysis::getPlace(Value value) const {
   if (entry == elements.end())
     return std::nullopt;
   return classes[entry->second];
+}
+
+bool StorageAnalysis::isOutside(Place place) const {
+  return shared[place] || place == classes[kConstantOutside];
 }
 
 bool StorageAnalysis::isWritten(Value value) const {

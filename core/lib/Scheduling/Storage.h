@@ -51,7 +51,7 @@ public:
   bool isWritten(Place place) const { return written[place]; }
   bool isWritten(Value value) const;
   /// Whether `place` may be storage that other functions have.
-  bool isShared(Place place) const { return shared[place]; }
+  bool isOutside(Place place) const;
   /// Whether this function, its callers or its next call may write `place`.
   bool isContested(Place place) const {
     return written[place] || shared[place];

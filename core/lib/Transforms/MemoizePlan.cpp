@@ -76,8 +76,7 @@ private:
         dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
     if (!function || !argument.getOwner()->isEntryBlock())
       return getControlFlowPredecessors(value);
-    if (SymbolTable::getSymbolVisibility(function) !=
-        SymbolTable::Visibility::Private)
+    if (!function.isPrivate())
       return std::nullopt;
     for (Operation *user : users.getUsers(function)) {
       if (findCallee(user) != function)

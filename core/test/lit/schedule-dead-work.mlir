@@ -78,3 +78,14 @@ util.func @contents_that_a_fill_replaces(%n: index, %v: i32) -> !r {
   %y = stream.async.fill %v, %x[%c0 to %n for %n] : i32 -> %x as !r{%n}
   util.return %y : !r
 }
+
+util.global private mutable @table : !stream.resource<constant>
+
+// CHECK-LABEL: @a_write_to_a_constant_global
+// CHECK: stream.async.fill
+util.func @a_write_to_a_constant_global(%n: index, %v: i32) {
+  %c0 = arith.constant 0 : index
+  %g = util.global.load @table : !stream.resource<constant>
+  %x = stream.async.fill %v, %g[%c0 to %n for %n] : i32 -> %g as !stream.resource<constant>{%n}
+  util.return
+}

@@ -1,5 +1,6 @@
 #include "Campaign/Page.h"
 #include "Campaign/Records.h"
+#include "Report.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Chrono.h"
@@ -24,17 +25,8 @@ svg text { font-size: 11px; fill: #556 } section { border-top: 2px solid #dde; m
 </style>
 )";
 
-static std::string escape(StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(llvm::json::isUTF8(text) ? text.str()
-                                                  : llvm::json::fixUTF8(text),
-                         stream);
-  return escaped;
-}
-
 static std::string getText(const Object &record, StringRef key) {
-  return escape(record.getString(key).value_or(""));
+  return escapeHTML(record.getString(key).value_or(""));
 }
 static double getNumber(const Object &record, StringRef key) {
   return record.getNumber(key).value_or(0);
@@ -118,7 +110,7 @@ static std::vector<Run> listRuns(raw_ostream &page, const Records &records) {
         "<tr><td>{0:%Y-%m-%d %H:%M}<td>{1}<td>{2}<td>{3:f0}",
         llvm::sys::toUtcTime(static_cast<std::time_t>(runs.back().start)),
         getText(record, "target"),
-        escape(llvm::sys::path::filename(
+        escapeHTML(llvm::sys::path::filename(
             record.getString("tool").value_or("weir"))),
         getNumber(record, "jobs"));
     for (StringRef key :
@@ -153,7 +145,7 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
   auto read = [&](StringRef name) {
     return llvm::expectedToOptional(readFile(folder + "/" + name));
   };
-  std::string id = escape(llvm::sys::path::filename(folder));
+  std::string id = escapeHTML(llvm::sys::path::filename(folder));
   page << formatv(
       "<section id=\"{0}\"><h3>{0}: {1}</h3>\n<pre>{2}</pre>\n<p>To run it "
       "again:<pre>{3}</pre>\n<p>{4}<pre>{5}</pre>\n",
@@ -161,7 +153,7 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
       getText(finding, "command"),
       finding.get("reduced") ? "The reduced program:"
                              : "The program, not yet fully reduced:",
-      escape(read("reduced.mlir").value_or("")));
+      escapeHTML(read("reduced.mlir").value_or("")));
   // As an image, in which nothing can run.
   if (std::optional<std::string> graph = read("graph.svg"))
     page << "<img alt='The schedule, with the fault in red' "
@@ -169,7 +161,7 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
          << llvm::encodeBase64(*graph) << "'>\n";
   if (std::optional<std::string> output = read("reduced.after.mlir"))
     page << "<details><summary>What the compiler made of it</summary><pre>"
-         << escape(*output) << "</pre></details>\n";
+         << escapeHTML(*output) << "</pre></details>\n";
   page << "</section>\n";
 }
 
@@ -202,7 +194,7 @@ llvm::Expected<std::string> makePage(StringRef campaignFolder) {
   for (auto [entry, point] : llvm::zip_equal(findings, found))
     page << formatv(
         "<tr><td><a href=\"#{0}\">{0}</a><td>{1}<td>{2:f0}<td>{3}\n",
-        escape(llvm::sys::path::filename(entry.first)),
+        escapeHTML(llvm::sys::path::filename(entry.first)),
         getText(entry.second, "cause"), point.first,
         entry.second.getInteger("ops")
             ? std::to_string(*entry.second.getInteger("ops"))

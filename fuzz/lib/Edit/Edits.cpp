@@ -55,9 +55,7 @@ Value addArgument(Operation *op, Type type) {
   // Looking for callers is slow, and the verifier finds those of a public
   // function.
   if (!function || op->getParentOfType<stream::AsyncExecuteOp>() ||
-      (SymbolTable::getSymbolVisibility(function) !=
-           SymbolTable::Visibility::Public &&
-       !hasFreeSignature(function)) ||
+      (!function.isPublic() && !hasFreeSignature(function)) ||
       !function->hasAttr(SymbolTable::getSymbolAttrName()) ||
       failed(function.insertArgument(function.getNumArguments(), type, {},
                                      op->getLoc())))
@@ -166,9 +164,7 @@ static bool dropDispatchOperand(stream::AsyncDispatchOp dispatch,
     ties.push_back(getListedTie(dispatch.getTiedOperandsAttr(), result));
   if (index >= operands.size() || llvm::is_contained(ties, int64_t{index}))
     return false;
-  auto isResource = [](Value value) {
-    return isa<stream::ResourceType>(value.getType());
-  };
+  using stream::isResource;
   if (isResource(operands[index])) {
     unsigned position = llvm::count_if(operands.take_front(index), isResource);
     dispatch.getResourceOperandLengthsMutable().erase(position);

@@ -105,12 +105,22 @@ SmallVector<std::string> ProgramWriter::defineSlots(ArrayRef<Slot> slots) {
   return names;
 }
 
+SmallVector<std::string> ProgramWriter::makeNames(size_t count) {
+  return llvm::map_to_vector(llvm::seq(count),
+                             [&](size_t) { return makeName(); });
+}
+
+void ProgramWriter::defineResults(ArrayRef<std::string> names,
+                                  ArrayRef<Slot> slots) {
+  for (auto [name, slot] : llvm::zip_equal(names, slots))
+    define(name, slot.size, slot.device, slot.roots);
+}
+
 void ProgramWriter::writeIf() {
   if (depth == kMaxDepth)
     return writeDispatch();
   SmallVector<Slot> slots = pickSlots();
-  SmallVector<std::string> results =
-      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results = makeNames(slots.size());
   bool isSwitch = step.oneIn(8);
   std::string types = listTypes(slots.size());
   if (isSwitch)
@@ -124,8 +134,7 @@ void ProgramWriter::writeIf() {
                [&] { emit("scf.yield {0} : {1}", pickYields(slots), types); });
     emit(end);
   }
-  for (auto [name, slot] : llvm::zip_equal(results, slots))
-    define(name, slot.size, slot.device, slot.roots);
+  defineResults(results, slots);
 }
 
 void ProgramWriter::writeFor() {
@@ -133,8 +142,7 @@ void ProgramWriter::writeFor() {
     return writeDispatch();
   SmallVector<std::string> initial;
   SmallVector<Slot> slots = pickCarried(initial);
-  SmallVector<std::string> results =
-      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results = makeNames(slots.size());
   std::string index = makeName(), types = listTypes(slots.size());
   std::string upper = step.oneIn(3) ? getConstant(step.below(4)) : "%n";
   llvm::SaveAndRestore outer(firstLoopRoot, rootCount);
@@ -152,8 +160,7 @@ void ProgramWriter::writeFor() {
       },
       [&] { emit("scf.yield {0} : {1}", pickYields(slots), types); });
   emit("}");
-  for (auto [name, slot] : llvm::zip_equal(results, slots))
-    define(name, slot.size, slot.device, slot.roots);
+  defineResults(results, slots);
 }
 
 void ProgramWriter::writeWhile() {
@@ -161,8 +168,7 @@ void ProgramWriter::writeWhile() {
     return writeDispatch();
   SmallVector<std::string> initial;
   SmallVector<Slot> slots = pickCarried(initial);
-  SmallVector<std::string> results =
-      llvm::map_to_vector(slots, [&](auto &) { return makeName(); });
+  SmallVector<std::string> results = makeNames(slots.size());
   std::string trip = makeName(), types = listTypes(slots.size());
   llvm::SaveAndRestore outer(firstLoopRoot, rootCount);
   writeScope(
@@ -196,8 +202,7 @@ void ProgramWriter::writeWhile() {
         emit("scf.yield {0}, {1} : {2}, index", pickYields(slots), next, types);
       });
   emit("}");
-  for (auto [name, slot] : llvm::zip_equal(results, slots))
-    define(name, slot.size, slot.device, slot.roots);
+  defineResults(results, slots);
 }
 
 void ProgramWriter::writeDiamond() {
@@ -214,9 +219,8 @@ void ProgramWriter::writeDiamond() {
                       listTypes(slots.size()));
                });
   }
-  SmallVector<std::string> names;
-  for (const Slot &slot : slots)
-    define(names.emplace_back(makeName()), slot.size, slot.device, slot.roots);
+  SmallVector<std::string> names = makeNames(slots.size());
+  defineResults(names, slots);
   emit("^join{0}({1}):", label,
        list("{0}: !stream.resource<transient>", names));
 }
@@ -245,9 +249,8 @@ void ProgramWriter::writeBlockLoop() {
              "{4})",
              more, label, pickYields(slots), next, types);
       });
-  SmallVector<std::string> names;
-  for (const Slot &slot : slots)
-    define(names.emplace_back(makeName()), slot.size, slot.device, slot.roots);
+  SmallVector<std::string> names = makeNames(slots.size());
+  defineResults(names, slots);
   emit("^exit{0}({1}):", label,
        list("{0}: !stream.resource<transient>", names));
 }

@@ -6,12 +6,6 @@ static constexpr StringLiteral kStaging = "!stream.resource<staging>";
 
 static bool isAny(const Resource &) { return true; }
 
-static bool isApart(const Resource &a, const Resource &b) {
-  return llvm::none_of(a.roots, [&](unsigned root) {
-    return llvm::is_contained(b.roots, root);
-  });
-}
-
 Resource &ProgramWriter::emitDispatch(const std::string &size, Resource *tied) {
   SmallVector<std::string> operands, types;
   auto add = [&](const Resource &resource) {
@@ -215,13 +209,15 @@ void ProgramWriter::writeStore() {
                      kStaging, source.size, route, source.getSizedType()),
            source.size, source.device);
   };
-  // The store must wait for a transfer that is still reading.
-  if (step.oneIn(2))
-    upload(staged);
-  staged =
-      emitValue("stream.async.store {0}, {1}[{2}] : i32 -> {1} as {3}{{{4}}",
-                pickScalar(), staged, getConstant(4 * step.below(4)), kStaging,
-                source.size);
+  for (unsigned stores = 1 + step.below(2); stores; --stores) {
+    // The store must wait for a transfer that is still reading.
+    if (step.oneIn(2))
+      upload(staged);
+    staged =
+        emitValue("stream.async.store {0}, {1}[{2}] : i32 -> {1} as {3}{{{4}}",
+                  pickScalar(), staged, getConstant(4 * step.below(4)),
+                  kStaging, source.size);
+  }
   if (step.oneIn(3))
     emitLoad(staged, source.size);
   else

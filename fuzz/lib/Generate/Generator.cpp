@@ -96,8 +96,8 @@ Resource &ProgramWriter::pickResource(const std::string &size, Filter filter) {
   return resource;
 }
 
-static bool mayAlias(const Resource &a, const Resource &b) {
-  return llvm::any_of(a.roots, [&](unsigned root) {
+bool isApart(const Resource &a, const Resource &b) {
+  return llvm::none_of(a.roots, [&](unsigned root) {
     return llvm::is_contained(b.roots, root);
   });
 }
@@ -117,7 +117,7 @@ Resource &ProgramWriter::pickWritable() {
 
 void ProgramWriter::retire(const Resource &resource) {
   for (Resource &other : resources)
-    if (!has(kStaleReads) && mayAlias(resource, other))
+    if (!has(kStaleReads) && !isApart(resource, other))
       other.isLive = false;
 }
 

@@ -55,13 +55,16 @@ struct Resource {
   unsigned device = 0;
   /// The storage that it may be, as sorted numbers.
   SmallVector<unsigned, 2> roots;
-  /// Cleared once its storage is overwritten, or it goes out of scope.
+  /// Cleared once nothing may use it again.
   bool isLive = true;
   bool isUsed = false;
 
   std::string getType() const;
   std::string getSizedType() const { return getType() + "{" + size + "}"; }
 };
+
+/// Whether the two cannot be the same storage.
+bool isApart(const Resource &a, const Resource &b);
 
 class ProgramWriter {
 public:
@@ -162,6 +165,8 @@ private:
   std::string pickYields(MutableArrayRef<Slot> slots);
   SmallVector<Slot> pickCarried(SmallVectorImpl<std::string> &initial);
   SmallVector<std::string> defineSlots(ArrayRef<Slot> slots);
+  SmallVector<std::string> makeNames(size_t count);
+  void defineResults(ArrayRef<std::string> names, ArrayRef<Slot> slots);
   void writeIf();
   void writeFor();
   void writeWhile();

@@ -35,17 +35,6 @@ std::string Compiler::getName() const {
   return isOurs() ? "weir" : llvm::sys::path::filename(tool).str();
 }
 
-std::vector<std::string> Compiler::getFlags() const {
-  std::vector<std::string> flags;
-  if (!isOurs())
-    flags.push_back("--tool=" + tool);
-  if (!pipeline.empty())
-    flags.push_back("--pass-pipeline=" + pipeline);
-  if (seconds != Compiler().seconds)
-    flags.push_back(formatv("--tool-timeout={0}", seconds));
-  return flags;
-}
-
 static llvm::Error addPasses(StringRef pipeline, PassManager &passes) {
   static std::once_flag once;
   std::call_once(once, [] {

@@ -31,8 +31,7 @@ struct Compiler {
   bool isOurs() const { return tool.empty(); }
   /// "weir", or the file name of the tool.
   std::string getName() const;
-  /// The flags with which our tools choose this compiler.
-  std::vector<std::string> getFlags() const;
+  bool isDefault() const { return isOurs() && pipeline.empty(); }
   /// Makes `tool` an absolute path, and sees that the passes can be run at all.
   llvm::Error prepare();
 

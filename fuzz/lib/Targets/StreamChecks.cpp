@@ -26,7 +26,9 @@ static Result checkScheduler(const Trial &trial, ModuleOp program,
   if (Result earlier =
           trial.compile(program, onFunctions(kExecutionPass), judgeAll))
     return earlier;
-  failure->cause = "waves";
+  // One wrong wave shows as a race, as other bytes or as another effect.
+  failure->kind = "waves";
+  failure->cause = "the wave pass breaks a right schedule";
   failure->message = "the wave pass: " + failure->message;
   return failure;
 }
@@ -54,7 +56,7 @@ static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
 Result checkByProving(const Trial &trial, ModuleOp program) {
   return checkScheduler(trial, program, [&](ModuleOp after) {
     Result failure = prove(program, after, {.timeoutSeconds = 5});
-    if (failure || !trial.compiler.getFlags().empty())
+    if (failure || !trial.compiler.isDefault())
       return failure;
     failure = checkRepeat(program, after, "deterministic");
     return failure ? failure : checkRepeat(after, after, "idempotent");
@@ -66,7 +68,7 @@ static Result fold(const Trial &trial, ModuleOp before) {
   auto judge = [&](ModuleOp after) {
     return prove(before, after, {.timeoutSeconds = 0.5});
   };
-  if (!trial.compiler.getFlags().empty())
+  if (!trial.compiler.isDefault())
     return trial.compile(before, "canonicalize", judge);
   // Only our own patterns: MLIR's canonicalizations of scf have known faults.
   MLIRContext &context = *before.getContext();

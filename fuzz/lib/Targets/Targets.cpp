@@ -2,7 +2,9 @@
 #include "Report.h"
 #include "Targets/Checks.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace weir::fuzz {
 
@@ -61,7 +63,7 @@ Result Trial::compile(ModuleOp program, StringRef passes,
 Result Subject::run(MLIRContext &context, StringRef text,
                     Observer observe) const {
   // MLIR's bytecode reader trusts its input.
-  if (target->mutatesText() && text.starts_with("ML\xEFR"))
+  if (target->mutatesText() && isBytecode(llvm::MemoryBufferRef(text, "")))
     return std::nullopt;
   OwningOpRef<ModuleOp> program = parseQuietly(context, text);
   Result failure =
@@ -122,7 +124,7 @@ llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {
   llvm::Expected<const Target *> target = findTarget(name);
   if (!target)
     return target.takeError();
-  if (!(*target)->toolProfile && !compiler.getFlags().empty())
+  if (!(*target)->toolProfile && !compiler.isDefault())
     return llvm::createStringError(
         "the target '" + name +
         "' tests Weir alone, with no other tool or passes");

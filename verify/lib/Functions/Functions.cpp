@@ -57,8 +57,7 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
 }
 
 bool isOnlyCalled(FunctionOpInterface function) {
-  if (SymbolTable::getSymbolVisibility(function) !=
-      SymbolTable::Visibility::Private)
+  if (!function.isPrivate())
     return false;
   auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
   return uses && !uses->empty() &&

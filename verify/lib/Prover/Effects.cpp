@@ -152,11 +152,12 @@ void Executor::reassignGlobals(Operation *op, Term event) {
       continue;
     Slot *slot = globals[name];
     // Unseen code may have moved this storage into any other global.
-    if (Cell *cell = slot->value.ref.cell;
-        cell && !cell->exposure.mayBeOutside) {
+    if (Cell *cell = slot->value.ref.cell) {
       SmallVector<Cell *> same(cell->aliases.keys());
       same.push_back(cell);
       for (Cell *one : same) {
+        if (one->exposure.mayBeOutside)
+          continue;
         mustRetry |= lessons.leakedCells.insert(one->origin).second;
         heap.expose(one, {false, /*mayBeOutside=*/true},
                     getLifetime(global.type));

@@ -1,5 +1,4 @@
 #include "Prover/Executor.h"
-#include "Dialect/Stream/AsyncOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -97,10 +96,9 @@ void Executor::enter(FunctionOpInterface function, Syms &arguments) {
       heap.createCell(getOrigin(nullptr, 2), terms.apply("parameters", kBytes));
 
   auto addInput = [&](Type type, const std::string &name, StringRef flag,
-                      Origin origin, bool isGlobal) {
-    Sym sym = invent(type, terms.apply(name, kIndexWidth), name, origin,
-                     {isGlobal, /*mayBeOutside=*/isGlobal ||
-                                    !setting.alwaysAwaited.contains(name)});
+                      Origin origin, Exposure exposure) {
+    Sym sym =
+        invent(type, terms.apply(name, kIndexWidth), name, origin, exposure);
     if (sym.term && hasExactBits(type))
       summary.inputs.emplace_back(flag, sym.term);
     if (sym.time)
@@ -108,17 +106,18 @@ void Executor::enter(FunctionOpInterface function, Syms &arguments) {
     return sym;
   };
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
-    arguments.push_back(addInput(type, "argument " + std::to_string(index),
-                                 std::to_string(index),
-                                 getOrigin(function, index), false));
+    arguments.push_back(
+        addInput(type, "argument " + std::to_string(index),
+                 std::to_string(index), getOrigin(function, index),
+                 {.mayBeOutside = !setting.awaitedArguments.contains(index)}));
   for (auto &[name, global] : setting.globals) {
     std::string text = "@" + name.str();
     const void *key = name.getAsOpaquePointer();
-    Sym value =
-        hasExactBits(global.type) &&
-                isa_and_present<IntegerAttr, FloatAttr>(global.value)
-            ? getConstant(global.value, global.type)
-            : addInput(global.type, text, text, getOrigin(key, 0), true);
+    Sym value = hasExactBits(global.type) &&
+                        isa_and_present<IntegerAttr, FloatAttr>(global.value)
+                    ? getConstant(global.value, global.type)
+                    : addInput(global.type, text, text, getOrigin(key, 0),
+                               {true, true});
     globals[name] = heap.createSlot(getOrigin(key, 1), value);
   }
   addOutsideWrites();
@@ -233,8 +232,11 @@ LogicalResult Executor::run(FunctionOpInterface function) {
   if (!exit->hasTrait<OpTrait::ReturnLike>())
     return giveUp(exit, "it has no model");
   for (auto [value, sym] : llvm::zip_equal(exit->getOperands(), results))
-    if (stream::isResource(value))
-      heap.noteStaleRead(sym.ref, {sym.ref.offset, sym.ref.size}, exit);
+    if (sym.ref.cell) {
+      summary.reads.push_back(sym.ref.cell->getContent());
+      if (stream::isResource(value))
+        heap.noteStaleRead(sym.ref, {sym.ref.offset, sym.ref.size}, exit);
+    }
   leave(exit, arguments, results);
   return success();
 }

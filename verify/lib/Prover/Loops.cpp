@@ -41,7 +41,7 @@ public:
       head.push_back(variable.head);
     if (failed(loop.test(head, goesOn, passed)))
       return failure();
-    learn(goesOn->isFalse() && !std::exchange(facts.isShort, true));
+
     if (!isa<scf::ForOp>(loop.op))
       executor.summary.openLoops.push_back({goesOn, outerPath, loop.op});
     rememberExit(passed);
@@ -496,8 +496,7 @@ private:
 
 LogicalResult Executor::runLoop(const Loop &loop, ArrayRef<Sym> initial,
                                 Syms &results) {
-  if (lessons.loops[getOrigin(loop.op)].isShort)
-    return unrollLoop(loop, Syms(initial), 0, results);
+
   summary.hasLoops = true;
   if (unroll)
     return unrollLoop(loop, Syms(initial), *unroll, results);
@@ -528,6 +527,7 @@ LogicalResult Executor::unrollLoop(const Loop &loop, Syms head, unsigned trips,
     return success();
   };
   if (trips == 0) {
+    assert((unroll || goesOn->isFalse()) && "a proof must assume no bound");
     summary.bounds.push_back(
         terms.implies(heap.getPath(), terms.negate(goesOn)));
     return stop(results);

@@ -1,4 +1,6 @@
 #include "Prover/Setting.h"
+#include "Dialect/Stream/TensorOps.h"
+#include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
 #include "Prover/Unused.h"
 
@@ -113,9 +115,28 @@ const AddedInitializers &Bodies::getAddedInitializers(Operation *before,
       .first->second;
 }
 
+/// The argument that `value` is, or imports.
+static BlockArgument findArgument(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (isa_and_present<stream::TensorImportOp, stream::TimepointImportOp>(op) &&
+      op->getNumOperands())
+    value = op->getOperand(0);
+  return dyn_cast<BlockArgument>(value);
+}
+
+static DenseSet<unsigned> findAwaitedArguments(Block &entry) {
+  DenseSet<unsigned> awaited;
+  for (auto await : entry.getOps<stream::TimepointAwaitOp>())
+    for (Value resource : await.getResourceOperands())
+      if (BlockArgument argument = findArgument(resource);
+          argument && findArgument(await.getAwaitTimepoint()))
+        awaited.insert(argument.getArgNumber());
+  return awaited;
+}
+
 Setting::Setting(Bodies &bodies, FunctionOpInterface before,
                  FunctionOpInterface after)
-    : bodies(bodies) {
+    : bodies(bodies), awaitedArguments(findAwaitedArguments(before.front())) {
   SetVector<Operation *> functions;
   functions.insert(before);
   functions.insert(after);

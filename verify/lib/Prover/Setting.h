@@ -6,8 +6,6 @@
 #include "Prover/Heap.h"
 #include "Prover/Initializers.h"
 
-#include "llvm/ADT/StringSet.h"
-
 #include <set>
 
 namespace weir::prover {
@@ -75,8 +73,6 @@ struct LoopFacts {
     Operation *op;
   };
 
-  /// Its condition fails at once.
-  bool isShort = false;
   /// The slots that the body assigns.
   SetVector<Origin> assigned;
   DenseMap<Origin, Variable> variables;
@@ -105,8 +101,9 @@ struct Setting {
   StringAttr changedGlobal;
   /// Pairs of outside storage and the outside moment until which it is written.
   std::set<std::pair<std::string, std::string>> outsideWrites;
-  /// The storage that is so on every path, which no global is assumed to hold.
-  llvm::StringSet<> alwaysAwaited;
+  /// The arguments that the input always awaits on a moment of the caller's. No
+  /// global is assumed to hold those.
+  DenseSet<unsigned> awaitedArguments;
 };
 
 } // namespace weir::prover

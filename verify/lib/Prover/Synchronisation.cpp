@@ -53,9 +53,6 @@ void Executor::noteWait(Operation *op, Time time, ValueRange storage) {
       continue;
     for (Value value : storage) {
       Cell *cell = getRef(value).cell;
-      if (heap.getPath()->isTrue() && part == time && !loopDepth &&
-          !cell->outsideName.empty())
-        mustRetry |= setting.alwaysAwaited.insert(cell->outsideName).second;
       SmallVector<Cell *> same(cell->aliases.keys());
       same.push_back(cell);
       for (Cell *one : same)

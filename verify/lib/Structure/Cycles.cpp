@@ -1,7 +1,7 @@
 // A graph has no cycle exactly if its nodes have ranks that grow along every
 // edge. A topological sort proposes such ranks, and Z3 confirms them a slice at
-// a time. What the sort cannot rank goes to Z3 whole: the unsatisfiable core of
-// those edges holds the cycle.
+// a time. Among what the sort cannot rank, a walk backwards proposes a cycle,
+// and Z3 confirms that its edges have no ranks.
 
 #include "Structure/Structure.h"
 

@@ -5,6 +5,8 @@
 
 !r = !stream.resource<transient>
 util.global private mutable @state : !r
+util.global private mutable @count : index
+util.global private mutable @flag : i1
 util.func private @outside()
 
 // CHECK: @unused_through_a_branch: proved
@@ -102,4 +104,80 @@ util.func @no_trip_may_wait(%v: i32, %trips: index) -> !r {
   scf.for %i = %c0 to %trips step %c1 { %w = stream.timepoint.await %done => %raw : !r{%n} }
   «%ready = stream.timepoint.await %done => %raw : !r{%n}|»
   util.return «%ready|%raw» : !r
+}
+
+// CHECK: @a_while_that_a_wrong_guess_would_skip: refuted
+util.func @a_while_that_a_wrong_guess_would_skip(%n: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i32
+  %k = arith.constant «1|2» : i32
+  util.global.store %c0, @count : index
+  scf.for %i = %c0 to %n step %c1 {
+    util.global.store %c1, @count : index
+  }
+  %w = scf.while (%x = %zero) : (i32) -> i32 {
+    %g = util.global.load @count : index
+    %more = arith.cmpi ne, %g, %c0 : index
+    scf.condition(%more) %x : i32
+  } do {
+  ^bb0(%y: i32):
+    util.global.store %c0, @count : index
+    %z = arith.addi %y, %k : i32
+    scf.yield %z : i32
+  }
+  util.return %w : i32
+}
+
+// CHECK: @an_await_that_never_runs: refuted
+util.func @an_await_that_never_runs(%a: !r, %v: i32, %t: !stream.timepoint) -> !r {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %n = arith.constant 16 : index
+  %true = arith.constant true
+  %false = arith.constant false
+  util.global.store %true, @flag : i1
+  scf.for %i = %c0 to %c3 step %c1 { util.global.store %false, @flag : i1 }
+  %p = util.global.load @flag : i1
+  %b = scf.if %p -> !r {
+    %x = stream.timepoint.await %t => %a : !r{%n}
+    scf.yield %x : !r
+  } else { scf.yield %a : !r }
+  %g = util.global.load @state : !r
+  «%c = stream.async.clone %b : !r{%n} -> !r{%n}|»
+  %w = stream.async.fill %v, %g[%c0 to %n for %n] : i32 -> %g as !r{%n}
+  «|%c = stream.async.clone %b : !r{%n} -> !r{%n}»
+  util.global.store %w, @state : !r
+  util.return %c : !r
+}
+
+// CHECK: @storage_that_leaks_through_a_select: {{unknown|refuted}}
+util.func @storage_that_leaks_through_a_select(%a: !r, %v: i32, %t: !stream.timepoint, %p: i1) -> !r {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 16 : index
+  %z = arith.constant 0 : i32
+  %b = stream.async.splat %z : i32 -> !r{%n}
+  %old = util.global.load @state : !r
+  %x = arith.select %p, %b, %old : !r
+  util.global.store %x, @state : !r
+  util.call @outside() : () -> ()
+  %g = util.global.load @state : !r
+  «%c = stream.async.clone %b : !r{%n} -> !r{%n}|»
+  %w = stream.async.fill %v, %g[%c0 to %n for %n] : i32 -> %g as !r{%n}
+  «|%c = stream.async.clone %b : !r{%n} -> !r{%n}»
+  util.global.store %w, @state : !r
+  util.return %c : !r
+}
+
+// CHECK: @unused_but_returned: {{unknown|refuted}}
+util.func @unused_but_returned(%p: i1, %v: i32) -> !r {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 16 : index
+  %z = arith.constant 0 : i32
+  %s = stream.async.splat %z : i32 -> !r{%n}
+  %t = stream.async.splat %z : i32 -> !r{%n}
+  %x = arith.select %p, %s, %t : !r
+  «%w = stream.async.fill %v, %x[%c0 to %n for %n] : i32 -> %x as !r{%n}|»
+  util.return %s : !r
 }

@@ -133,6 +133,10 @@ ParseResult AsyncDispatchOp::parse(OpAsmParser &parser, OperationState &state) {
       parseSizedSignature(parser, operands, types, sizes, state.types,
                           resultSizes, properties.tied_operands))
     return failure();
+  if (!state.attributes.empty() &&
+      failed(verifyInherentAttrs(state.name, state.attributes,
+                                 [&] { return parser.emitError(location); })))
+    return failure();
   Type index = parser.getBuilder().getIndexType();
   for (auto [group, count] :
        llvm::zip_equal(groups, properties.operandSegmentSizes)) {
