@@ -4,6 +4,11 @@
 
 namespace weir::sim {
 
+static bool isAsynchronous(Operation *op) {
+  auto aware = dyn_cast_if_present<TimelineAwareOpInterface>(op);
+  return stream::getCompletion(op) || (aware && aware.getSignalFence());
+}
+
 std::vector<Output> pairOutputs(Machine &before, Machine &after) {
   std::vector<Output> outputs;
   for (auto [position, type] :
@@ -11,10 +16,10 @@ std::vector<Output> pairOutputs(Machine &before, Machine &after) {
     Value result = before.returnOp->getOperand(position);
     if (auto exported = result.getDefiningOp<stream::TensorExportOp>())
       result = exported.getSource();
-    outputs.push_back(
-        {"result " + std::to_string(position), type, before.results[position],
-         after.results[position], /*isHandedOver=*/true,
-         isa_and_present<stream::AsyncExecuteOp>(result.getDefiningOp())});
+    outputs.push_back({"result " + std::to_string(position), type,
+                       before.results[position], after.results[position],
+                       /*isHandedOver=*/true,
+                       isAsynchronous(result.getDefiningOp())});
   }
   for (auto &[name, global] : after.globals)
     before.getGlobal(name, global.type);
