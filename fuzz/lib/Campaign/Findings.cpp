@@ -69,13 +69,17 @@ llvm::Error reduceToFile(const Subject &subject, ModuleOp program,
 }
 
 /// A picture is an extra, so one that cannot be drawn is no error.
-static void drawOutput(ModuleOp before, StringRef output, const Twine &path) {
+static void drawOutput(ModuleOp before, const Failure &failure,
+                       const Twine &path) {
   FirstError ignored(*before.getContext());
-  OwningOpRef<ModuleOp> after = parseModule(
-      *before.getContext(), output, "reduced.after.mlir", Verification::None);
-  FailureOr<Report> report =
-      after ? verifyTransformation(before, *after, {.timeoutSeconds = 5})
-            : FailureOr<Report>();
+  OwningOpRef<ModuleOp> after =
+      parseModule(*before.getContext(), failure.output, "reduced.after.mlir",
+                  Verification::None);
+  VerifyOptions options{.timeoutSeconds = 5};
+  options.expectScheduled = failure.kind == "unscheduled";
+  FailureOr<Report> report = after
+                                 ? verifyTransformation(before, *after, options)
+                                 : FailureOr<Report>();
   if (failed(report))
     return;
   ScheduleGraph graph;
@@ -121,7 +125,7 @@ static llvm::Error reduceFinding(const std::string &folder, double seconds,
     if (llvm::Error error =
             writeFile(folder + "/reduced.after.mlir", (*failure)->output))
       return error;
-    drawOutput(*program, (*failure)->output, folder + "/graph.svg");
+    drawOutput(*program, **failure, folder + "/graph.svg");
   }
   return llvm::Error::success();
 }

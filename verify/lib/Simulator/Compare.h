@@ -16,7 +16,7 @@ struct Output {
   Datum before, after;
   /// False for a global that neither run assigned.
   bool isHandedOver = true;
-  /// Whether the reference returns it straight from an execute region.
+  /// Whether the reference returns it straight from an asynchronous op.
   bool isUnawaited = false;
 };
 
