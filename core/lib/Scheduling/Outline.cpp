@@ -21,7 +21,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
                      ArrayRef<OpOperand *> inputs, ArrayRef<Value> outputs) {
   auto *body = new Block;
   SmallVector<Value> operands, operandSizes, resultSizes;
-  DenseMap<Value, Value> arguments;
+  DenseMap<Value, Value> arguments(inputs.size());
   for (OpOperand *input : inputs) {
     Value outer = input->get();
     Value &inner = arguments[outer];

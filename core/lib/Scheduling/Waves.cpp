@@ -39,6 +39,7 @@ struct LeveledOp {
   unsigned position, level = 0;
   /// Those of its accesses, in the planner's list, start here.
   unsigned firstAccess = 0;
+  bool isWork = false;
 };
 
 class WavePlanner {
@@ -81,10 +82,10 @@ private:
       views[capture] = {storageCount++};
     SmallVector<RangeAccess> own;
     for (Operation &op : body.without_terminator()) {
-      ops.push_back({&op, static_cast<unsigned>(ops.size()), 0,
-                     static_cast<unsigned>(accesses.size())});
-      own.clear();
       bool isWork = touchesBytes(&op);
+      ops.push_back({&op, static_cast<unsigned>(ops.size()), 0,
+                     static_cast<unsigned>(accesses.size()), isWork});
+      own.clear();
       if (isWork)
         getRangeAccesses(&op, own);
       for (auto [resource, range, writes] : own) {
@@ -138,12 +139,13 @@ private:
     DenseMap<Operation *, unsigned> userLevels(ops.size());
     unsigned lastWork = 0, lastCollective = 0;
     ArrayRef<StorageAccess> rest = accesses;
-    for (auto &[op, position, level, firstAccess] : llvm::reverse(ops)) {
+    for (auto &[op, position, level, firstAccess, isWork] :
+         llvm::reverse(ops)) {
       ArrayRef<StorageAccess> own = rest.drop_front(firstAccess);
       rest = rest.take_front(firstAccess);
       // A tied result only names storage, so its user may share its wave.
       level = userLevels.lookup(op);
-      if (touchesBytes(op)) {
+      if (isWork) {
         for (const StorageAccess &access : own)
           level = std::max(level, levels[access.storage].getConflict(
                                       access.range, access.writes) +
