@@ -72,9 +72,10 @@ def schedule(options: Namespace) -> None:
         ratios = []
         for ops in sizes:
             SOURCE.write_text(write_program(shape, ops))
-            ours = time_passes(options.repeats, weir("weir-opt"), BOTH)
+            repeats = options.repeats if ops < 100_000 else 1
+            ours = time_passes(repeats, weir("weir-opt"), BOTH)
             # IREE's wave pass would take hours on the larger sizes.
-            theirs = time_passes(1, iree("iree-opt"), BOTH if ops <= 1_000 else on_functions(EXECUTION))
+            theirs = time_passes(repeats, iree("iree-opt"), BOTH if ops <= 1_000 else on_functions(EXECUTION))
             ratios.append(theirs.of("ScheduleExecution") / ours.of("ScheduleExecution"))
             if ops == 1_000:
                 waves = theirs.of("ScheduleConcurrency") / ours.of("ScheduleConcurrency")
