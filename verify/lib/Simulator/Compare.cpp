@@ -286,6 +286,11 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
   }
   // Folds join fills, and turn a write of a whole resource into a splat or a
   // clone. What they make may equal other work by chance.
+  DenseMap<Hash, int64_t> missing;
+  for (const Command &command : before.device.commands)
+    ++missing[command.fingerprint];
+  for (const Command &command : after.device.commands)
+    --missing[command.fingerprint];
   auto replacesWrite = [&](const Command &stray) {
     return llvm::any_of(before.device.commands, [&](const Command &write) {
       return isa<stream::AsyncFillOp, stream::AsyncUpdateOp,
@@ -293,9 +298,7 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
              (stray.kind == Command::Fill || stray.kind == Command::Copy) &&
              allows(&write, stray) &&
              write.writes.front().length <= stray.writes.front().length &&
-             llvm::none_of(after.device.commands, [&](const Command &kept) {
-               return kept.fingerprint == write.fingerprint;
-             });
+             missing.lookup(write.fingerprint) > 0;
     });
   };
   for (const auto &[fingerprint, work] : works)
