@@ -121,6 +121,11 @@ void Waits::pin(Value timepoint, Operation *before) {
                                       await.getResults());
 }
 
+static bool endsFunction(Block *block) {
+  return isa<FunctionOpInterface>(block->getParentOp()) &&
+         block->hasNoSuccessors();
+}
+
 void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
   bool isFenced = isa<TimelineAwareOpInterface>(op);
   for (OpOperand &operand : op->getOpOperands()) {
@@ -138,8 +143,10 @@ void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
       timepoints.push_back(await.getAwaitTimepoint());
       bypassed.insert(await);
       use->set(getTiedOperand(use->get())->get());
+      // A wait for a fence needs none where no other block follows.
       if (!isOwn &&
-          !await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>())
+          !(await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>() &&
+            endsFunction(op->getBlock())))
         addExitWait(op->getResults().back(), /*mustBlock=*/false);
     }
   }
@@ -233,11 +240,6 @@ static void markReached(Value timepoint, Block *block,
     else if (isa_and_present<TimepointJoinOp>(op))
       llvm::append_range(pending, op->getOperands());
   }
-}
-
-static bool endsFunction(Block *block) {
-  return isa<FunctionOpInterface>(block->getParentOp()) &&
-         block->hasNoSuccessors();
 }
 
 /// The awaits that later passes leave in `block`. Those sink an await to its
