@@ -56,7 +56,9 @@ private:
         compareCosts(*before, *after);
       if (options.skipsProofs) {
         ++done;
-        return llvm::Error::success();
+        return isComplete ? llvm::Error::success()
+                          : keep("wrong", seed, "wrong or incomplete", *before,
+                                 *after);
       }
       return judge(seed, isWrong ? "simulator: wrong" : "simulator: right",
                    isWrong, *before, *after);
@@ -100,15 +102,22 @@ private:
     ++result.rows[row][static_cast<size_t>(verdict)];
     result.falseProofs += isWrong && verdict == Verdict::Proved;
     ++done;
-    if (options.keepDirectory.empty() ||
-        verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
+    if (verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
+      return llvm::Error::success();
+    return keep(toString(verdict), seed, row, before, after);
+  }
+
+  llvm::Error keep(StringRef name, uint64_t seed, StringRef comment,
+                   ModuleOp before, ModuleOp after) {
+    if (options.keepDirectory.empty())
       return llvm::Error::success();
     if (llvm::Error error = createFolder(options.keepDirectory))
       return error;
-    std::string stem = formatv("{0}/{1}-{2}-{3}", options.keepDirectory,
-                               toString(verdict), seed, done);
+    std::string stem =
+        formatv("{0}/{1}-{2}-{3}", options.keepDirectory, name, seed, done);
     return llvm::joinErrors(
-        writeFile(stem + ".mlir", formatv("// {0}\n{1}\n", row, before).str()),
+        writeFile(stem + ".mlir",
+                  formatv("// {0}\n{1}\n", comment, before).str()),
         writeFile(stem + ".after.mlir", formatv("{0}\n", after).str()));
   }
 
