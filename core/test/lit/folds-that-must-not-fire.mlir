@@ -115,3 +115,23 @@ util.func @view_leaves_the_parameter_offset(%a: !r, %n: index, %from: index, %le
   %done = stream.cmd.parameter.read %key[%at] -> %view[%z for %length] : !r{%length} => !stream.timepoint
   util.return %done : !stream.timepoint
 }
+
+// With no trips, the region would not wait in place of the host.
+// CHECK-LABEL: @await_stays_before_a_loop
+// CHECK: %[[READY:.+]] = stream.timepoint.await %arg0 => %arg1
+// CHECK: scf.for
+// CHECK: stream.async.execute with(%[[READY]] as
+util.func @await_stays_before_a_loop(%t: !stream.timepoint, %a: !r, %b: !r, %n: index) -> !r {
+  %z = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %ready = stream.timepoint.await %t => %a : !r{%n}
+  %last = scf.for %i = %z to %n step %one iter_args(%previous = %b) -> !r {
+    %out, %done = stream.async.execute with(%ready as %in: !r{%n}) -> !r{%n} {
+      %next = stream.async.dispatch @ex::@step(%in[%z to %n for %n]) : (!r{%n}) -> !r{%n}
+      stream.yield %next : !r{%n}
+    } => !stream.timepoint
+    %awaited = stream.timepoint.await %done => %out : !r{%n}
+    scf.yield %awaited : !r
+  }
+  util.return %last : !r
+}

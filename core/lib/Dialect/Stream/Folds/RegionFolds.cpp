@@ -13,7 +13,8 @@ static LogicalResult takeOverAwaits(OpT op, PatternRewriter &rewriter) {
   SmallVector<std::pair<OpOperand *, Value>> bypasses;
   for (OpOperand &capture : op.getResourceOperandsMutable()) {
     auto await = capture.get().template getDefiningOp<TimepointAwaitOp>();
-    if (!await || await.getSync())
+    // In another block the region may never run, and then nothing would wait.
+    if (!await || await.getSync() || await->getBlock() != op->getBlock())
       continue;
     Value raw = getTiedOperand(capture.get())->get();
     if (raw == capture.get())
