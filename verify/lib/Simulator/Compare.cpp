@@ -284,21 +284,27 @@ void comparePlacement(Machine &before, Machine &after, Faults &faults) {
     if (!isWanted)
       found->second.stray = &command;
   }
-  // Folds join fills, and turn a write of a whole resource into a splat or a
-  // clone. What they make may equal other work by chance.
+  // Folds join fills, turn a write of a whole resource into a splat or a clone,
+  // and turn a constant or a clone into a splat. What they make may equal other
+  // work by chance.
   DenseMap<Hash, int64_t> missing;
   for (const Command &command : before.device.commands)
     ++missing[command.fingerprint];
   for (const Command &command : after.device.commands)
     --missing[command.fingerprint];
   auto replacesWrite = [&](const Command &stray) {
+    if (stray.kind != Command::Fill && stray.kind != Command::Copy)
+      return false;
     return llvm::any_of(before.device.commands, [&](const Command &write) {
-      return isa<stream::AsyncFillOp, stream::AsyncUpdateOp,
-                 stream::AsyncCopyOp>(write.op) &&
-             (stray.kind == Command::Fill || stray.kind == Command::Copy) &&
-             allows(&write, stray) &&
-             write.writes.front().length <= stray.writes.front().length &&
-             missing.lookup(write.fingerprint) > 0;
+      if (!allows(&write, stray) || missing.lookup(write.fingerprint) <= 0)
+        return false;
+      auto strayLength = stray.writes.front().length;
+      if (isa<stream::AsyncFillOp, stream::AsyncUpdateOp, stream::AsyncCopyOp>(
+              write.op))
+        return write.writes.front().length <= strayLength;
+      return isa<stream::AsyncConstantOp, stream::AsyncCloneOp>(write.op) &&
+             stray.kind == Command::Fill &&
+             write.writes.front().length == strayLength;
     });
   };
   for (const auto &[fingerprint, work] : works)
