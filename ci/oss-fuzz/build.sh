@@ -11,7 +11,7 @@ flags=${CXXFLAGS:-}
 cmake -B "$WORK/build" -G Ninja -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_SKIP_RPATH=ON \
   -DCMAKE_C_FLAGS="${CFLAGS:-}" -DCMAKE_CXX_FLAGS="${flags//-stdlib=libc++/} -fno-sanitize=vptr" \
   -DWEIR_FUZZING_ENGINE="${LIB_FUZZING_ENGINE:--fsanitize=fuzzer}" \
-  -DCMAKE_EXE_LINKER_FLAGS='-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib'
+  -DCMAKE_EXE_LINKER_FLAGS='-Wl,--disable-new-dtags,-rpath,\$ORIGIN/lib'
 cmake --build "$WORK/build" --parallel "$(nproc)" --target weir-fuzz
 
 tools=$WORK/build/bin
