@@ -8,9 +8,22 @@
 
 namespace weir {
 
+/// After a bare `!hal.`, MLIR would take the next word of the file for the
+/// name.
+inline LogicalResult requireName(const Dialect &dialect,
+                                 DialectAsmParser &parser) {
+  StringRef name = parser.getFullSymbolSpec();
+  if (!name.empty())
+    return success();
+  return parser.emitError(SMLoc::getFromPointer(name.data()))
+         << "expected a name after '" << dialect.getNamespace() << ".'";
+}
+
 template <typename GeneratedParser>
 Type parseTypeOrKeep(const Dialect &dialect, DialectAsmParser &parser,
                      GeneratedParser parseKnown) {
+  if (failed(requireName(dialect, parser)))
+    return {};
   StringRef mnemonic;
   Type type;
   if (parseKnown(parser, &mnemonic, type).has_value())
@@ -23,6 +36,8 @@ Type parseTypeOrKeep(const Dialect &dialect, DialectAsmParser &parser,
 template <typename GeneratedParser>
 Attribute parseAttributeOrKeep(const Dialect &dialect, DialectAsmParser &parser,
                                Type type, GeneratedParser parseKnown) {
+  if (failed(requireName(dialect, parser)))
+    return {};
   StringRef mnemonic;
   Attribute attribute;
   if (parseKnown(parser, &mnemonic, type, attribute).has_value())
