@@ -62,7 +62,7 @@ def main() -> None:
         if options.model:
             import_model(Path("minilm.mlir"))
             tokens = ["1x4xi64=101 7592 2088 102", "1x4xi64=1", "1x4xi64=0"]
-            compare(Path("minilm.mlir"), ["--iree-hal-target-device=local"], "main_graph", tokens)
+            compare(Path("minilm.mlir"), ["--iree-hal-target-device=local"], "torch_jit", tokens)
 
 
 if __name__ == "__main__":

@@ -143,12 +143,28 @@ void GlobalOp::print(OpAsmPrinter &printer) {
   printer.printSymbolName(getSymName());
   if (Attribute policy = getInliningPolicyAttr())
     printer << " <inlining_policy = " << policy << '>';
-  printer.printOptionalAttrDict((*this)->getAttrs(), getAttributeNames());
+  printer.printOptionalAttrDict((*this)->getRawDictionaryAttrs().getValue());
   auto typed = dyn_cast_if_present<TypedAttr>(getInitialValueAttr());
   if (!typed || typed.getType() != getType())
     printer << " : " << getType();
   if (Attribute value = getInitialValueAttr())
     printer << " = " << value;
+}
+
+ParseResult GlobalLoadOp::parse(OpAsmParser &parser, OperationState &state) {
+  Properties &properties = state.getOrAddProperties<Properties>();
+  if (succeeded(parser.parseOptionalKeyword("immutable")))
+    properties.is_immutable = parser.getBuilder().getUnitAttr();
+  return failure(parser.parseAttribute(properties.global) ||
+                 parser.parseOptionalAttrDict(state.attributes) ||
+                 parser.parseColonType(state.types.emplace_back()));
+}
+
+// A generated printer would intern a dictionary for each weight of a model.
+void GlobalLoadOp::print(OpAsmPrinter &printer) {
+  printer << (getIsImmutable() ? " immutable " : " ") << getGlobalAttr();
+  printer.printOptionalAttrDict((*this)->getRawDictionaryAttrs().getValue());
+  printer << " : " << getType();
 }
 
 static LogicalResult verifyGlobalAccess(Operation *op, FlatSymbolRefAttr name,

@@ -99,7 +99,7 @@ def Util_GlobalLoadOp : Util_Op<"global.load", [
   let summary = "Reads a global.";
   let arguments = (ins FlatSymbolRefAttr:$global, UnitAttr:$is_immutable);
   let results = (outs AnyType:$result);
-  let assemblyFormat = "(`immutable` $is_immutable^)? $global attr-dict `:` type($result)";
+  let hasCustomAssemblyFormat = 1;
   let extraClassDefinition = NamedResult<"getGlobal()">.definition;
 }
 
