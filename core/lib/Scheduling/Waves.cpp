@@ -1,6 +1,6 @@
 // Each op gets a level, counted from the end of its region. Work has even
 // levels, and the work of one level is a wave. Ops that touch no bytes, such as
-// allocations and views, stand between waves at odd levels.
+// allocations, constants and views, stand between waves at odd levels.
 //
 // Going backwards, work takes the lowest level above all later work that it
 // conflicts with. So the number of waves is the length of the longest chain of
@@ -19,9 +19,12 @@ namespace weir {
 
 using namespace stream;
 
+/// A constant is uploaded ahead of its region. IREE looks for it only outside
+/// the waves, and silently drops the bytes of one that is inside.
 static bool touchesBytes(Operation *op) {
   auto work = dyn_cast<StreamableOpInterface>(op);
-  return work && !work.isMetadata() && !isa<AsyncAllocaOp, AsyncBarrierOp>(op);
+  return work && !work.isMetadata() &&
+         !isa<AsyncAllocaOp, AsyncBarrierOp, AsyncConstantOp>(op);
 }
 
 static bool canReorder(Operation &op) {

@@ -75,3 +75,19 @@ util.func @a_clone_stays_out_of_a_loop(%a: !r, %start: !r, %n: index) -> !r {
   }
   util.return %last : !r
 }
+
+// CHECK-LABEL: @constants_stay_out_of_waves
+// CHECK-NOT: stream.async.concurrent
+// CHECK-COUNT-2: stream.async.constant
+// CHECK-NEXT: stream.async.concurrent
+// CHECK-NEXT: @left
+// CHECK-NEXT: @right
+util.func @constants_stay_out_of_waves(%n: index) -> (!r, !r) {
+  %z = arith.constant 0 : index
+  %size = arith.constant 8 : index
+  %a = stream.async.constant : !r{%size} = dense<[1, 2]> : tensor<2xi32>
+  %b = stream.async.constant : !r{%size} = dense<[3, 4]> : tensor<2xi32>
+  %c = stream.async.dispatch @ex::@left(%a[%z to %size for %size]) : (!r{%size}) -> !r{%n}
+  %d = stream.async.dispatch @ex::@right(%b[%z to %size for %size]) : (!r{%size}) -> !r{%n}
+  util.return %c, %d : !r, !r
+}
