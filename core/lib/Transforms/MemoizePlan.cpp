@@ -1,8 +1,8 @@
 // Decides which regions can run at start-up, for which devices, and when.
 
+#include "Support/Incoming.h"
 #include "Transforms/Memoize.h"
 
-#include "mlir/Analysis/SliceWalk.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 #include <map>
@@ -65,7 +65,7 @@ private:
     if (auto result = dyn_cast<OpResult>(value)) {
       FunctionOpInterface callee = findCallee(result.getOwner());
       if (!callee)
-        return getControlFlowPredecessors(value);
+        return getIncomingValues(value);
       for (Block &block : callee.getFunctionBody())
         if (block.back().hasTrait<OpTrait::ReturnLike>())
           sources.push_back(block.back().getOperand(result.getResultNumber()));
@@ -75,7 +75,7 @@ private:
     auto function =
         dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
     if (!function || !argument.getOwner()->isEntryBlock())
-      return getControlFlowPredecessors(value);
+      return getIncomingValues(value);
     if (!function.isPrivate())
       return std::nullopt;
     for (Operation *user : users.getUsers(function)) {
