@@ -1,5 +1,6 @@
 #include "Scheduling/Rewrite.h"
 #include "Scheduling/Outline.h"
+#include "Support/Incoming.h"
 
 namespace weir {
 
@@ -26,20 +27,39 @@ FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
   return schedule;
 }
 
-/// Whether `value` comes out of an await on `timepoint`.
+/// Whether `value` comes out of an await on `timepoint`, on every path.
 static bool isAwaitedOn(Value value, Value timepoint) {
   // Further back it is cheaper to wait again than to look.
-  constexpr unsigned kMaxSteps = 16;
-  for (unsigned step = 0; step < kMaxSteps; ++step) {
-    auto await = value.getDefiningOp<TimepointAwaitOp>();
+  constexpr unsigned kMaxValues = 16;
+  llvm::SmallSetVector<Value, kMaxValues> sources;
+  sources.insert(value);
+  for (unsigned next = 0; next < sources.size(); ++next) {
+    Value source = sources[next];
+    auto await = source.getDefiningOp<TimepointAwaitOp>();
     if (await && await.getAwaitTimepoint() == timepoint)
-      return true;
-    OpOperand *tied = getTiedOperand(value);
-    if (!tied)
-      break;
-    value = tied->get();
+      continue;
+    // An argument around the timepoint may be of an earlier trip.
+    if (sources.size() > kMaxValues ||
+        (isa<BlockArgument>(source) &&
+         source.getParentRegion()->isAncestor(timepoint.getParentRegion())))
+      return false;
+    if (OpOperand *tied = getTiedOperand(source))
+      sources.insert(tied->get());
+    else if (auto paths = getIncomingValues(source))
+      sources.insert_range(*paths);
+    else
+      return false;
   }
-  return false;
+  return true;
+}
+
+static void dropAwaitedUses(SmallVectorImpl<OpOperand *> &uses,
+                            ArrayRef<Value> timepoints) {
+  llvm::erase_if(uses, [&](OpOperand *use) {
+    return llvm::all_of(timepoints, [&](Value timepoint) {
+      return isAwaitedOn(use->get(), timepoint);
+    });
+  });
 }
 
 namespace {
@@ -230,6 +250,9 @@ private:
       SmallVector<OpOperand *> uses = getUses(id, place);
       llvm::erase_if(uses,
                      [](OpOperand *use) { return !isResource(use->get()); });
+      // IREE cannot merge two awaits of a timepoint if one feeds the other.
+      if (!node.needsHostWait && !timepoints.empty())
+        dropAwaitedUses(uses, timepoints.getArrayRef());
       // With nothing to pass through an await, an earlier one is as good.
       if (uses.empty())
         timepoints.remove_if(

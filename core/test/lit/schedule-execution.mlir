@@ -63,3 +63,22 @@ util.func @a_read_stays_before_a_write_in_place(%a: !r, %n: index, %v: i32) -> (
   %filled = stream.async.fill %v, %a[%z to %n for %n] : i32 -> %a as !r{%n}
   util.return %copy, %filled : !r, !r
 }
+
+// CHECK-LABEL: @no_second_wait_for_what_each_branch_yields
+// CHECK: stream.timepoint.await
+// CHECK: scf.if
+// CHECK-NOT: stream.timepoint.await
+// CHECK: util.return
+util.func @no_second_wait_for_what_each_branch_yields(%a: !r, %b: !r, %n: index, %c: i1) -> !r {
+  %z = arith.constant 0 : index
+  %v = arith.constant 1 : i32
+  %x = stream.async.fill %v, %a[%z to %n for %n] : i32 -> %a as !r{%n}
+  %y = stream.async.fill %v, %b[%z to %n for %n] : i32 -> %b as !r{%n}
+  %either = scf.if %c -> !r {
+    cf.assert %c, "keeps the branch"
+    scf.yield %x : !r
+  } else {
+    scf.yield %y : !r
+  }
+  util.return %either : !r
+}
