@@ -242,24 +242,27 @@ private:
     const Node &node = graph.nodes[id];
     if (isUntouched)
       return;
+    // A wait that must block carries no resource. IREE's later passes lose the
+    // timepoint of one that does, or never reach a fixed point.
+    constexpr Place kNoResource = StorageAnalysis::kHostEffects;
     MapVector<Place, SetVector<Value>> unmet;
     for (const Edge &edge : node.predecessors)
       if (isHazard(edge))
-        unmet[edge.place].insert_range(getUnmetTimepoints(id, edge));
+        unmet[node.needsHostWait ? kNoResource : edge.place].insert_range(
+            getUnmetTimepoints(id, edge));
     for (auto &[place, timepoints] : unmet) {
       SmallVector<OpOperand *> uses = getUses(id, place);
       llvm::erase_if(uses,
                      [](OpOperand *use) { return !isResource(use->get()); });
       // IREE cannot merge two awaits of a timepoint if one feeds the other.
-      if (!node.needsHostWait && !timepoints.empty())
+      if (!timepoints.empty())
         dropAwaitedUses(uses, timepoints.getArrayRef());
       // With nothing to pass through an await, an earlier one is as good.
       if (uses.empty())
         timepoints.remove_if(
             [&](Value one) { return !blocked.insert(one).second; });
       if (!timepoints.empty())
-        waits.addHostWait(node.op, timepoints.getArrayRef(), uses,
-                          node.needsHostWait);
+        waits.addHostWait(node.op, timepoints.getArrayRef(), uses);
     }
     // An op that stays has made the host wait for its awaited operands.
     if (!node.op->getNumRegions() && !isMemoryEffectFree(node.op))

@@ -53,13 +53,12 @@ static Value findDefinedSize(Value resource) {
 }
 
 void Waits::addHostWait(Operation *op, ArrayRef<Value> timepoints,
-                        ArrayRef<OpOperand *> uses, bool mustBlock) {
+                        ArrayRef<OpOperand *> uses) {
+  builder.setInsertionPoint(op);
   if (uses.empty()) {
-    for (Value timepoint : timepoints)
-      pins.emplace_back(timepoint, op);
+    pins.emplace_back(joinTimepoints(builder, op->getLoc(), timepoints), op);
     return;
   }
-  builder.setInsertionPoint(op);
   MapVector<Value, Value> sizes;
   for (OpOperand *use : uses) {
     // One wait for a timepoint is enough.
@@ -85,7 +84,6 @@ void Waits::addHostWait(Operation *op, ArrayRef<Value> timepoints,
   TimepointAwaitOp await = createAwait(
       op->getLoc(), joinTimepoints(builder, op->getLoc(), timepoints),
       llvm::to_vector(sizes.keys()), llvm::to_vector(sizes.values()));
-  await.setSync(mustBlock);
   bypassed.insert(await);
   for (OpOperand *use : uses)
     use->set(await.getResult(sizes.find(use->get()) - sizes.begin()));

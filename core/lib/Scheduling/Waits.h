@@ -33,9 +33,10 @@ public:
   /// Blocks the host before `op` until `timepoints` are reached. `uses` are the
   /// ways by which `op` reaches the storage at stake. They go through the
   /// await, since later passes drop or move one that nothing depends on. With
-  /// `mustBlock`, work nested in `op` cannot take the wait over.
+  /// no `uses`, the wait is pinned, and work nested in `op` cannot take it
+  /// over.
   void addHostWait(Operation *op, ArrayRef<Value> timepoints,
-                   ArrayRef<OpOperand *> uses, bool mustBlock);
+                   ArrayRef<OpOperand *> uses);
 
   /// Notes that `timepoint` must be reached before its block is left. Unless
   /// `mustBlock`, a fence or timepoint that the caller gets will do instead.
