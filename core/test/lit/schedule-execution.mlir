@@ -82,3 +82,20 @@ util.func @no_second_wait_for_what_each_branch_yields(%a: !r, %b: !r, %n: index,
   }
   util.return %either : !r
 }
+
+// CHECK-LABEL: @a_blocking_wait_carries_nothing_into_the_loop
+// CHECK-SAME: (%[[A:[a-z0-9]+]]:
+// CHECK: %[[COPY:.+]], %[[DONE:.+]] = stream.async.execute
+// CHECK: %[[READY:.+]] = stream.timepoint.await sync %[[DONE]] => %[[COPY]] :
+// CHECK-NEXT: util.optimization_barrier %[[READY]]
+// CHECK: scf.for {{.*}} = %[[A]])
+util.func @a_blocking_wait_carries_nothing_into_the_loop(%a: !r, %n: index, %v: i32) -> (!r, !r) {
+  %z = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %copy = stream.async.slice %a[%z to %one] : !r{%n} -> !r{%one}
+  %last = scf.for %trip = %z to %n step %one iter_args(%carried = %a) -> !r {
+    %filled = stream.async.fill %v, %carried[%z to %n for %n] : i32 -> %carried as !r{%n}
+    scf.yield %filled : !r
+  }
+  util.return %copy, %last : !r, !r
+}
