@@ -86,6 +86,10 @@ def Util_CallOp : Util_Op<"call", [CallOpInterface, TiedOpInterface,
 
 def Util_GlobalOp : Util_Op<"global", [Symbol]> {
   let summary = "A variable of the module. Only initializers assign one that is not `mutable`.";
+  let description = [{
+    Written as `util.global private mutable @step = 1 : i32`, or with no value
+    as `util.global private @device : !hal.device`.
+  }];
   let arguments = (ins OptionalAttr<StrAttr>:$sym_visibility, SymbolNameAttr:$sym_name,
     TypeAttr:$type, UnitAttr:$is_mutable, OptionalAttr<AnyAttr>:$initial_value,
     OptionalAttr<AnyAttr>:$inlining_policy);
@@ -97,6 +101,10 @@ def Util_GlobalLoadOp : Util_Op<"global.load", [
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>,
     DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "Reads a global.";
+  let description = [{
+    Written as `%step = util.global.load @step : i32`. The word `immutable` may
+    stand before the name.
+  }];
   let arguments = (ins FlatSymbolRefAttr:$global, UnitAttr:$is_immutable);
   let results = (outs AnyType:$result);
   let hasCustomAssemblyFormat = 1;
