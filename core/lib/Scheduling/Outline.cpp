@@ -35,7 +35,8 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   for (Operation *op : ops)
     op->moveBefore(body, body->end());
 
-  SmallVector<int64_t> ties;
+  SmallVector<Attribute> ties;
+  Attribute untied = builder.getIndexAttr(kUntied);
   SmallVector<Type> types;
   // As in IREE, a wave states no ties: its results are what it yields.
   constexpr bool isExecute = std::is_same_v<RegionOp, AsyncExecuteOp>;
@@ -43,7 +44,8 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   if (isExecute)
     captures = findCaptures(*body);
   for (Value output : outputs) {
-    ties.push_back(captures.lookup_or(output, kUntied));
+    int64_t tie = captures.lookup_or(output, kUntied);
+    ties.push_back(tie == kUntied ? untied : builder.getIndexAttr(tie));
     types.push_back(output.getType());
     resultSizes.push_back(getStatedSize(output.getDefiningOp(), output));
   }
@@ -51,7 +53,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   // Fusing the locations of all members would make each of them as long as the
   // region, so the region stands where its last op stood.
   Location location = ops.back()->getLoc();
-  ArrayAttr tiesAttr = ties.empty() ? nullptr : builder.getIndexArrayAttr(ties);
+  ArrayAttr tiesAttr = ties.empty() ? nullptr : builder.getArrayAttr(ties);
   RegionOp region;
   if constexpr (isExecute)
     region = RegionOp::create(

@@ -37,7 +37,7 @@ static void addKernelAccesses(Op op, SmallVectorImpl<RangeAccess> &accesses) {
                lengths = op.getResourceOperandLengths(),
                sizes = op.getResourceOperandSizes();
   unsigned index = 0;
-  for (OpOperand &operand : op.getResourceOperandsMutable())
+  for (OpOperand &operand : op->getOpOperands())
     if (isResource(operand.get())) {
       accesses.push_back(
           {operand.get(),

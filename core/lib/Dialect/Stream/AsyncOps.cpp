@@ -103,7 +103,7 @@ static LogicalResult verifyKernel(OpT op) {
 
 template <typename OpT>
 static void getKernelEffects(OpT op, EffectList &effects) {
-  for (OpOperand &operand : op.getResourceOperandsMutable())
+  for (OpOperand &operand : op->getOpOperands())
     if (isResource(operand.get()))
       effects.emplace_back(MemoryEffects::Read::get(), &operand);
   for (OpResult result : op->getResults()) {
