@@ -17,15 +17,20 @@ public:
   explicit Auditor(const AuditOptions &options) : options(options) {}
 
   llvm::Expected<AuditResult> run() {
-    constexpr unsigned kProgramsPerContext = 200;
+    constexpr unsigned kProgramsPerContext = 200, kProgramsPerLine = 1000;
     if (options.injectsFaults)
       for (const Injection &injection : getInjections())
         result.rows[injection.name] = {};
-    for (uint64_t seed = options.firstSeed; done < options.count; ++seed) {
+    for (uint64_t seed = options.firstSeed; result.audited < options.count;
+         ++seed) {
       if (!context || seed % kProgramsPerContext == 0)
         context = createContext();
+      unsigned lines = result.audited / kProgramsPerLine;
       if (llvm::Error error = auditProgram(seed))
         return error;
+      if (result.audited / kProgramsPerLine > lines)
+        llvm::errs() << formatv("{0} of {1} audited\n", result.audited,
+                                options.count);
     }
     return result;
   }
@@ -42,7 +47,7 @@ private:
     OwningOpRef<ModuleOp> after = schedule(*before, options.compiler).module;
     if (!after) {
       ++result.rejected;
-      ++done;
+      ++result.audited;
       return llvm::Error::success();
     }
     if (!options.injectsFaults) {
@@ -55,7 +60,7 @@ private:
       if (isComplete && !options.compiler.isOurs())
         compareCosts(*before, *after);
       if (options.skipsProofs) {
-        ++done;
+        ++result.audited;
         return isComplete ? llvm::Error::success()
                           : keep("wrong", seed, "wrong or incomplete", *before,
                                  *after);
@@ -64,7 +69,8 @@ private:
                    isWrong, *before, *after);
     }
     // Several kinds a program, in turn, so that all are tried equally often.
-    for (unsigned tries = 0; tries < 6 && done < options.count; ++tries) {
+    for (unsigned tries = 0; tries < 6 && result.audited < options.count;
+         ++tries) {
       const Injection &injection =
           getInjections()[nextKind++ % getInjections().size()];
       OwningOpRef<ModuleOp> changed = inject(*after, injection, seed);
@@ -101,7 +107,7 @@ private:
     Verdict verdict = failed(report) ? Verdict::Unknown : report->getVerdict();
     ++result.rows[row][static_cast<size_t>(verdict)];
     result.falseProofs += isWrong && verdict == Verdict::Proved;
-    ++done;
+    ++result.audited;
     if (verdict == (isWrong ? Verdict::Refuted : Verdict::Proved))
       return llvm::Error::success();
     return keep(toString(verdict), seed, row, before, after);
@@ -113,8 +119,8 @@ private:
       return llvm::Error::success();
     if (llvm::Error error = createFolder(options.keepDirectory))
       return error;
-    std::string stem =
-        formatv("{0}/{1}-{2}-{3}", options.keepDirectory, name, seed, done);
+    std::string stem = formatv("{0}/{1}-{2}-{3}", options.keepDirectory, name,
+                               seed, result.audited);
     return llvm::joinErrors(
         writeFile(stem + ".mlir",
                   formatv("// {0}\n{1}\n", comment, before).str()),
@@ -124,7 +130,7 @@ private:
   const AuditOptions &options;
   std::unique_ptr<MLIRContext> context;
   AuditResult result;
-  unsigned done = 0, nextKind = 0;
+  unsigned nextKind = 0;
 };
 } // namespace
 
@@ -132,7 +138,7 @@ llvm::Expected<AuditResult> runAudit(const AuditOptions &options) {
   return Auditor(options).run();
 }
 
-void printAudit(raw_ostream &stream, const AuditResult &result) {
+static void printVerdicts(raw_ostream &stream, const AuditResult &result) {
   stream << "| programs | proved | bounded | unknown | refuted |\n| --- | --- "
             "| --- | --- | --- |\n";
   Tally total = {};
@@ -146,7 +152,14 @@ void printAudit(raw_ostream &stream, const AuditResult &result) {
       sum += count;
   }
   printRow("all", total);
-  stream << "\nnot scheduled: " << result.rejected
+  stream << '\n';
+}
+
+void printAudit(raw_ostream &stream, const AuditResult &result) {
+  if (!result.rows.empty())
+    printVerdicts(stream, result);
+  stream << "audited: " << result.audited
+         << "\nnot scheduled: " << result.rejected
          << "\nwrong or incomplete: " << result.wrong
          << "\nfalse proofs: " << result.falseProofs << '\n';
   if (!result.compared)

@@ -29,6 +29,8 @@ using Tally = std::array<unsigned, 4>;
 struct AuditResult {
   /// By what the simulator says of the schedule, or by the injected fault.
   MapVector<StringRef, Tally> rows;
+  /// Programs, or injected faults.
+  unsigned audited = 0;
   /// Programs that the scheduler did not schedule.
   unsigned rejected = 0;
   /// Proofs of what the simulator shows wrong.
