@@ -52,6 +52,7 @@ static constexpr auto kMemoizeSteps = std::to_array<StringRef>({
     "$D = util.global.load `@first|@second|@late` : !hal.device",
     "$D = arith.select $b, $d, $d : !hal.device",
     "$D = scf.if $b -> !hal.device {$(\n$*scf.yield $d : !hal.device\n$)} else {$(\nscf.yield $d : !hal.device\n$)}",
+    "$D = scf.for $($I = %zero to `%zero|%one|%three` step %one iter_args($D = $d) -> !hal.device {\n$*scf.yield $d : !hal.device\n$)}",
     "$D = util.call @choose($b, $d) : (i1, !hal.device) -> !hal.device",
     "$Q = arith.constant `-1|1|2` : i64",
     "$Q = arith.select $b, $q, $q : i64",
@@ -97,6 +98,9 @@ util.func public @main(%x: i32, %p: i1, %given: !hal.device, %asked: i64) -> (i3
 %device = util.global.load @first : !hal.device
 %any = arith.constant -1 : i64
 %two = arith.constant 2 : i32
+%zero = arith.constant 0 : index
+%one = arith.constant 1 : index
+%three = arith.constant 3 : index
 )";
 
 std::string generateMemoize(Choices &records) {
