@@ -89,7 +89,7 @@ def scale(options: Namespace) -> None:
         costs = []
         for ops in (10_000, 100_000, 1_000_000):
             SOURCE.write_text(write_program(shape, ops))
-            costs.append(time_passes(options.repeats if ops < 1_000_000 else 1, weir("weir-opt"), BOTH))
+            costs.append(time_passes(options.repeats, weir("weir-opt"), BOTH))
         small, middle, large = (cost.of("Schedule") for cost in costs)
         shares = (cost.of("Schedule") / cost.of("Parser") for cost in costs)
         print_row(shape, *shares, middle / small, large / middle, large)
