@@ -94,12 +94,12 @@ static std::optional<unsigned> findFewest(const DependenceGraph &graph,
 
 FailureOr<std::vector<BlockOptimum>> findOptima(FunctionOpInterface function,
                                                 double seconds) {
-  FailureOr<std::vector<BlockSchedule>> schedules = planExecution(function);
+  FailureOr<FunctionSchedule> schedules = planExecution(function);
   if (failed(schedules))
     return failure();
   Solver solver(seconds, "");
   std::vector<BlockOptimum> optima;
-  for (const BlockSchedule &schedule : *schedules) {
+  for (const BlockSchedule &schedule : schedules->blocks) {
     auto work = llvm::filter_to_vector(
         llvm::make_pointer_range(schedule.graph.nodes),
         [](const Node *node) { return node->role == Role::Work; });

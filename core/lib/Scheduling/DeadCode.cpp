@@ -162,40 +162,41 @@ private:
   void markSeenWrites(ArrayRef<Operation *> writes) {
     StorageAnalysis storage(function);
     DenseMap<Operation *, unsigned> positions;
-    // The first op that has each place. Only a loop that starts after it can
-    // carry the place's bytes into another trip.
-    DenseMap<Place, unsigned> births;
-    DenseSet<Place> lent;
+    // The first op that has each group. Only a loop that starts after it can
+    // carry the group's bytes into another trip.
+    DenseMap<unsigned, unsigned> births;
+    DenseSet<unsigned> lent;
     for (Value argument : function.getArguments())
       if (std::optional<Place> place = storage.getPlace(argument))
-        lent.insert(*place);
+        lent.insert(place->group);
     SmallVector<Operation *> ops;
     function.getFunctionBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
       for (Value result : op->getResults())
         if (std::optional<Place> place = storage.getPlace(result))
-          births.try_emplace(*place, ops.size());
+          births.try_emplace(place->group, ops.size());
       positions[op] = ops.size();
       ops.push_back(op);
     });
 
-    // By place: each write, with the first position that can follow it.
-    DenseMap<Place, SmallVector<std::pair<unsigned, Operation *>>> unseen;
+    // By group: each write, with the first position that can follow it.
+    DenseMap<unsigned, SmallVector<std::pair<unsigned, Operation *>>> unseen;
     for (Operation *write : writes)
       for (auto [place, isWritten] : storage.getFootprint(write).accesses) {
         if (!isWritten)
           continue;
-        if (lent.contains(place) || storage.isOutside(place))
+        if (lent.contains(place.group) || storage.isOutside(place))
           mark(write);
         unsigned first = positions[write];
         for (Operation *at = write; at != function; at = at->getParentOp())
           if (!at->getBlock()->isEntryBlock())
             first = positions[&at->getParentRegion()->front().back()];
-          else if (at->getNumRegions() && positions[at] >= births[place] &&
+          else if (at->getNumRegions() &&
+                   positions[at] >= births[place.group] &&
                    !isa<scf::IfOp, scf::IndexSwitchOp>(at))
             first = positions[at];
-        unseen[place].emplace_back(first, write);
+        unseen[place.group].emplace_back(first, write);
       }
-    for (auto &[place, candidates] : unseen)
+    for (auto &[group, candidates] : unseen)
       llvm::sort(candidates, [](auto a, auto b) { return a.first > b.first; });
 
     auto look = [&](Operation *op) {
@@ -206,7 +207,7 @@ private:
         std::optional<Place> place = storage.getPlace(operand);
         if (!place)
           continue;
-        auto &candidates = unseen[*place];
+        auto &candidates = unseen[place->group];
         while (!candidates.empty() && candidates.back().first < positions[op])
           mark(candidates.pop_back_val().second);
       }

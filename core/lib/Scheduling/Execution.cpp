@@ -4,25 +4,25 @@
 
 namespace weir {
 
-FailureOr<std::vector<BlockSchedule>>
-planExecution(FunctionOpInterface function, bool explains) {
+FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
+                                          bool explains) {
   BarrierUses barriers = simplifyForScheduling(function);
-  StorageAnalysis storage(function);
-  sinkCheapOps(function, storage, explains);
+  auto storage = std::make_unique<StorageAnalysis>(function);
+  sinkCheapOps(function, *storage, explains);
 
   SmallVector<Block *> blocks = getHostBlocks(function);
   std::vector<BlockSchedule> schedules;
   // Growing would copy each schedule, since moving one may throw.
   schedules.reserve(blocks.size());
   for (Block *block : blocks) {
-    FailureOr<BlockSchedule> schedule = planBlock(*block, storage, barriers);
+    FailureOr<BlockSchedule> schedule = planBlock(*block, *storage, barriers);
     if (failed(schedule))
       return failure();
     if (explains)
       explainPlan(schedule->graph, schedule->plan);
     schedules.push_back(std::move(*schedule));
   }
-  return schedules;
+  return FunctionSchedule{std::move(storage), std::move(schedules)};
 }
 
 static bool hasLooseWork(FunctionOpInterface function) {
@@ -39,13 +39,12 @@ LogicalResult scheduleExecution(FunctionOpInterface function, bool explains) {
   // So a second run changes nothing.
   if (!hasLooseWork(function))
     return success();
-  FailureOr<std::vector<BlockSchedule>> schedules =
-      planExecution(function, explains);
-  if (failed(schedules))
+  FailureOr<FunctionSchedule> schedule = planExecution(function, explains);
+  if (failed(schedule))
     return failure();
   Waits waits(function.getContext(), explains);
-  for (const BlockSchedule &schedule : *schedules)
-    rewriteBlock(schedule, waits);
+  for (const BlockSchedule &block : schedule->blocks)
+    rewriteBlock(block, *schedule->storage, waits);
   waits.finish();
   return success();
 }

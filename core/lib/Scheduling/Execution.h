@@ -7,10 +7,16 @@
 
 namespace weir {
 
-/// Prepares `function`, and plans each of its blocks, outer ones first. With
-/// `explains`, gives the reason for each decision in a remark.
-FailureOr<std::vector<BlockSchedule>>
-planExecution(FunctionOpInterface function, bool explains = false);
+struct FunctionSchedule {
+  std::unique_ptr<StorageAnalysis> storage;
+  /// Outer ones first.
+  std::vector<BlockSchedule> blocks;
+};
+
+/// Prepares `function`, and plans each of its blocks. With `explains`, gives
+/// the reason for each decision in a remark.
+FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
+                                          bool explains = false);
 
 LogicalResult scheduleExecution(FunctionOpInterface function, bool explains);
 

@@ -63,6 +63,18 @@ static bool isTraceable(Value timepoint, Block *block) {
   return getCompletion(op) && op->getBlock() == block;
 }
 
+bool endsFunction(Block *block) {
+  return isa<FunctionOpInterface>(block->getParentOp()) &&
+         block->hasNoSuccessors();
+}
+
+static SmallVector<Place, 4> splitByOrigin(Place place) {
+  SmallVector<Place, 4> parts;
+  for (Origins rest = place.origins; rest; rest &= rest - 1)
+    parts.push_back({place.group, rest & -rest});
+  return parts;
+}
+
 namespace {
 class GraphBuilder {
 public:
@@ -91,6 +103,10 @@ private:
     SmallVector<NodeId, 1> writers;
     SmallVector<NodeId, 2> readers;
   };
+
+  History &getHistory(Place part) {
+    return histories[{part.group, part.origins}];
+  }
 
   /// Whether `op` is a view that work makes and only work reads. It is repeated
   /// for its readers, so that it splits no partition and never leaves one: a
@@ -162,8 +178,8 @@ private:
     graph.nodes.push_back(std::move(node));
   }
 
-  void addEdge(NodeId source, NodeId target, Edge::Kind kind, Place place = 0) {
-    graph.nodes[target].predecessors.push_back({source, kind, place});
+  void addEdge(NodeId source, NodeId target, Edge::Kind kind) {
+    graph.nodes[target].predecessors.push_back({source, kind});
   }
 
   void addEdges(NodeId id) {
@@ -179,8 +195,9 @@ private:
       for (Value result : node.op->getOperands())
         if (std::optional<Place> place = storage.getPlace(result))
           footprint.accesses.push_back({*place, /*writes=*/false});
-    for (Access access : footprint.accesses)
-      addHazards(id, access);
+    for (auto [place, writes] : footprint.accesses)
+      for (Place part : splitByOrigin(place))
+        addHazards(id, {part, writes});
     if (node.op->getNumRegions())
       node.needsHostWait |= footprint.usesGlobals;
     if (node.role == Role::Guard)
@@ -199,7 +216,7 @@ private:
       return false;
     auto operands =
         llvm::filter_to_vector(node.op->getOperands(), [&](Value value) {
-          return storage.getPlace(value) == place;
+          return storage.mayBe(value, place);
         });
     return !operands.empty() && llvm::all_of(operands, [](Value value) {
       if (auto exported = value.getDefiningOp<TensorExportOp>())
@@ -227,34 +244,55 @@ private:
     return isGiven(await.getAwaitTimepoint()) &&
            llvm::all_of(await.getResourceOperands(), isGiven) &&
            llvm::none_of(call->getOperands(), [&](Value value) {
-             return storage.getPlace(value) == place;
+             return storage.mayBe(value, place);
            });
   }
 
   void addHazards(NodeId id, Access access) {
     Node &node = graph.nodes[id];
-    History &history = histories[access.place];
+    History &history = getHistory(access.place);
     bool isHostOnly = storage.isHostOnly(access.place);
     auto dependOn = [&](NodeId source) {
       bool mustFinish =
           !isHostOnly && graph.nodes[source].role != Role::Host &&
           (access.writes || !(isHandedOver(source, id, access.place) ||
                               isOutOfReach(source, id, access.place)));
-      addEdge(source, id, mustFinish ? Edge::Hazard : Edge::Order,
-              access.place);
+      node.predecessors.push_back({source,
+                                   mustFinish ? Edge::Hazard : Edge::Order,
+                                   access.place, access.writes});
     };
     llvm::for_each(history.writers, dependOn);
     if (!isHostOnly && storage.isWritten(access.place))
       llvm::for_each(untracedAwaits, dependOn);
-    node.isExposed |= !isHostOnly && storage.isContested(access.place);
+    node.isExposed |=
+        !isHostOnly && storage.isContested(access.place) &&
+        (!endsFunction(graph.block) || storage.outlivesCall(access.place));
     if (access.writes) {
       node.writesGlobal |= storage.mayBeGlobal(access.place);
       llvm::for_each(history.readers, dependOn);
-      history = {{id}, {}};
-      node.needsHostWait |= !isHostOnly && node.op->getNumRegions();
+      addWriter(id, history);
     } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
       history.readers.push_back(id);
     }
+  }
+
+  void addWriter(NodeId id, History &history) {
+    // Bounded, so that the graph stays linear.
+    constexpr size_t kMostPending = 8;
+    Node &node = graph.nodes[id];
+    if (node.role == Role::Host && node.op->getNumRegions()) {
+      // Work in its regions waits for what came before, but may never run. So
+      // later ops cannot take that for done.
+      auto isDone = [&](NodeId earlier) {
+        return graph.nodes[earlier].role == Role::Host;
+      };
+      llvm::erase_if(history.writers, isDone);
+      llvm::erase_if(history.readers, isDone);
+      if (history.writers.size() + history.readers.size() <= kMostPending)
+        return history.writers.push_back(id);
+      node.needsHostWait = true;
+    }
+    history = {{id}, {}};
   }
 
   /// Later accesses to guarded storage wait for the guard's timepoint, even
@@ -265,11 +303,13 @@ private:
       std::optional<Place> place = storage.getPlace(resource);
       if (!place)
         continue;
-      SmallVector<NodeId, 1> &writers = histories[*place].writers;
-      // A barrier has taken the earlier writers into its own timepoint.
-      if (isa<TimepointBarrierOp>(op))
-        writers.clear();
-      writers.push_back(id);
+      for (Place part : splitByOrigin(*place)) {
+        SmallVector<NodeId, 1> &writers = getHistory(part).writers;
+        // A barrier has taken the earlier writers into its own timepoint.
+        if (isa<TimepointBarrierOp>(op))
+          writers.clear();
+        writers.push_back(id);
+      }
     }
     auto await = dyn_cast<TimepointAwaitOp>(op);
     if (await && !isTraceable(await.getAwaitTimepoint(), graph.block))
@@ -324,7 +364,7 @@ private:
   const StorageAnalysis &storage;
   Attribute defaultDevice;
   DependenceGraph graph;
-  DenseMap<Place, History> histories;
+  DenseMap<std::pair<unsigned, Origins>, History> histories;
   DenseSet<Attribute> devices;
   /// Awaits that may stand for any work, and so guard all written storage.
   SmallVector<NodeId> untracedAwaits;

@@ -31,7 +31,9 @@ struct Edge {
   };
   NodeId source;
   Kind kind;
-  Place place = 0;
+  Place place;
+  /// Whether it is the target that writes.
+  bool overwrites = false;
 };
 
 struct Node {
@@ -45,7 +47,8 @@ struct Node {
   bool isExposed = false;
   /// It may write a global's storage, which no fence of the caller's guards.
   bool writesGlobal = false;
-  /// A region op that needs its hazards finished, even if it runs no work.
+  /// A region op that needs all its hazards finished, whatever its operands
+  /// have waited for.
   bool needsHostWait = false;
   /// The most transfers between devices and barriers on any path to it.
   unsigned round = 0;
@@ -76,6 +79,8 @@ bool isStableAndCheap(Operation *op, const StorageAnalysis &storage);
 /// Calls `visit` on the operands of `op` and on the uses, at any depth, of
 /// values that it captures.
 void forEachInput(Operation *op, function_ref<void(OpOperand &)> visit);
+
+bool endsFunction(Block *block);
 
 DependenceGraph buildGraph(Block &block, const StorageAnalysis &storage,
                            const BarrierUses &barriers);

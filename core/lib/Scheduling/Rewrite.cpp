@@ -27,8 +27,10 @@ FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
   return schedule;
 }
 
-/// Whether `value` comes out of an await on `timepoint`, on every path.
-static bool isAwaitedOn(Value value, Value timepoint) {
+/// Whether `value` comes out of an await on `timepoint`, on every path from a
+/// value that `isAtStake`.
+static bool isAwaitedOn(Value value, Value timepoint,
+                        function_ref<bool(Value)> isAtStake) {
   // Further back it is cheaper to wait again than to look.
   constexpr unsigned kMaxValues = 16;
   llvm::SmallSetVector<Value, kMaxValues> sources;
@@ -38,36 +40,30 @@ static bool isAwaitedOn(Value value, Value timepoint) {
     auto await = source.getDefiningOp<TimepointAwaitOp>();
     if (await && await.getAwaitTimepoint() == timepoint)
       continue;
-    // An argument around the timepoint may be of an earlier trip.
-    if (sources.size() > kMaxValues ||
-        (isa<BlockArgument>(source) &&
-         source.getParentRegion()->isAncestor(timepoint.getParentRegion())))
+    if (sources.size() > kMaxValues)
       return false;
+    // An argument around the timepoint may be of an earlier trip.
+    bool isAround =
+        isa<BlockArgument>(source) &&
+        source.getParentRegion()->isAncestor(timepoint.getParentRegion());
     if (OpOperand *tied = getTiedOperand(source))
       sources.insert(tied->get());
-    else if (auto paths = getIncomingValues(source))
+    else if (auto paths = isAround ? std::nullopt : getIncomingValues(source))
       sources.insert_range(*paths);
-    else
+    else if (isAtStake(source))
       return false;
   }
   return true;
 }
 
-static void dropAwaitedUses(SmallVectorImpl<OpOperand *> &uses,
-                            ArrayRef<Value> timepoints) {
-  llvm::erase_if(uses, [&](OpOperand *use) {
-    return llvm::all_of(timepoints, [&](Value timepoint) {
-      return isAwaitedOn(use->get(), timepoint);
-    });
-  });
-}
-
 namespace {
 class BlockRewriter {
 public:
-  BlockRewriter(const BlockSchedule &schedule, Waits &waits)
+  BlockRewriter(const BlockSchedule &schedule, StorageAnalysis &storage,
+                Waits &waits)
       : schedule(schedule), graph(schedule.graph), plan(schedule.plan),
-        waits(waits), builder(graph.block->getParentOp()->getContext()),
+        storage(storage), waits(waits),
+        builder(graph.block->getParentOp()->getContext()),
         executes(graph.nodes.size()) {}
 
   void run() {
@@ -76,6 +72,7 @@ public:
     isUntouched = plan.partitions.empty() &&
                   llvm::none_of(graph.nodes, [](const Node &node) {
                     return Waits::canTakeOverAwait(node.op) ||
+                           Waits::isLastFenceWait(node.op) ||
                            isa<TimepointBarrierOp>(node.op);
                   });
     std::vector<SmallVector<Operation *>> members = createMembers();
@@ -140,6 +137,9 @@ private:
     auto execute =
         outlineWork<AsyncExecuteOp>(builder, ops, inputs, partition.outputs);
     execute.setAffinityAttr(partition.device);
+    for (auto [result, output] :
+         llvm::zip_equal(execute.getResults(), partition.outputs))
+      storage.addCopy(result, output);
 
     Value done = execute.getResultTimepoint();
     SetVector<Value> timepoints;
@@ -224,45 +224,80 @@ private:
     llvm::erase_if(timepoints, [&](Value timepoint) {
       return !(node.needsHostWait && node.role == Role::Host) &&
              !uses.empty() && llvm::all_of(uses, [&](OpOperand *use) {
-               return isAwaitedOn(use->get(), timepoint);
+               return isReady(use->get(), edge.place, timepoint);
              });
     });
     return timepoints;
   }
 
+  /// Whether `value` reaches `place` only after `timepoint`.
+  bool isReady(Value value, Place place, Value timepoint) const {
+    return isAwaitedOn(value, timepoint, [&](Value source) {
+      std::optional<Place> own = storage.getPlace(source);
+      return !own || own->overlaps(place);
+    });
+  }
+
   SmallVector<OpOperand *> getUses(NodeId id, Place place) const {
     SmallVector<OpOperand *> uses;
     for (auto [use, usedPlace] : schedule.storageUses.at(id))
-      if (usedPlace == place)
+      if (usedPlace.overlaps(place))
         uses.push_back(use);
     return uses;
+  }
+
+  /// Whether the wait for a hazard carries no resource. IREE's later passes
+  /// lose the timepoint of one that is carried into a region and written there.
+  bool mustBlock(NodeId id, const Edge &edge) const {
+    const Node &node = graph.nodes[id];
+    SmallVector<OpOperand *> uses = getUses(id, edge.place);
+    return node.needsHostWait ||
+           (edge.overwrites && node.op->getNumRegions()) || uses.empty() ||
+           !llvm::all_of(uses,
+                         [](OpOperand *use) { return isResource(use->get()); });
+  }
+
+  void addCarriedWait(NodeId id, Place place, ArrayRef<Value> timepoints) {
+    SmallVector<OpOperand *> uses = getUses(id, place);
+    // IREE cannot merge two awaits of a timepoint if one feeds the other.
+    llvm::erase_if(uses, [&](OpOperand *use) {
+      return !isResource(use->get()) ||
+             llvm::all_of(timepoints, [&](Value timepoint) {
+               return isReady(use->get(), place, timepoint);
+             });
+    });
+    if (!uses.empty())
+      waits.addHostWait(graph.nodes[id].op, timepoints, uses);
   }
 
   void addHostWaits(NodeId id) {
     const Node &node = graph.nodes[id];
     if (isUntouched)
       return;
-    // A wait that must block carries no resource. IREE's later passes lose the
-    // timepoint of one that does, or never reach a fixed point.
-    constexpr Place kNoResource = StorageAnalysis::kHostEffects;
-    MapVector<Place, SetVector<Value>> unmet;
-    for (const Edge &edge : node.predecessors)
-      if (isHazard(edge))
-        unmet[node.needsHostWait ? kNoResource : edge.place].insert_range(
-            getUnmetTimepoints(id, edge));
-    for (auto &[place, timepoints] : unmet) {
-      SmallVector<OpOperand *> uses = getUses(id, place);
-      llvm::erase_if(uses,
-                     [](OpOperand *use) { return !isResource(use->get()); });
-      // IREE cannot merge two awaits of a timepoint if one feeds the other.
-      if (!timepoints.empty())
-        dropAwaitedUses(uses, timepoints.getArrayRef());
-      // With nothing to pass through an await, an earlier one is as good.
-      if (uses.empty())
-        timepoints.remove_if(
-            [&](Value one) { return !blocked.insert(one).second; });
-      if (!timepoints.empty())
-        waits.addHostWait(node.op, timepoints.getArrayRef(), uses);
+    SetVector<Value> blocking;
+    struct Carried {
+      Origins origins = 0;
+      SetVector<Value> timepoints;
+    };
+    MapVector<unsigned, Carried> carried;
+    for (const Edge &edge :
+         llvm::make_filter_range(node.predecessors, isHazard))
+      for (Value timepoint : getUnmetTimepoints(id, edge)) {
+        if (mustBlock(id, edge)) {
+          blocking.insert(timepoint);
+        } else {
+          carried[edge.place.group].origins |= edge.place.origins;
+          carried[edge.place.group].timepoints.insert(timepoint);
+        }
+      }
+    blocking.remove_if([&](Value one) { return !blocked.insert(one).second; });
+    pinned.insert_range(blocking);
+    if (!blocking.empty())
+      waits.addHostWait(node.op, blocking.getArrayRef(), {});
+    for (auto &[group, wait] : carried) {
+      wait.timepoints.remove_if(
+          [&](Value one) { return pinned.contains(one); });
+      addCarriedWait(id, {group, wait.origins}, wait.timepoints.getArrayRef());
     }
     // An op that stays has made the host wait for its awaited operands.
     if (!node.op->getNumRegions() && !isMemoryEffectFree(node.op))
@@ -275,6 +310,7 @@ private:
   const BlockSchedule &schedule;
   const DependenceGraph &graph;
   const Plan &plan;
+  StorageAnalysis &storage;
   Waits &waits;
   OpBuilder builder;
   Block::iterator end;
@@ -283,11 +319,14 @@ private:
   std::vector<SmallVector<Value, 1>> executes;
   /// Timepoints that the host has waited for.
   DenseSet<Value> blocked;
+  /// Those of them whose wait no later pass can move.
+  DenseSet<Value> pinned;
 };
 } // namespace
 
-void rewriteBlock(const BlockSchedule &schedule, Waits &waits) {
-  BlockRewriter(schedule, waits).run();
+void rewriteBlock(const BlockSchedule &schedule, StorageAnalysis &storage,
+                  Waits &waits) {
+  BlockRewriter(schedule, storage, waits).run();
 }
 
 } // namespace weir

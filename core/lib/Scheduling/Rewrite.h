@@ -20,7 +20,8 @@ FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
 
 /// Moves the ops of a block as planned. An outer block must go before the
 /// blocks nested in it.
-void rewriteBlock(const BlockSchedule &schedule, Waits &waits);
+void rewriteBlock(const BlockSchedule &schedule, StorageAnalysis &storage,
+                  Waits &waits);
 
 } // namespace weir
 

@@ -8,7 +8,8 @@ namespace weir {
 using stream::Lifetime;
 
 // After the fixed places come the globals' storage, one element a lifetime.
-static constexpr unsigned kFirstOutside = StorageAnalysis::kParameters + 1;
+static constexpr unsigned kFirstOutside =
+    StorageAnalysis::kParameters.group + 1;
 static constexpr unsigned kConstantOutside =
     kFirstOutside + static_cast<unsigned>(Lifetime::Constant);
 static constexpr unsigned kEndOutside = kConstantOutside + 1;
@@ -29,34 +30,69 @@ static bool isAssert(Operation *op) {
 StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
   while (elementCount < kEndOutside)
     addElement();
+  // Up front, since a region op lists its flows in no fixed order.
+  for (Value argument :
+       llvm::make_filter_range(function.getArguments(), hasStorage))
+    getElement(argument);
   SmallVector<Operation *> ops;
   function.getFunctionBody().walk([&](Operation *op) {
     ops.push_back(op);
     uniteThrough(op);
   });
   uniteArguments(function);
-  classes.compress();
+  groups.compress();
 
-  for (llvm::BitVector *set : {&hostOnly, &written, &shared})
-    set->resize(classes.getNumClasses());
-  hostOnly.set(kHostEffects);
+  for (PlaceSet *set : {&written, &shared, &lasting})
+    set->resize(groups.getNumClasses());
+  findWrites(ops);
+  hostOnly.resize(groups.getNumClasses());
+  hostOnly.set(kHostEffects.group);
   for (unsigned variable : variables.values())
-    hostOnly.set(classes[variable]);
+    hostOnly.set(groups[variable]);
   for (unsigned outside : llvm::seq(kFirstOutside, kConstantOutside))
-    shared.set(classes[outside]);
+    add(shared, getElementPlace(outside));
+  findLastingPlaces(function);
+}
 
+/// Finds the groups that are written, their origins, and then which of those
+/// are written.
+void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
   Footprint footprint;
-  for (Operation *op : ops) {
+  auto getWrites = [&](Operation *op) {
     footprint.accesses.clear();
     addOwnFootprint(op, footprint);
-    for (Access access : footprint.accesses)
-      if (access.writes)
-        written.set(access.place);
-  }
+    return llvm::make_filter_range(footprint.accesses,
+                                   std::mem_fn(&Access::writes));
+  };
+  origins.assign(elementCount, 1);
+  llvm::BitVector writtenGroups(groups.getNumClasses());
+  SetVector<Operation *> writers;
+  for (Operation *op : ops)
+    for (Access write : getWrites(op)) {
+      writtenGroups.set(write.place.group);
+      writers.insert(op);
+    }
+  origins = findOrigins(elementCount, std::exchange(flows, {}), groups,
+                        writtenGroups);
+  for (Operation *op : writers)
+    for (Access write : getWrites(op))
+      add(written, write.place);
+}
+
+void StorageAnalysis::findLastingPlaces(FunctionOpInterface function) {
+  for (unsigned element : llvm::seq(kEndOutside))
+    add(lasting, getElementPlace(element));
+  SmallVector<Value> values(function.getArguments());
+  for (Block &block : function.getFunctionBody())
+    if (!block.empty() && block.hasNoSuccessors())
+      llvm::append_range(values, block.back().getOperands());
+  for (Value value : values)
+    if (std::optional<Place> place = getPlace(value))
+      add(lasting, *place);
 }
 
 unsigned StorageAnalysis::addElement() {
-  classes.grow(elementCount + 1);
+  groups.grow(elementCount + 1);
   return elementCount++;
 }
 
@@ -73,9 +109,16 @@ unsigned StorageAnalysis::getOutsideElement(Type type) const {
                                                         : Lifetime::External);
 }
 
-void StorageAnalysis::unite(Value a, Value b) {
-  if (hasStorage(a) || hasStorage(b))
-    classes.join(getElement(a), getElement(b));
+void StorageAnalysis::addFlow(Value from, Value to) {
+  if (!hasStorage(from) && !hasStorage(to))
+    return;
+  Flow flow = flows.emplace_back(Flow{getElement(from), getElement(to)});
+  groups.join(flow.from, flow.to);
+}
+
+void StorageAnalysis::unite(unsigned a, unsigned b) {
+  flows.insert(flows.end(), {{a, b}, {b, a}});
+  groups.join(a, b);
 }
 
 /// Says that `values` may be each other, or the storage of any global.
@@ -83,9 +126,9 @@ void StorageAnalysis::uniteWithOutside(ValueRange values) {
   reachesOutside = true;
   Value previous;
   for (Value value : llvm::make_filter_range(values, hasStorage)) {
-    classes.join(getElement(value), getOutsideElement(value.getType()));
+    unite(getElement(value), getOutsideElement(value.getType()));
     if (previous)
-      unite(value, previous);
+      unite(getElement(value), getElement(previous));
     previous = value;
   }
 }
@@ -106,7 +149,7 @@ void StorageAnalysis::uniteThrough(Operation *op) {
   bool hasUntiedStorage = false;
   for (Value result : op->getResults()) {
     if (OpOperand *tied = getTiedOperand(result)) {
-      unite(result, tied->get());
+      addFlow(tied->get(), result);
     } else if (hasStorage(result)) {
       getElement(result);
       hasUntiedStorage = true;
@@ -121,13 +164,13 @@ void StorageAnalysis::uniteThrough(Operation *op) {
     if (hasStorage(value))
       uniteWithOutside(value);
   } else if (auto select = dyn_cast<arith::SelectOp>(op)) {
-    unite(select, select.getTrueValue());
-    unite(select, select.getFalseValue());
+    addFlow(select.getTrueValue(), select);
+    addFlow(select.getFalseValue(), select);
   } else if (auto branch = dyn_cast<BranchOpInterface>(op)) {
     for (OpOperand &operand : op->getOpOperands())
       if (auto argument =
               branch.getSuccessorBlockArgument(operand.getOperandNumber()))
-        unite(operand.get(), *argument);
+        addFlow(operand.get(), *argument);
   } else if (op->getNumRegions()) {
     uniteThroughRegions(op);
   } else if (isOpaqueCall(op)) {
@@ -144,21 +187,21 @@ void StorageAnalysis::uniteThrough(Operation *op) {
 
 void StorageAnalysis::uniteThroughRegions(Operation *op) {
   if (auto branch = dyn_cast<RegionBranchOpInterface>(op)) {
-    RegionBranchSuccessorMapping flows;
-    branch.getSuccessorOperandInputMapping(flows);
-    for (auto &[operand, inputs] : flows)
+    RegionBranchSuccessorMapping passed;
+    branch.getSuccessorOperandInputMapping(passed);
+    for (auto &[operand, inputs] : passed)
       for (Value input : inputs)
-        unite(operand->get(), input);
+        addFlow(operand->get(), input);
     return;
   }
   if (isa_and_present<stream::StreamDialect>(op->getDialect())) {
     Block &body = op->getRegion(0).front();
     for (auto [inner, outer] :
          llvm::zip(body.getArguments(), op->getOperands()))
-      unite(inner, outer);
+      addFlow(outer, inner);
     for (auto [outer, inner] :
          llvm::zip(op->getResults(), body.back().getOperands()))
-      unite(inner, outer);
+      addFlow(inner, outer);
     return;
   }
   SmallVector<Value> values(op->getOperands());
@@ -181,7 +224,7 @@ void StorageAnalysis::uniteArguments(FunctionOpInterface function) {
       continue;
     unsigned element = getElement(argument);
     if (reachesOutside || !isPublic)
-      classes.join(element, getOutsideElement(argument.getType()));
+      unite(element, getOutsideElement(argument.getType()));
   }
 }
 
@@ -189,11 +232,11 @@ std::optional<Place> StorageAnalysis::getPlace(Value value) const {
   auto entry = elements.find(value);
   if (entry == elements.end())
     return std::nullopt;
-  return classes[entry->second];
+  return getElementPlace(entry->second);
 }
 
 bool StorageAnalysis::isOutside(Place place) const {
-  return shared[place] || place == classes[kConstantOutside];
+  return shared[place.group] || place.group == groups[kConstantOutside];
 }
 
 bool StorageAnalysis::isWritten(Value value) const {
@@ -228,7 +271,8 @@ void StorageAnalysis::addOpaqueFootprint(Operation *op,
       addAccess(tied->get(), /*writes=*/true, footprint);
   for (unsigned outside : llvm::seq(kFirstOutside, kEndOutside))
     footprint.accesses.push_back(
-        {classes[outside], isVisibleCall && outside != kConstantOutside});
+        {getElementPlace(outside),
+         isVisibleCall && outside != kConstantOutside});
   if (isVisibleCall)
     footprint.accesses.append({{kChannels, true}, {kParameters, true}});
 }
@@ -238,7 +282,8 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
   if (isa<util::GlobalLoadOp, util::GlobalStoreOp>(op)) {
     bool assigns = isa<util::GlobalStoreOp>(op);
     footprint.accesses.push_back(
-        {classes[variables.at(*op->getInherentAttr("global"))], assigns});
+        {getElementPlace(variables.at(*op->getInherentAttr("global"))),
+         assigns});
     footprint.usesGlobals |= !assigns && hasStorage(op->getResult(0));
     // What a global holds must be ready, as if it were read.
     if (assigns)
@@ -287,13 +332,26 @@ Footprint StorageAnalysis::getFootprint(Operation *op) const {
   else
     addOwnFootprint(op, footprint);
 
-  // One entry a place, and a write where there is one.
+  // For each group one write, and one read of what is not written.
   llvm::sort(footprint.accesses, [](Access a, Access b) {
-    return std::pair(a.place, b.writes) < std::pair(b.place, a.writes);
+    return std::pair(a.place.group, b.writes) <
+           std::pair(b.place.group, a.writes);
   });
-  auto samePlace = [](Access a, Access b) { return a.place == b.place; };
-  footprint.accesses.erase(llvm::unique(footprint.accesses, samePlace),
-                           footprint.accesses.end());
+  SmallVector<Access, 4> merged;
+  Origins seen = 0;
+  for (auto [place, writes] : footprint.accesses) {
+    bool isSameGroup =
+        !merged.empty() && merged.back().place.group == place.group;
+    if (!isSameGroup)
+      seen = 0;
+    Origins added = place.origins & ~seen;
+    seen |= added;
+    if (isSameGroup && merged.back().writes == writes)
+      merged.back().place.origins |= added;
+    else if (added)
+      merged.push_back({{place.group, added}, writes});
+  }
+  footprint.accesses = std::move(merged);
   return footprint;
 }
 

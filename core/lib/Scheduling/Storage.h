@@ -4,15 +4,21 @@
 #define WEIR_SCHEDULING_STORAGE_H
 
 #include "Dialect/Stream/Stream.h"
-
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/IntEqClasses.h"
+#include "Scheduling/Origins.h"
 
 namespace weir {
 
-/// Something that ops read and write: a class of values that may share storage,
-/// a global variable, or one of the few that every function has.
-using Place = unsigned;
+/// Something that ops read and write.
+struct Place {
+  /// Values that flow together, a global variable, or one of the few groups
+  /// that every function has.
+  unsigned group = 0;
+  Origins origins = 1;
+
+  bool overlaps(Place other) const {
+    return group == other.group && (origins & other.origins);
+  }
+};
 
 struct Access {
   Place place;
@@ -30,36 +36,42 @@ struct Footprint {
   bool usesGlobals = false;
 };
 
-/// A flow-insensitive alias analysis by union-find. It is linear, and its loss
-/// of precision matters only for storage that is written in place.
+/// A linear alias analysis. Union-find gives the groups. Precision matters only
+/// for storage that is written in place, so only there are origins told apart.
 class StorageAnalysis {
 public:
   /// Written by every host effect, which keeps them in order.
-  static constexpr Place kHostEffects = 0;
+  static constexpr Place kHostEffects = {0};
   /// Written by every collective, for the same reason.
-  static constexpr Place kChannels = 1;
-  static constexpr Place kParameters = 2;
+  static constexpr Place kChannels = {1};
+  static constexpr Place kParameters = {2};
 
   explicit StorageAnalysis(FunctionOpInterface function);
 
   std::optional<Place> getPlace(Value value) const;
+  bool mayBe(Value value, Place place) const {
+    std::optional<Place> own = getPlace(value);
+    return own && own->overlaps(place);
+  }
   Footprint getFootprint(Operation *op) const;
 
   /// Whether only the host touches `place`, so that program order protects it.
-  bool isHostOnly(Place place) const { return hostOnly[place]; }
+  bool isHostOnly(Place place) const { return hostOnly[place.group]; }
   /// Whether this function writes `place` in place.
-  bool isWritten(Place place) const { return written[place]; }
+  bool isWritten(Place place) const { return has(written, place); }
   bool isWritten(Value value) const;
-  /// Whether `place` may be storage that other functions have.
+  /// Whether the group of `place` has storage that other functions may have.
   bool isOutside(Place place) const;
   /// Whether this function, its callers or its next call may write `place`.
   bool isContested(Place place) const {
-    return written[place] || shared[place];
+    return has(written, place) || has(shared, place);
   }
+  /// Whether others may reach `place` once this function has returned.
+  bool outlivesCall(Place place) const { return has(lasting, place); }
 
   /// Whether a global that this function or its callees use may hold `place`.
   bool mayBeGlobal(Place place) const {
-    return reachesOutside && shared[place];
+    return reachesOutside && has(shared, place);
   }
 
   /// Whether `op` is a call whose body is not in sight.
@@ -69,10 +81,26 @@ public:
   void addCopy(Value copy, Value original);
 
 private:
+  /// Some origins of each group.
+  using PlaceSet = std::vector<Origins>;
+  static bool has(const PlaceSet &set, Place place) {
+    return set[place.group] & place.origins;
+  }
+  static void add(PlaceSet &set, Place place) {
+    set[place.group] |= place.origins;
+  }
+
+  void findWrites(ArrayRef<Operation *> ops);
+  void findLastingPlaces(FunctionOpInterface function);
+
+  Place getElementPlace(unsigned element) const {
+    return {groups[element], origins[element]};
+  }
   unsigned addElement();
   unsigned getElement(Value value);
   unsigned getOutsideElement(Type type) const;
-  void unite(Value a, Value b);
+  void addFlow(Value from, Value to);
+  void unite(unsigned a, unsigned b);
   void uniteWithOutside(ValueRange values);
   void uniteThrough(Operation *op);
   void uniteThroughRegions(Operation *op);
@@ -82,12 +110,15 @@ private:
   void addOpaqueFootprint(Operation *op, Footprint &footprint) const;
   void addAccess(Value value, bool writes, Footprint &footprint) const;
 
-  llvm::IntEqClasses classes;
+  llvm::IntEqClasses groups;
+  std::vector<Flow> flows;
+  std::vector<Origins> origins;
   unsigned elementCount = 0;
   DenseMap<Value, unsigned> elements;
   DenseMap<Attribute, unsigned> variables;
   bool reachesOutside = false;
-  llvm::BitVector hostOnly, written, shared;
+  llvm::BitVector hostOnly;
+  PlaceSet written, shared, lasting;
   mutable SymbolTableCollection symbols;
 };
 

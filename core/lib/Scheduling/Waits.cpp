@@ -3,6 +3,7 @@
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Scheduling/Graph.h"
 
 namespace weir {
 
@@ -21,6 +22,12 @@ bool Waits::canTakeOverAwait(Operation *op) {
            return await && !await.getSync() &&
                   await->getBlock() == op->getBlock();
          });
+}
+
+bool Waits::isLastFenceWait(Operation *op) {
+  auto await = dyn_cast<TimepointAwaitOp>(op);
+  return await && !await.getSync() && endsFunction(op->getBlock()) &&
+         await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>();
 }
 
 TimepointAwaitOp Waits::createAwait(Location location, Value timepoint,
@@ -119,11 +126,6 @@ void Waits::pin(Value timepoint, Operation *before) {
                                       await.getResults());
 }
 
-static bool endsFunction(Block *block) {
-  return isa<FunctionOpInterface>(block->getParentOp()) &&
-         block->hasNoSuccessors();
-}
-
 void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
   bool isFenced = isa<TimelineAwareOpInterface>(op);
   for (OpOperand &operand : op->getOpOperands()) {
@@ -135,16 +137,14 @@ void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
       // An await of the input may order other blocks too, so only its own block
       // can take it over: that block's exit waits make up for it.
       bool isOwn = ownAwaits.contains(await);
-      if (await.getSync() ||
-          (!isOwn && (isFenced || await->getBlock() != op->getBlock())))
+      bool mayOrderOthers = !isOwn && !isLastFenceWait(await);
+      if (await.getSync() || (!isOwn && isFenced) ||
+          (mayOrderOthers && await->getBlock() != op->getBlock()))
         break;
       timepoints.push_back(await.getAwaitTimepoint());
       bypassed.insert(await);
       use->set(getTiedOperand(use->get())->get());
-      // A wait for a fence needs none where no other block follows.
-      if (!isOwn &&
-          !(await.getAwaitTimepoint().getDefiningOp<TimepointImportOp>() &&
-            endsFunction(op->getBlock())))
+      if (mayOrderOthers)
         addExitWait(op->getResults().back(), /*mustBlock=*/false);
     }
   }

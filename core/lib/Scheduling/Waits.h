@@ -24,6 +24,10 @@ public:
   /// Whether `op` uses the result of an await that it could take over.
   static bool canTakeOverAwait(Operation *op);
 
+  /// Whether `op` awaits a fence in a block that no other follows. Only the
+  /// hazards of that block lean on it, so nested work can take it over too.
+  static bool isLastFenceWait(Operation *op);
+
   /// Awaits the results of a new execute region.
   void awaitResults(stream::AsyncExecuteOp execute);
 

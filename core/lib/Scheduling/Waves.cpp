@@ -126,14 +126,14 @@ private:
     };
     if (count < 2 || llvm::none_of(accesses, writesCapture))
       return;
-    DenseMap<Place, SmallVector<unsigned, 1>> captures;
-    SmallVector<Place> places;
+    DenseMap<unsigned, SmallVector<unsigned, 1>> captures;
+    SmallVector<unsigned> groups;
     for (auto [index, operand] : llvm::enumerate(execute.getResourceOperands()))
-      captures[places.emplace_back(*getStorage().getPlace(operand))].push_back(
-          index);
+      captures[groups.emplace_back(getStorage().getPlace(operand)->group)]
+          .push_back(index);
     for (StorageAccess &access : accesses)
       if (access.storage < count)
-        if (ArrayRef<unsigned> same = captures[places[access.storage]];
+        if (ArrayRef<unsigned> same = captures[groups[access.storage]];
             same.size() > 1)
           access = {same.front(), std::nullopt, access.writes};
   }
