@@ -37,3 +37,7 @@ util.func @what_we_do_not_know(%x: !util.novel<i3>) {
   "hal.novel"(%x) {mode = #hal.novel_mode<fast, [1, 2]>} : (!util.novel<i3>) -> ()
   util.return
 }
+
+// IREE drops a result and keeps its entry among the ties.
+// CHECK: util.func private @more_ties_than_results(%arg0: i32) -> i32
+"util.func"() <{sym_name = "more_ties_than_results", sym_visibility = "private", function_type = (i32) -> i32, tied_operands = [-1 : index, -1 : index]}> ({}) : () -> ()

@@ -13,8 +13,10 @@ void FuncOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult FuncOp::verify() {
-  return verifyListedTies(*this, getTiedOperandsAttr(),
-                          getArgumentTypes().size(), getResultTypes().size());
+  // IREE adds and drops results, and leaves the list as it was.
+  ArrayAttr ties = getTiedOperandsAttr();
+  return verifyListedTies(*this, ties, getArgumentTypes().size(),
+                          ties ? ties.size() : 0);
 }
 
 ParseResult InitializerOp::parse(OpAsmParser &parser, OperationState &state) {
