@@ -48,6 +48,10 @@ void ProgramWriter::writeFencedCall() {
   define(emitValue("stream.timepoint.await {0} => {1} : {2}", timepoints.back(),
                    raw, input->getSizedType()),
          input->size, input->device);
+  if (step.oneIn(3))
+    emitValue(
+        "hal.fence.await until([%wait]) timeout_millis({0}) flags(\"None\") : i32",
+        emitValue("arith.constant -1 : i32"));
 }
 
 /// Opaque work that a timepoint or a fence orders.

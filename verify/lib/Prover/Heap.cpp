@@ -128,14 +128,15 @@ void Heap::check(SmallVectorImpl<Pending> &list, const Pending &next) {
     // In either order, so that a race of the input is found after it is moved.
     Term a = terms.apply("access", 1, earlier.actor.fingerprint);
     Term b = terms.apply("access", 1, next.actor.fingerprint);
-    summary.duties.push_back({"race",
-                              terms.binary(Kind::Add, a, b),
-                              "",
-                              getPath(),
-                              holds,
-                              "nothing orders these two accesses",
-                              {earlier.actor.op, next.actor.op},
-                              /*isFaultOfInput=*/true});
+    summary.duties.push_back(
+        {"race",
+         terms.binary(Kind::Add, a, b),
+         "",
+         getPath(),
+         holds,
+         "nothing orders these two accesses",
+         {earlier.actor.op, next.actor.op},
+         /*isFaultOfInput=*/earlier.mode != Pending::PossibleWrite});
     return false;
   });
 }
@@ -176,7 +177,7 @@ void Heap::access(Cell *cell, Range range, Pending::Mode mode,
   for (auto [alias, condition] : cell->aliases)
     addPending(alias,
                {mode, next.actor, range, terms.both(getPath(), condition)});
-  if (mode == Pending::Read || mode == Pending::OutsideWrite)
+  if (mode == Pending::Read || next.isByOutside())
     return;
   forEachOverlapping(cell, [&](Cell *other) {
     Pending anywhere{
@@ -249,7 +250,7 @@ Term Heap::areWritesDone(const Ref &ref, bool includeOutside,
                          function_ref<Term(Time)> isCovered) {
   Term isReady = terms.truth(true);
   for (const Pending &write : ref.cell->writes) {
-    if ((write.mode == Pending::OutsideWrite && !includeOutside) ||
+    if ((write.isByOutside() && !includeOutside) ||
         (write.mode == Pending::Due && !ref.isGuarded))
       continue;
     Term conflict = terms.both(terms.both(getPath(), write.guard),
@@ -265,7 +266,7 @@ Term Heap::areWritesDone(const Ref &ref, bool includeOutside,
 Time Heap::getReadyTime(const Ref &ref, Operation *op) {
   Time time = timeline.create(op, {{timeline.getHost(), nullptr, true}});
   for (const Pending &write : ref.cell->writes)
-    if (!write.actor.time->isPast)
+    if (!write.actor.time->isPast && write.mode != Pending::PossibleWrite)
       timeline.link(time, {write.actor.time, decide(write.guard)});
   return time;
 }

@@ -77,6 +77,9 @@ struct Pending {
     Write,
     /// A write by the outside world.
     OutsideWrite,
+    /// One that there may be, since the input blocks on a fence that names no
+    /// storage.
+    PossibleWrite,
     /// No access: the input says that the storage is due at this time.
     Due,
   };
@@ -85,6 +88,10 @@ struct Pending {
   Range range;
   Term guard;
   unsigned serial = 0;
+
+  bool isByOutside() const {
+    return mode == OutsideWrite || mode == PossibleWrite;
+  }
 };
 
 /// How storage can be shared with the outside.

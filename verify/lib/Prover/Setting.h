@@ -101,6 +101,8 @@ struct Setting {
   StringAttr changedGlobal;
   /// Pairs of outside storage and the outside moment until which it is written.
   std::set<std::pair<std::string, std::string>> outsideWrites;
+  /// The same for the fences that the input blocks on without naming storage.
+  std::set<std::pair<std::string, std::string>> possibleWrites;
   /// The arguments that the input always awaits on a moment of the caller's. No
   /// global is assumed to hold those.
   DenseSet<unsigned> awaitedArguments;

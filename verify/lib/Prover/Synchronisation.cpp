@@ -30,15 +30,18 @@ void Executor::handOut(Time time, const Twine &name) {
 }
 
 void Executor::addOutsideWrites() {
-  for (const auto &[storage, moment] : setting.outsideWrites) {
-    Cell *cell = outsideCells.lookup(storage);
-    Time time = outsideMoments.lookup(moment);
-    if (cell && time && cell->isAlive &&
-        writtenOutside.insert({cell, time}).second)
-      heap.access(cell, {}, Pending::OutsideWrite,
-                  {time->op ? time->op : callStack.front(),
-                   terms.apply(moment, 1), time});
-  }
+  for (auto [writes, mode] :
+       {std::pair(&setting.outsideWrites, Pending::OutsideWrite),
+        std::pair(&setting.possibleWrites, Pending::PossibleWrite)})
+    for (const auto &[storage, moment] : *writes) {
+      Cell *cell = outsideCells.lookup(storage);
+      Time time = outsideMoments.lookup(moment);
+      if (cell && time && cell->isAlive &&
+          writtenOutside.insert({cell, time}).second)
+        heap.access(cell, {}, mode,
+                    {time->op ? time->op : callStack.front(),
+                     terms.apply(moment, 1), time});
+    }
 }
 
 void Executor::noteWait(Operation *op, Time time, ValueRange storage) {
@@ -51,6 +54,10 @@ void Executor::noteWait(Operation *op, Time time, ValueRange storage) {
     summary.outsideWaits.try_emplace(part->outsideName, op);
     if (!isBefore())
       continue;
+    if (isa<hal::FenceAwaitOp, TimepointAwaitOp>(op) && storage.empty())
+      for (StringRef name : outsideCells.keys())
+        mustRetry |=
+            setting.possibleWrites.emplace(name, part->outsideName).second;
     for (Value value : storage) {
       Cell *cell = getRef(value).cell;
       SmallVector<Cell *> same(cell->aliases.keys());

@@ -212,7 +212,8 @@ Data Machine::bindInputs() {
     Hash key = getArgumentKey(position);
     arguments.push_back(invent(type, key));
     if (isStorage(type))
-      getOutsideStorage(key, "argument " + Twine(position));
+      argumentStorage.push_back(
+          getOutsideStorage(key, "argument " + Twine(position)));
     if (position < inputs.arguments.size())
       applyGiven(*this, arguments.back(), type, inputs.arguments[position]);
   }

@@ -184,6 +184,7 @@ public:
   Hash globalsVersion = 0;
   /// Storage that the caller can look at afterwards, with what to call it.
   MapVector<Storage *, std::string> callerStorage;
+  SmallVector<Storage *> argumentStorage;
   /// The dimensions of the buffer views that the program made, by identity.
   DenseMap<Hash, SmallVector<uint64_t, 4>> shapes;
 

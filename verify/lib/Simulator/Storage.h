@@ -46,6 +46,12 @@ public:
                                          ArrayRef<uint8_t> other);
 
   bool isOutside() const { return key != 0; }
+  bool isTouched() const {
+    return llvm::any_of(
+        llvm::make_second_range(histories), [](const History &history) {
+          return !history.writes.empty() || !history.reads.empty();
+        });
+  }
 
   /// The name that the outside knows it by, or 0 if the program allocated it.
   Hash key = 0;

@@ -75,8 +75,19 @@ static void learnOutsideWrites(Machine &machine, Event *awaited, Span span) {
   }
 }
 
+/// A wait that names no storage may be for any argument not yet touched.
+static void waitForAnyStorage(Machine &machine, Event *event) {
+  machine.wait(event);
+  if (event && !machine.device.options.contract)
+    for (Storage *storage : machine.argumentStorage)
+      if (!storage->isTouched() && !machine.isAliased(storage->key))
+        learnOutsideWrites(machine, event, {storage, 0, kUnbounded});
+}
+
 static void runAwait(Machine &machine, TimepointAwaitOp op) {
   Event *event = machine.getEvent(op.getAwaitTimepoint());
+  if (op.getResourceOperands().empty())
+    return waitForAnyStorage(machine, event);
   machine.wait(event);
   for (auto [operand, size, result] :
        llvm::zip(op.getResourceOperands(), op.getResourceOperandSizes(),
@@ -94,7 +105,7 @@ static void runFenceCreate(Machine &machine, hal::FenceCreateOp op) {
 }
 
 static void runFenceAwait(Machine &machine, hal::FenceAwaitOp op) {
-  machine.wait(joinAll(machine, op.getFences()));
+  waitForAnyStorage(machine, joinAll(machine, op.getFences()));
   machine.set(op.getStatus(), Datum(APInt(32, 0)));
 }
 
