@@ -133,6 +133,14 @@ private:
                                  "each partition that uses it has its own";
   }
 
+  static StringRef describeWaiter(const Node &node) {
+    if (node.role != Role::Host)
+      return node.role == Role::Work ? "this partition" : "this op";
+    return node.op->getNumRegions() && !node.needsHostWait
+               ? "this op, or what uses the storage inside it,"
+               : "the host";
+  }
+
   void explainWaits(size_t position) {
     llvm::SmallDenseSet<NodeId> here;
     llvm::SmallDenseSet<size_t> awaited;
@@ -149,10 +157,7 @@ private:
             !awaited.insert(stepOf[edge.source]).second)
           continue;
         InFlightDiagnostic remark = remarkOn(member.node);
-        remark << "wait: "
-               << (target == Role::Work   ? "this partition"
-                   : target == Role::Host ? "the host"
-                                          : "this op")
+        remark << "wait: " << describeWaiter(graph.nodes[member.node])
                << " waits for "
                << (source == Role::Work ? "an earlier partition"
                                         : "a timepoint of the input");

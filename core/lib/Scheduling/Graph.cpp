@@ -251,29 +251,56 @@ private:
   void addHazards(NodeId id, Access access) {
     Node &node = graph.nodes[id];
     History &history = getHistory(access.place);
-    bool isHostOnly = storage.isHostOnly(access.place);
-    auto dependOn = [&](NodeId source) {
-      bool mustFinish =
-          !isHostOnly && graph.nodes[source].role != Role::Host &&
-          (access.writes || !(isHandedOver(source, id, access.place) ||
-                              isOutOfReach(source, id, access.place)));
-      node.predecessors.push_back({source,
-                                   mustFinish ? Edge::Hazard : Edge::Order,
-                                   access.place, access.writes});
-    };
-    llvm::for_each(history.writers, dependOn);
-    if (!isHostOnly && storage.isWritten(access.place))
-      llvm::for_each(untracedAwaits, dependOn);
-    node.isExposed |=
-        !isHostOnly && storage.isContested(access.place) &&
-        (!endsFunction(graph.block) || storage.outlivesCall(access.place));
+    dependOnAll(history.writers, id, access);
+    if (!storage.isHostOnly(access.place)) {
+      if (storage.isWritten(access.place))
+        dependOnAll(untracedAwaits, id, access);
+      node.isExposed |= isExposed(access);
+    }
     if (access.writes) {
       node.writesGlobal |= storage.mayBeGlobal(access.place);
-      llvm::for_each(history.readers, dependOn);
+      for (NodeId reader : history.readers)
+        dependOn(reader, id, access);
       addWriter(id, history);
     } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
       history.readers.push_back(id);
     }
+  }
+
+  /// A write to a result is not: the return has its own hazard on that.
+  bool isExposed(Access access) const {
+    return storage.isContested(access.place) &&
+           (!endsFunction(graph.block) || storage.isLent(access.place) ||
+            (!access.writes && storage.isReturned(access.place)));
+  }
+
+  void dependOn(NodeId source, NodeId id, Access access) {
+    Node &node = graph.nodes[id];
+    if (source == id)
+      return;
+    bool mustFinish = !storage.isHostOnly(access.place) &&
+                      graph.nodes[source].role != Role::Host &&
+                      (access.writes || node.needsHostWait ||
+                       !(isHandedOver(source, id, access.place) ||
+                         isOutOfReach(source, id, access.place)));
+    node.predecessors.push_back({source,
+                                 mustFinish ? Edge::Hazard : Edge::Order,
+                                 access.place, access.writes});
+  }
+
+  /// If `sources` are many, `id` stands for them from now on. That keeps the
+  /// graph linear.
+  void dependOnAll(SmallVectorImpl<NodeId> &sources, NodeId id, Access access) {
+    constexpr size_t kMostSources = 32;
+    Node &node = graph.nodes[id];
+    bool replaces = sources.size() > kMostSources && node.role != Role::Guard &&
+                    !node.isRepeatable &&
+                    !node.op->mightHaveTrait<OpTrait::IsTerminator>();
+    node.needsHostWait |= replaces;
+    for (NodeId source : sources)
+      dependOn(source, id, access);
+    if (replaces)
+      sources.assign(1, id);
   }
 
   void addWriter(NodeId id, History &history) {
@@ -308,7 +335,8 @@ private:
         // A barrier has taken the earlier writers into its own timepoint.
         if (isa<TimepointBarrierOp>(op))
           writers.clear();
-        writers.push_back(id);
+        if (writers.empty() || writers.back() != id)
+          writers.push_back(id);
       }
     }
     auto await = dyn_cast<TimepointAwaitOp>(op);

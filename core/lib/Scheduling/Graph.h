@@ -47,7 +47,7 @@ struct Node {
   bool isExposed = false;
   /// It may write a global's storage, which no fence of the caller's guards.
   bool writesGlobal = false;
-  /// A region op that needs all its hazards finished, whatever its operands
+  /// A host op that needs all its hazards finished, whatever its operands
   /// have waited for.
   bool needsHostWait = false;
   /// The most transfers between devices and barriers on any path to it.

@@ -1,6 +1,8 @@
 #include "Scheduling/Ranges.h"
 #include "Dialect/Stream/AsyncOps.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
 namespace weir {
 
 using namespace stream;
@@ -14,17 +16,36 @@ std::optional<int64_t> getConstantOffset(Value value) {
   return integer.getInt();
 }
 
-/// An op states both an end and a length. If they disagree, the longer counts.
-static std::optional<ByteRange> getRange(Value offset, Value end, Value length,
-                                         Value size) {
+static Bounds getBounds(Value offset, Value end, Value length) {
+  auto sum = end.getDefiningOp<arith::AddIOp>();
   std::optional<int64_t> begin = getConstantOffset(offset);
-  if (!begin || (*begin == 0 && end == size))
-    return std::nullopt;
-  std::optional<int64_t> last = getConstantOffset(end),
+  bool isSum = begin == 0 && end == length;
+  if (!isSum && sum)
+    isSum = (sum.getLhs() == offset && sum.getRhs() == length) ||
+            (sum.getLhs() == length && sum.getRhs() == offset);
+  if (std::optional<int64_t> count =
+          !isSum && begin ? getConstantOffset(length) : std::nullopt)
+    isSum = getConstantOffset(end) == *begin + *count;
+  return isSum ? Bounds{offset, end} : Bounds();
+}
+
+/// An op states both an end and a length. If they disagree, the longer counts.
+static std::optional<ByteRange> getRange(Value offset, Value end,
+                                         Value length) {
+  std::optional<int64_t> begin = getConstantOffset(offset),
+                         last = getConstantOffset(end),
                          count = getConstantOffset(length);
-  if (!last || !count)
+  if (!begin || !last || !count)
     return std::nullopt;
   return ByteRange{*begin, std::max(*last, *begin + *count)};
+}
+
+static RangeAccess getAccess(Value resource, Value offset, Value end,
+                             Value length, Value size, bool writes) {
+  if (end == size && getConstantOffset(offset) == 0)
+    return {resource, std::nullopt, writes};
+  return {resource, getRange(offset, end, length), writes,
+          getBounds(offset, end, length)};
 }
 
 template <typename Op>
@@ -39,26 +60,23 @@ static void addKernelAccesses(Op op, SmallVectorImpl<RangeAccess> &accesses) {
   unsigned index = 0;
   for (OpOperand &operand : op->getOpOperands())
     if (isResource(operand.get())) {
-      accesses.push_back(
-          {operand.get(),
-           getRange(offsets[index], ends[index], lengths[index], sizes[index]),
-           llvm::is_contained(tied, &operand)});
+      accesses.push_back(getAccess(operand.get(), offsets[index], ends[index],
+                                   lengths[index], sizes[index],
+                                   llvm::is_contained(tied, &operand)));
       ++index;
     }
 }
 
 void getRangeAccesses(Operation *op, SmallVectorImpl<RangeAccess> &accesses) {
   auto write = [&](auto op, Value length) {
-    accesses.push_back({op.getTarget(),
-                        getRange(op.getTargetOffset(), op.getTargetEnd(),
-                                 length, op.getTargetSize()),
-                        true});
+    accesses.push_back(getAccess(op.getTarget(), op.getTargetOffset(),
+                                 op.getTargetEnd(), length, op.getTargetSize(),
+                                 /*writes=*/true));
   };
   auto read = [&](auto op, Value length) {
-    accesses.push_back({op.getSource(),
-                        getRange(op.getSourceOffset(), op.getSourceEnd(),
-                                 length, op.getSourceSize()),
-                        false});
+    accesses.push_back(getAccess(op.getSource(), op.getSourceOffset(),
+                                 op.getSourceEnd(), length, op.getSourceSize(),
+                                 /*writes=*/false));
   };
   TypeSwitch<Operation *>(op)
       .Case<AsyncDispatchOp, AsyncCallOp>(
@@ -82,6 +100,34 @@ void getRangeAccesses(Operation *op, SmallVectorImpl<RangeAccess> &accesses) {
              llvm::make_filter_range(op->getOperands(), isResource))
           accesses.push_back({operand, std::nullopt,
                               llvm::any_of(op->getResults(), getTiedOperand)});
+      });
+}
+
+SmallVector<std::optional<ByteRange>> rankAdjacent(ArrayRef<Bounds> ranges) {
+  // Equal constants are one point.
+  using Point = llvm::PointerUnion<Attribute, Value>;
+  auto getPoint = [](Value value) -> Point { return getAsOpFoldResult(value); };
+  DenseMap<Point, Point> ends;
+  Point next;
+  for (auto [begin, end] : ranges) {
+    if (!begin)
+      continue;
+    ends.try_emplace(getPoint(begin), getPoint(end));
+    if (getConstantOffset(begin) == 0)
+      next = getPoint(begin);
+  }
+  DenseMap<Point, int64_t> ranks;
+  while (next && ranks.try_emplace(next, ranks.size()).second)
+    next = ends.lookup(next);
+  return llvm::map_to_vector(
+      ranges, [&](Bounds range) -> std::optional<ByteRange> {
+        if (!range.begin)
+          return std::nullopt;
+        ByteRange ranked{ranks.lookup_or(getPoint(range.begin), -1),
+                         ranks.lookup_or(getPoint(range.end), -1)};
+        if (ranked.begin < 0 || ranked.end <= ranked.begin)
+          return std::nullopt;
+        return ranked;
       });
 }
 

@@ -1,6 +1,6 @@
 #include "Scheduling/Rewrite.h"
+#include "Scheduling/Awaited.h"
 #include "Scheduling/Outline.h"
-#include "Support/Incoming.h"
 
 namespace weir {
 
@@ -25,35 +25,6 @@ FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
     });
   }
   return schedule;
-}
-
-/// Whether `value` comes out of an await on `timepoint`, on every path from a
-/// value that `isAtStake`.
-static bool isAwaitedOn(Value value, Value timepoint,
-                        function_ref<bool(Value)> isAtStake) {
-  // Further back it is cheaper to wait again than to look.
-  constexpr unsigned kMaxValues = 16;
-  llvm::SmallSetVector<Value, kMaxValues> sources;
-  sources.insert(value);
-  for (unsigned next = 0; next < sources.size(); ++next) {
-    Value source = sources[next];
-    auto await = source.getDefiningOp<TimepointAwaitOp>();
-    if (await && await.getAwaitTimepoint() == timepoint)
-      continue;
-    if (sources.size() > kMaxValues)
-      return false;
-    // An argument around the timepoint may be of an earlier trip.
-    bool isAround =
-        isa<BlockArgument>(source) &&
-        source.getParentRegion()->isAncestor(timepoint.getParentRegion());
-    if (OpOperand *tied = getTiedOperand(source))
-      sources.insert(tied->get());
-    else if (auto paths = isAround ? std::nullopt : getIncomingValues(source))
-      sources.insert_range(*paths);
-    else if (isAtStake(source))
-      return false;
-  }
-  return true;
 }
 
 namespace {
@@ -274,6 +245,7 @@ private:
     const Node &node = graph.nodes[id];
     if (isUntouched)
       return;
+    SetVector<Value> reached = getTimepointsBehindScalars(node.op);
     SetVector<Value> blocking;
     struct Carried {
       Origins origins = 0;
@@ -283,6 +255,8 @@ private:
     for (const Edge &edge :
          llvm::make_filter_range(node.predecessors, isHazard))
       for (Value timepoint : getUnmetTimepoints(id, edge)) {
+        if (reached.contains(timepoint) || pinned.contains(timepoint))
+          continue;
         if (mustBlock(id, edge)) {
           blocking.insert(timepoint);
         } else {

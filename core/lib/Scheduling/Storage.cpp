@@ -27,6 +27,12 @@ static bool isAssert(Operation *op) {
   return isa<cf::AssertOp, hal::BufferViewAssertOp, util::StatusCheckOkOp>(op);
 }
 
+/// A wait that names no storage may guard any.
+static bool waitsForAnyStorage(Operation *op) {
+  return isa<hal::FenceAwaitOp>(op) ||
+         (isa<stream::TimepointAwaitOp>(op) && !op->getNumResults());
+}
+
 StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
   while (elementCount < kEndOutside)
     addElement();
@@ -42,7 +48,7 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
   uniteArguments(function);
   groups.compress();
 
-  for (PlaceSet *set : {&written, &shared, &lasting})
+  for (PlaceSet *set : {&written, &shared, &lent, &returned})
     set->resize(groups.getNumClasses());
   findWrites(ops);
   hostOnly.resize(groups.getNumClasses());
@@ -51,7 +57,7 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
     hostOnly.set(groups[variable]);
   for (unsigned outside : llvm::seq(kFirstOutside, kConstantOutside))
     add(shared, getElementPlace(outside));
-  findLastingPlaces(function);
+  findCallerPlaces(function);
 }
 
 /// Finds the groups that are written, their origins, and then which of those
@@ -79,16 +85,18 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
       add(written, write.place);
 }
 
-void StorageAnalysis::findLastingPlaces(FunctionOpInterface function) {
+void StorageAnalysis::findCallerPlaces(FunctionOpInterface function) {
   for (unsigned element : llvm::seq(kEndOutside))
-    add(lasting, getElementPlace(element));
-  SmallVector<Value> values(function.getArguments());
+    add(lent, getElementPlace(element));
+  auto addAll = [&](PlaceSet &set, ValueRange values) {
+    for (Value value : values)
+      if (std::optional<Place> place = getPlace(value))
+        add(set, *place);
+  };
+  addAll(lent, function.getArguments());
   for (Block &block : function.getFunctionBody())
     if (!block.empty() && block.hasNoSuccessors())
-      llvm::append_range(values, block.back().getOperands());
-  for (Value value : values)
-    if (std::optional<Place> place = getPlace(value))
-      add(lasting, *place);
+      addAll(returned, block.back().getOperands());
 }
 
 unsigned StorageAnalysis::addElement() {
@@ -290,7 +298,7 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
       addAccess(op->getOperand(0), /*writes=*/false, footprint);
     return;
   }
-  if (isAssert(op)) {
+  if (isAssert(op) || waitsForAnyStorage(op)) {
     footprint.isBarrier = true;
     return;
   }

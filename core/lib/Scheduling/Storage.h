@@ -28,7 +28,8 @@ struct Access {
 /// What an op does, with everything nested in it.
 struct Footprint {
   SmallVector<Access, 4> accesses;
-  /// A call, an assert or an unknown op, which nothing crosses.
+  /// A call, an assert, a wait for a fence or an unknown op, which nothing
+  /// crosses.
   bool isBarrier = false;
   /// It signals a fence, which other work may be waiting for.
   bool signals = false;
@@ -66,8 +67,9 @@ public:
   bool isContested(Place place) const {
     return has(written, place) || has(shared, place);
   }
-  /// Whether others may reach `place` once this function has returned.
-  bool outlivesCall(Place place) const { return has(lasting, place); }
+  /// Whether others can reach `place` without this function's results.
+  bool isLent(Place place) const { return has(lent, place); }
+  bool isReturned(Place place) const { return has(returned, place); }
 
   /// Whether a global that this function or its callees use may hold `place`.
   bool mayBeGlobal(Place place) const {
@@ -91,7 +93,7 @@ private:
   }
 
   void findWrites(ArrayRef<Operation *> ops);
-  void findLastingPlaces(FunctionOpInterface function);
+  void findCallerPlaces(FunctionOpInterface function);
 
   Place getElementPlace(unsigned element) const {
     return {groups[element], origins[element]};
@@ -118,7 +120,7 @@ private:
   DenseMap<Attribute, unsigned> variables;
   bool reachesOutside = false;
   llvm::BitVector hostOnly;
-  PlaceSet written, shared, lasting;
+  PlaceSet written, shared, lent, returned;
   mutable SymbolTableCollection symbols;
 };
 

@@ -126,13 +126,32 @@ void Waits::pin(Value timepoint, Operation *before) {
                                       await.getResults());
 }
 
+static bool isView(Value value) {
+  return isa_and_present<TensorExportOp, ResourceSubviewOp>(
+      value.getDefiningOp());
+}
+
+/// If `operand` is a view of what we await, gives it views of its own, and
+/// returns the use of the await. Otherwise returns `operand`.
+OpOperand *Waits::lookThroughViews(OpOperand &operand) {
+  // Bounded, since unreachable views may form a circle.
+  constexpr unsigned kMostViews = 4;
+  Value base = operand.get();
+  for (unsigned views = 0; views < kMostViews && isView(base); ++views)
+    base = getTiedOperand(base)->get();
+  if (!ownAwaits.contains(base.getDefiningOp()))
+    return &operand;
+  OpOperand *use = &operand;
+  for (; isView(use->get()); use = getTiedOperand(use->get()))
+    if (Operation *view = use->get().getDefiningOp(); !view->hasOneUse())
+      use->set(OpBuilder(view).clone(*view)->getResult(0));
+  return use;
+}
+
 void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
   bool isFenced = isa<TimelineAwareOpInterface>(op);
   for (OpOperand &operand : op->getOpOperands()) {
-    OpOperand *use = &operand;
-    if (auto exported = operand.get().getDefiningOp<TensorExportOp>();
-        exported && isFenced && exported->hasOneUse())
-      use = &exported.getSourceMutable();
+    OpOperand *use = lookThroughViews(operand);
     while (auto await = use->get().getDefiningOp<TimepointAwaitOp>()) {
       // An await of the input may order other blocks too, so only its own block
       // can take it over: that block's exit waits make up for it.

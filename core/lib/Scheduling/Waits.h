@@ -54,6 +54,7 @@ private:
   stream::TimepointAwaitOp createAwait(Location location, Value timepoint,
                                        ValueRange resources, ValueRange sizes);
   void pin(Value timepoint, Operation *before);
+  OpOperand *lookThroughViews(OpOperand &operand);
   void takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints);
   void applyAsyncWait(Operation *op, ArrayRef<Value> timepoints);
   void replaceBarrier(stream::TimepointBarrierOp barrier,

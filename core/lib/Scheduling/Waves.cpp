@@ -55,7 +55,8 @@ public:
   /// The ops in the order in which to run them.
   std::vector<LeveledOp> plan(Favor favor) {
     findAccesses();
-    uniteCaptures();
+    rankDynamicRanges();
+    groupCaptures();
     assignLevels(favor);
     llvm::sort(ops, [](LeveledOp a, LeveledOp b) {
       return std::pair(b.level, a.position) < std::pair(a.level, b.position);
@@ -73,6 +74,7 @@ private:
     unsigned storage;
     std::optional<ByteRange> range;
     bool writes;
+    Bounds bounds;
   };
 
   void findAccesses() {
@@ -91,13 +93,13 @@ private:
       own.clear();
       if (isWork)
         getRangeAccesses(&op, own);
-      for (auto [resource, range, writes] : own) {
+      for (auto [resource, range, writes, bounds] : own) {
         View view = views.at(resource);
         if (range && view.offset)
           range =
               ByteRange{range->begin + *view.offset, range->end + *view.offset};
-        accesses.push_back(
-            {view.storage, view.offset ? range : std::nullopt, writes});
+        accesses.push_back({view.storage, view.offset ? range : std::nullopt,
+                            writes, view.offset == 0 ? bounds : Bounds()});
       }
       for (Value result :
            llvm::make_filter_range(op.getResults(), isResource)) {
@@ -118,24 +120,53 @@ private:
     levels.resize(storageCount);
   }
 
-  /// Captures that may be one storage count as one, at unknown offsets.
-  void uniteCaptures() {
+  /// Gives ranges to the storage that is cut into parts of unknown sizes,
+  /// unless that would lose a range that is known.
+  void rankDynamicRanges() {
+    DenseMap<unsigned, SmallVector<StorageAccess *>> cut;
+    for (StorageAccess &access : accesses)
+      if (access.bounds.begin && !access.range)
+        cut[access.storage];
+    for (StorageAccess &access : accesses)
+      if (auto entry = cut.find(access.storage); entry != cut.end())
+        entry->second.push_back(&access);
+    for (const auto &[storage, group] : cut) {
+      auto ranked = rankAdjacent(llvm::map_to_vector(
+          group, [](StorageAccess *access) { return access->bounds; }));
+      if (llvm::all_of_zip(group, ranked, [](StorageAccess *access, auto rank) {
+            return rank || !access->range;
+          }))
+        for (auto [access, rank] : llvm::zip_equal(group, ranked))
+          access->range = rank;
+    }
+  }
+
+  void groupCaptures() {
     unsigned count = body.getNumArguments();
     auto writesCapture = [&](const StorageAccess &access) {
       return access.writes && access.storage < count;
     };
     if (count < 2 || llvm::none_of(accesses, writesCapture))
       return;
-    DenseMap<unsigned, SmallVector<unsigned, 1>> captures;
-    SmallVector<unsigned> groups;
-    for (auto [index, operand] : llvm::enumerate(execute.getResourceOperands()))
-      captures[groups.emplace_back(getStorage().getPlace(operand)->group)]
-          .push_back(index);
-    for (StorageAccess &access : accesses)
-      if (access.storage < count)
-        if (ArrayRef<unsigned> same = captures[groups[access.storage]];
-            same.size() > 1)
-          access = {same.front(), std::nullopt, access.writes};
+    for (Value operand : execute.getResourceOperands())
+      captureGroups.push_back(getStorage().getPlace(operand)->group);
+  }
+
+  unsigned getConflict(const StorageAccess &access) {
+    unsigned level =
+        levels[access.storage].getConflict(access.range, access.writes);
+    if (access.storage >= captureGroups.size())
+      return level;
+    return std::max(level,
+                    groupLevels[captureGroups[access.storage]].getConflict(
+                        access.storage, access.writes));
+  }
+
+  void addLevel(const StorageAccess &access, unsigned level) {
+    levels[access.storage].add(access.range, access.writes, level);
+    if (access.storage < captureGroups.size())
+      groupLevels[captureGroups[access.storage]].add(access.storage,
+                                                     access.writes, level);
   }
 
   void assignLevels(Favor favor) {
@@ -150,9 +181,7 @@ private:
       level = userLevels.lookup(op);
       if (isWork) {
         for (const StorageAccess &access : own)
-          level = std::max(level, levels[access.storage].getConflict(
-                                      access.range, access.writes) +
-                                      1);
+          level = std::max(level, getConflict(access) + 1);
         bool isCollective = isa<AsyncCollectiveOp>(op);
         level =
             std::max({level, 2U, favor == Favor::MinPeakMemory ? lastWork : 0,
@@ -160,7 +189,7 @@ private:
         lastWork = level += level % 2;
         lastCollective = isCollective ? level : lastCollective;
         for (const StorageAccess &access : own)
-          levels[access.storage].add(access.range, access.writes, level);
+          addLevel(access, level);
       } else {
         level |= 1;
       }
@@ -179,6 +208,9 @@ private:
   std::vector<LeveledOp> ops;
   std::vector<StorageAccess> accesses;
   std::vector<RangeLevels> levels;
+  /// By capture, if any is written: the group of those that it may be.
+  SmallVector<unsigned> captureGroups;
+  DenseMap<unsigned, AliasLevels> groupLevels;
 };
 } // namespace
 

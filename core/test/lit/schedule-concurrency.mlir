@@ -91,3 +91,34 @@ util.func @constants_stay_out_of_waves(%n: index) -> (!r, !r) {
   %d = stream.async.dispatch @ex::@right(%b[%z to %size for %size]) : (!r{%size}) -> !r{%n}
   util.return %c, %d : !r, !r
 }
+
+// CHECK-LABEL: @parts_of_unknown_sizes_share_a_wave
+// CHECK: stream.async.concurrent
+// CHECK-NEXT: @ex::@first
+// CHECK-NEXT: @ex::@second
+// CHECK-NEXT: stream.yield
+// CHECK: @ex::@overlapping
+util.func @parts_of_unknown_sizes_share_a_wave(%a: !r, %n: index, %m: index, %size: index) -> !r {
+  %c0 = arith.constant 0 : index
+  %end = arith.addi %n, %m : index
+  %b = stream.async.dispatch @ex::@first(%a[%c0 to %n for %n]) : (!r{%size}) -> %a{%size}
+  %c = stream.async.dispatch @ex::@second(%b[%n to %end for %m]) : (!r{%size}) -> %b{%size}
+  %d = stream.async.dispatch @ex::@overlapping(%c[%c0 to %m for %m]) : (!r{%size}) -> %c{%size}
+  util.return %d : !r
+}
+
+// CHECK-LABEL: @an_alias_does_not_part_separate_writes
+// CHECK: stream.async.concurrent
+// CHECK-NEXT: stream.async.fill
+// CHECK-NEXT: stream.async.fill
+// CHECK-NEXT: stream.yield
+// CHECK: @ex::@read
+util.func private @an_alias_does_not_part_separate_writes(%a: !r, %same: !r, %v: i32) -> (!r, !r) {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %c16 = arith.constant 16 : index
+  %b = stream.async.fill %v, %a[%c0 to %c8 for %c8] : i32 -> %a as !r{%c16}
+  %c = stream.async.fill %v, %b[%c8 to %c16 for %c8] : i32 -> %b as !r{%c16}
+  %d = stream.async.dispatch @ex::@read(%same[%c0 to %c16 for %c16]) : (!r{%c16}) -> !r{%c16}
+  util.return %c, %d : !r, !r
+}
