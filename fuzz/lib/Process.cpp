@@ -3,8 +3,8 @@
 #include "llvm/Support/Errno.h"
 
 #include <csignal>
+#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
@@ -17,6 +17,15 @@ static llvm::Error explainErrno() {
                                  llvm::sys::StrError());
 }
 
+/// Has the kernel kill our group once the other end of a pipe is closed. A
+/// parent-death signal would not reach what a wrapper script has started.
+static void dieWithPipe(int readEnd) {
+  fcntl(readEnd, F_SETFD, 0);
+  fcntl(readEnd, F_SETOWN, -getpid());
+  fcntl(readEnd, F_SETSIG, SIGKILL);
+  fcntl(readEnd, F_SETFL, O_ASYNC);
+}
+
 llvm::Expected<std::unique_ptr<Child>>
 Child::start(function_ref<int()> body, StringRef input, uint64_t maxBytes) {
   std::unique_ptr<Child> child(new Child);
@@ -26,8 +35,14 @@ Child::start(function_ref<int()> body, StringRef input, uint64_t maxBytes) {
   if (pwrite(child->streams[0], input.data(), input.size(), 0) !=
       std::ssize(input))
     return explainErrno();
+  std::array<int, 2> ends;
+  if (pipe2(ends.data(), O_CLOEXEC))
+    return explainErrno();
+  child->lifeline = ends[1];
   llvm::outs().flush();
   int id = fork();
+  if (id)
+    close(ends[0]);
   if (id < 0)
     return explainErrno();
   // Both sides do this, since either may run first.
@@ -36,7 +51,8 @@ Child::start(function_ref<int()> body, StringRef input, uint64_t maxBytes) {
   if (id)
     return child;
 
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dieWithPipe(ends[0]);
+  close(ends[1]);
   for (int number : {SIGINT, SIGTERM, SIGXFSZ, SIGABRT, SIGSEGV})
     std::signal(number, SIG_DFL);
   const rlimit noCore = {0, 0}, size = {maxBytes, maxBytes};
@@ -55,6 +71,7 @@ Child::~Child() {
     llvm::sys::RetryAfterSignal(-1, waitpid, id, nullptr, 0);
   for (int stream : streams)
     close(stream);
+  close(lifeline);
 }
 
 std::optional<int> Child::poll() {
@@ -89,8 +106,14 @@ int execute(ArrayRef<std::string> words) {
     arguments.push_back(const_cast<char *>(word.c_str()));
   arguments.push_back(nullptr);
   execv(arguments[0], arguments.data());
-  llvm::errs() << "cannot run " << words[0] << ": " << llvm::sys::StrError()
-               << '\n';
+  int problem = errno;
+  llvm::errs() << "cannot run " << words[0] << ": ";
+  if (problem == ENOEXEC)
+    llvm::errs() << "it is not a binary for this machine, and has no #! line\n";
+  else if (problem == ENOENT && !access(arguments[0], F_OK))
+    llvm::errs() << "its interpreter is missing, or its #! line ends in CRLF\n";
+  else
+    llvm::errs() << llvm::sys::StrError(problem) << '\n';
   return 127;
 }
 

@@ -8,7 +8,7 @@
 namespace weir::fuzz {
 
 /// A process in a group of its own, whose output goes to memory. It is killed,
-/// with all that it has started, when this object goes.
+/// with all that it has started, when this object goes or this process dies.
 class Child {
 public:
   /// Runs `body` in a copy of this process, with `input` as standard input.
@@ -30,10 +30,13 @@ private:
 
   int id = 0;
   std::array<int, 3> streams = {-1, -1, -1};
+  /// The end of a pipe whose closing kills the group.
+  int lifeline = -1;
   std::optional<int> status;
 };
 
-/// A body for a child, which becomes the program that `words` names.
+/// A body for a child, which becomes the program that `words` names. If that
+/// cannot start, says why and gives 127.
 int execute(ArrayRef<std::string> words);
 
 struct Ending {
