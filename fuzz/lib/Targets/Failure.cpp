@@ -5,6 +5,8 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Util/UtilOps.h"
 
+#include "llvm/Support/Path.h"
+
 #include <cstring>
 #include <map>
 
@@ -64,15 +66,31 @@ Failure classifyFault(StringRef kind, StringRef message,
   return {kind.str(), cause.str(), message.str()};
 }
 
-/// `text` without the numbers and the quoted names that vary with the input.
+static bool namesTemporaryFile(StringRef word) {
+  SmallString<64> folder;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  return word.contains("/tmp/") || word.contains("/dev/shm/") ||
+         word.contains("/tmp.") ||
+         (word.consume_front("tmp.") && !word.empty()) ||
+         (folder.size() > 1 &&
+          word.contains(StringRef(folder).rtrim('/').str() + "/"));
+}
+
+/// `text` without the numbers, quoted names and temporary files that vary with
+/// the input or the launch.
 static std::string generalise(StringRef text) {
-  std::string general;
+  std::string unquoted;
   bool isQuoted = false;
   for (char next : text) {
     isQuoted ^= next == '\'';
-    if (!isQuoted && !llvm::isDigit(next) && next != '\'')
-      general += next;
+    if (!isQuoted && next != '\'')
+      unquoted += next;
   }
+  SmallVector<StringRef> words;
+  for (StringRef word : llvm::split(unquoted, ' '))
+    words.push_back(namesTemporaryFile(word) ? "FILE" : word);
+  std::string general = llvm::join(words, " ");
+  llvm::erase_if(general, llvm::isDigit);
   return general;
 }
 
@@ -84,7 +102,9 @@ Failure classifyError(StringRef stage, StringRef message) {
           (stage + ": " + message).str()};
 }
 
-Failure classifyCrash(StringRef log) {
+std::string getTail(StringRef log) { return log.take_back(1 << 16).str(); }
+
+Failure classifyCrash(StringRef log, StringRef otherwise) {
   auto findLine = [&](StringRef marker) {
     return log.split(marker).second.split('\n').first;
   };
@@ -95,7 +115,15 @@ Failure classifyCrash(StringRef log) {
     if (StringRef line = findLine(marker); !line.empty())
       return {"crash", generalise(line.split(" (").first.split("0x").first),
               (marker + line).str()};
-  return {"crash", "signal", "it was ended by a signal"};
+  std::string cause = otherwise.str();
+  if (StringRef thrown = findLine("after throwing an instance of ");
+      !thrown.empty())
+    cause += ", uncaught " + thrown.trim("'\r").str();
+  return {"crash", cause, "it was ended by " + cause};
+}
+
+static std::string describeSignal(int number) {
+  return formatv("signal {0} ({1})", number, strsignal(number));
 }
 
 Result classifyEnding(const Ending &ending) {
@@ -106,18 +134,25 @@ Result classifyEnding(const Ending &ending) {
     return Failure{"error", "flood",
                    "it was cut off, since it flooded its output"};
   case Ending::Crashed: {
-    Failure failure = classifyCrash(ending.errors);
-    failure.message += formatv(" ({0})", strsignal(ending.code));
+    std::string signal = describeSignal(ending.code);
+    Failure failure = classifyCrash(ending.errors, signal);
+    if (!StringRef(failure.message).contains(signal))
+      failure.message += formatv(" ({0})", strsignal(ending.code));
     return failure;
   }
   case Ending::Exited:
     break;
   }
-  // A sanitizer exits with a code, and a shell or a launcher makes one of a
-  // signal.
-  if (ending.code >= 128 ||
+  // A shell reports a signal as 128 + N, and a Python launcher as -N.
+  if (int signal = std::min(ending.code - 128, 256 - ending.code); signal > 0)
+    return classifyCrash(ending.errors, ending.code == 255
+                                            ? "exit status 255"
+                                            : describeSignal(signal));
+  // A sanitizer exits with a code.
+  if (ending.code == 128 ||
       (ending.code && StringRef(ending.errors).contains("SUMMARY: ")))
-    return classifyCrash(ending.errors);
+    return classifyCrash(ending.errors,
+                         "exit status " + std::to_string(ending.code));
   return std::nullopt;
 }
 

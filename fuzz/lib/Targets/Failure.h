@@ -15,6 +15,8 @@ struct Failure {
   std::string message;
   /// What the compiler made, if it got that far.
   std::string output;
+  /// The end of what its process wrote to standard error.
+  std::string errors;
 
   bool isSameAs(const Failure &other) const {
     return kind == other.kind && cause == other.cause;
@@ -32,7 +34,11 @@ Failure classifyFault(StringRef kind, StringRef message,
 Failure classifyError(StringRef stage, StringRef message);
 
 /// What the standard error of a process says of its crash or timeout.
-Failure classifyCrash(StringRef log);
+/// `otherwise` is the cause if it says nothing.
+Failure classifyCrash(StringRef log, StringRef otherwise = "signal");
+
+/// As much of the end of `log` as a failure keeps.
+std::string getTail(StringRef log);
 
 /// Nothing for a process that came to its end.
 Result classifyEnding(const Ending &ending);
