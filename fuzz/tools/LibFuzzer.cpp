@@ -1,6 +1,8 @@
 // The libFuzzer entry points. Each weir-fuzz-TARGET adds only its name.
 
 #include "Campaign/Findings.h"
+#include "Campaign/Job.h"
+#include "Campaign/Seeds.h"
 #include "Edit/Mutator.h"
 #include "Generate/TestCase.h"
 #include "Support/Input.h"
@@ -29,6 +31,17 @@ static const Subject &getSubject() {
       orExit(getSettings().empty() ? Subject::create(weirTargetName(), {})
                                    : Subject::fromJSON(getSettings()));
   return subject;
+}
+
+static Seeds &getSeeds() {
+  static Seeds seeds([] {
+    std::vector<std::string> folders;
+    if (const llvm::json::Array *all = getSettings().getArray("seeds"))
+      for (const llvm::json::Value &folder : *all)
+        folders.push_back(llvm::fromHex(folder.getAsString().value_or("")));
+    return folders;
+  }());
+  return seeds;
 }
 
 /// A context never frees the attributes and locations that it has seen, so it
@@ -104,6 +117,15 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
   const unsigned freshOneIn = getSubject().compiler.isOurs() ? 64 : 2;
   std::minstd_rand random(seed);
   bool isFresh = random() % freshOneIn == 0;
+  // libFuzzer drops a seed that shows nothing new, and seldom picks the others.
+  constexpr unsigned kSeedOneIn = 4;
+  if (!getSeeds().empty() && random() % kSeedOneIn == 0)
+    if (std::optional<std::string> text =
+            getSeeds().pick(takeContext(), random());
+        text && !text->empty() && text->size() <= maxSize) {
+      size = llvm::copy(*text, data) - data;
+      isFresh = false;
+    }
   if (getSubject().target->mutatesText() && !isFresh)
     return LLVMFuzzerMutate(data, size, maxSize);
   if (size_t mutated =
@@ -166,9 +188,26 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   return 0;
 }
 
+static void tellJob(const Reception &reception) {
+  const std::optional<Refusal> &refusal = reception.refusal;
+  if (refusal && refusal->isWrongCall) {
+    llvm::errs() << kWrongCallLine << refusal->message << '\n';
+    // libFuzzer would take `exit` for a crash.
+    std::_Exit(2);
+  }
+  if (reception.isTested)
+    llvm::errs() << kTestedLine << '\n';
+  else if (refusal)
+    llvm::errs() << kRefusedLine << refusal->message << '\n';
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   StringRef text = toText(data, size);
-  Result failure = getSubject().run(takeContext(), text, countShapes);
+  Reception reception;
+  Result failure =
+      getSubject().run(takeContext(), text, countShapes, &reception);
+  if (!getSubject().compiler.isOurs())
+    tellJob(reception);
   if (!failure)
     return 0;
   std::optional<StringRef> findings = getSettings().getString("findings");

@@ -1,7 +1,7 @@
 #include "Audit.h"
 #include "Campaign/Campaign.h"
+#include "Campaign/Findings.h"
 #include "Campaign/Page.h"
-#include "Campaign/Records.h"
 #include "Campaign/Regressions.h"
 #include "CompilerFlags.h"
 #include "Support/Input.h"
@@ -30,7 +30,8 @@ Examples:
   weir-fuzz audit --count 1000 --inject     measure the checker on injected faults
 
 Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker.
-Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call.
+Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call
+or if the tool could not be tested.
 )";
 
 static cl::SubCommand genCommand("gen", "Print one generated program"),
@@ -109,17 +110,6 @@ static void require(bool condition, const Twine &message) {
     orExit(llvm::createStringError(message));
 }
 
-/// The first word of each line.
-static llvm::StringSet<> readKnown() {
-  llvm::StringSet<> known;
-  std::string text = knownPath.empty() ? "" : orExit(readFile(knownPath));
-  StringRef lines = text;
-  lines.consume_front("\xEF\xBB\xBF");
-  for (StringRef line : llvm::split(lines, '\n'))
-    known.insert(llvm::getToken(line).first);
-  return known;
-}
-
 static int runFuzzing(const char *program) {
   Subject subject =
       orExit(Subject::create(flags.getTarget(), flags.getCompiler()));
@@ -133,12 +123,15 @@ static int runFuzzing(const char *program) {
           executable + " is missing; building it takes Clang");
   for (const std::string &seeds : seedFolders)
     require(fs::is_directory(seeds), seeds + " is not a folder");
-  llvm::StringSet<> known = readKnown();
+  llvm::StringSet<> known =
+      parseFindingIds(knownPath.empty() ? "" : orExit(readFile(knownPath)));
 
   CampaignResult result =
       orExit(runCampaign({folder, subject, executable, seedFolders, seconds,
                           jobs, static_cast<unsigned>(seed), reduceSeconds}));
-  size_t all = listFolder(folder + "/findings").size();
+  require(result.whyUntested.empty(),
+          "nothing was tested: " + result.whyUntested);
+  size_t all = listFindings(folder + "/findings").size();
   llvm::erase_if(result.newFindings, [&](StringRef path) {
     return known.contains(llvm::sys::path::filename(path));
   });
@@ -162,6 +155,10 @@ static int runAuditing() {
   Compiler compiler = flags.getCompiler();
   orExit(compiler.prepare());
   require(profile <= Profile::Folds, "an audit needs stream programs");
+  std::unique_ptr<MLIRContext> context = createContext();
+  if (std::optional<Refusal> refusal =
+          schedule(*parseQuietly(*context, ""), compiler).refusal)
+    require(false, refusal->message);
   AuditResult result = orExit(runAudit(
       {seed, count, ops, profile, injects, compiler, keep, skipsProofs}));
   printAudit(llvm::outs(), result);
@@ -171,12 +168,32 @@ static int runAuditing() {
              : 0;
 }
 
+static int runReplaying() {
+  ReplayOptions options{flags.target, flags.getCompiler(),
+                        flags.seconds.getNumOccurrences() > 0};
+  int status = 0;
+  for (const std::string &path : paths) {
+    ReplayCounts counts;
+    replay(path, options, counts);
+    if (!counts.passed && !counts.failed && !counts.untested) {
+      require(fs::exists(path + "/campaign.json"),
+              path + " has no findings or programs to replay");
+      llvm::outs() << path << ": the campaign has no findings\n";
+    }
+    status = std::max(status, counts.untested ? kWrongCall
+                              : counts.failed ? kFound
+                                              : 0);
+  }
+  return status;
+}
+
 static int dispatch(const char *program) {
   if (runCommand)
     return runFuzzing(program);
   if (auditCommand)
     return runAuditing();
-  unsigned failures = 0;
+  if (replayCommand)
+    return runReplaying();
   if (genCommand) {
     for (unsigned index = 0; index < programs; ++index)
       llvm::outs() << (index ? "// -----\n" : "")
@@ -186,14 +203,11 @@ static int dispatch(const char *program) {
     std::string path = pagePath.empty() ? folder + "/report.html" : pagePath;
     orExit(writeFile(path, orExit(makePage(folder))));
     llvm::outs() << (path == "-" ? "" : path + "\n");
-  } else if (promoteCommand) {
-    llvm::outs() << orExit(promote(folder, destination, newName)) << '\n';
   } else {
-    require(bool(replayCommand), "give a command; see --help");
-    for (const std::string &path : paths)
-      failures += orExit(replay(path, {flags.target, flags.getCompiler()}));
+    require(bool(promoteCommand), "give a command; see --help");
+    llvm::outs() << orExit(promote(folder, destination, newName)) << '\n';
   }
-  return failures ? kFound : 0;
+  return 0;
 }
 
 int main(int argc, char **argv) {

@@ -2,15 +2,16 @@
 #include "CompilerFlags.h"
 #include "Edit/Edits.h"
 #include "Edit/Reducer.h"
+#include "ProgramText.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace weir;
 using namespace weir::fuzz;
@@ -43,38 +44,67 @@ static CompilerFlags flags;
 constexpr int kWrongCall = 2;
 static const llvm::ExitOnError orExit("weir-reduce: error: ", kWrongCall);
 
-static void reduceByScript(StringRef original, ModuleOp program,
+/// Why a script did not accept the input. Empty if it did.
+static std::string explain(const Ending &ending, double limit) {
+  constexpr int kCannotExecute = 126, kNotFound = 127;
+  std::string why;
+  if (ending.kind == Ending::TimedOut)
+    why = formatv("{0} did not end in {1} s; --tool-timeout raises the limit",
+                  script.getValue(), llvm::format("%g", limit));
+  else if (ending.kind == Ending::Flooded)
+    return script + " was cut off, since it flooded its output";
+  else if (ending.kind == Ending::Crashed)
+    why = script + " was ended by a signal: " + strsignal(ending.code);
+  else if (ending.code == kCannotExecute || ending.code == kNotFound)
+    why = script + " cannot start, or cannot start one of its commands";
+  else if (ending.code)
+    why = formatv("{0} does not show the fault: {1} does not exit 0 for it, "
+                  "but {2}",
+                  inputPath.getValue(), script.getValue(), ending.code);
+  else
+    return "";
+  if (std::string text =
+          llvm::expectedToOptional(readFile(script)).value_or("");
+      text.starts_with("#!") && StringRef(text).contains("\r\n"))
+    why += "; its lines end in CRLF";
+  StringRef errors = StringRef(ending.errors).take_back(2000).trim();
+  return errors.empty() ? why : why + "\n" + errors.str();
+}
+
+static bool reduceByScript(StringRef original, ModuleOp program,
                            const std::string &best) {
   constexpr double kScriptSeconds = 120;
+  double limit =
+      flags.seconds.getNumOccurrences() ? flags.seconds : kScriptSeconds;
   SmallString<128> path;
   orExit(llvm::errorCodeToError(
       llvm::sys::fs::createTemporaryFile("weir-reduce", "mlir", path)));
   llvm::FileRemover remove(path);
   llvm::sys::RemoveFileOnSignal(path);
-  auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
+  auto test = [&](StringRef text) -> llvm::Expected<Ending> {
     if (llvm::Error error = writeFile(path, text))
       return error;
-    Ending ending;
-    if (llvm::Error error =
-            runChild([&] { return execute({script, std::string(path)}); }, "",
-                     flags.seconds.getNumOccurrences() ? flags.seconds
-                                                       : kScriptSeconds)
-                .moveInto(ending))
-      return error;
-    return ending.kind == Ending::Exited && !ending.code;
+    return runChild([&] { return execute({script, std::string(path)}); }, "",
+                    limit);
   };
-  if (!orExit(showsFault(original))) {
+  auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
+    llvm::Expected<Ending> ending = test(text);
+    if (!ending)
+      return ending.takeError();
+    return ending->kind == Ending::Exited && !ending->code;
+  };
+  if (std::string why = explain(orExit(test(original)), limit); !why.empty()) {
     llvm::sys::fs::remove(path);
-    orExit(llvm::createStringError(inputPath + " does not show the fault: " +
-                                   script + " does not exit 0 for it"));
+    orExit(llvm::createStringError(why));
   }
   orExit(writeFile(best, original));
-  orExit(reduce(program, {showsFault,
-                          [&](StringRef text) { return writeFile(best, text); },
-                          double(seconds)}));
+  return orExit(
+      reduce(program,
+             {showsFault, [&](StringRef text) { return writeFile(best, text); },
+              double(seconds)}));
 }
 
-static void reduceByOracle(StringRef original, ModuleOp program,
+static bool reduceByOracle(StringRef original, ModuleOp program,
                            const std::string &best) {
   Subject subject =
       orExit(Subject::create(flags.getTarget(), flags.getCompiler()));
@@ -84,31 +114,33 @@ static void reduceByOracle(StringRef original, ModuleOp program,
                                    subject.compiler.getName()));
   llvm::errs() << "keeping: " << failure->kind << ": " << failure->cause
                << '\n';
-  orExit(writeFile(best, original));
-  orExit(reduceToFile(subject, program, *failure, best, seconds));
+  orExit(writeFile(best, toPlainText(original)));
+  return orExit(reduceToFile(subject, program, *failure, best, seconds));
 }
 
 static int run() {
+  for (const cl::Option *flag : {&flags.tool, &flags.target, &flags.pipeline})
+    if (!script.empty() && flag->getNumOccurrences())
+      orExit(llvm::createStringError("--" + flag->ArgStr +
+                                     " cannot go with --test, where the script "
+                                     "alone decides what a fault is"));
   if (!script.empty() && !llvm::sys::fs::can_execute(script))
     orExit(llvm::createStringError("cannot run the script " + script));
   Buffer input = readInput(inputPath);
-  std::unique_ptr<MLIRContext> context = createContext();
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler diagnostics(sources, context.get());
-  OwningOpRef<ModuleOp> program =
-      input ? parseModule(*context, input->getBuffer(),
-                          input->getBufferIdentifier())
-            : nullptr;
-  if (!program)
+  if (!input)
     return kWrongCall;
+  std::unique_ptr<MLIRContext> context = createContext();
+  OwningOpRef<ModuleOp> program = orExit(
+      parseProgram(*context, input->getBuffer(), input->getBufferIdentifier()));
   // Standard output cannot be written over, so it gets only the last result.
   SmallString<128> best(outputPath);
   if (outputPath == "-")
     orExit(llvm::errorCodeToError(
         llvm::sys::fs::createTemporaryFile("weir-reduce", "mlir", best)));
   llvm::FileRemover remove(best, /*deleteIt=*/outputPath == "-");
-  (script.empty() ? reduceByOracle : reduceByScript)(
-      input->getBuffer(), *program, std::string(best));
+  if (!(script.empty() ? reduceByOracle : reduceByScript)(
+          input->getBuffer(), *program, std::string(best)))
+    llvm::errs() << "stopped at --time; reduce the result to go on\n";
 
   std::string result = orExit(readFile(best));
   llvm::outs() << (outputPath == "-" ? result : "");

@@ -2,6 +2,7 @@
 // target: prove
 // compiler: iree-opt
 // fault: After timepoint propagation, the host loads from a loop-carried resource without awaiting it.
+// tool-pipeline: iree-stream-propagate-timepoints,canonicalize
 util.func public @carried_timepoint_lost(%first: !stream.resource<staging>, %source: !stream.resource<external>, %trips: index) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,14 +1,14 @@
 #include "Campaign/Campaign.h"
 #include "Campaign/Findings.h"
 #include "Campaign/Job.h"
+#include "Campaign/Seeds.h"
 #include "Generate/TestCase.h"
-#include "Support/Input.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SHA1.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
@@ -51,27 +51,8 @@ static llvm::Error prepareCorpus(const CampaignOptions &options,
   return llvm::Error::success();
 }
 
-/// Warns of seeds that cannot be read. Gives the length that test cases need.
-static size_t checkSeeds(const CampaignOptions &options) {
-  size_t maxLength = options.subject.target->mutatesText() ? 1 << 13 : 1 << 15;
-  std::unique_ptr<MLIRContext> context = createContext();
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler diagnostics(sources, context.get());
-  for (const std::string &folder : options.seedFolders) {
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end;
-         !error && entry != end; entry.increment(error)) {
-      if (!fs::is_regular_file(entry->path()))
-        continue;
-      Buffer seed = readInput(entry->path());
-      if (seed && parseModule(*context, seed->getBuffer(), entry->path()))
-        maxLength = std::max(maxLength, 2 * seed->getBufferSize());
-      else
-        llvm::WithColor::warning(llvm::errs(), "weir-fuzz")
-            << entry->path() << " is of no use as a seed\n";
-    }
-  }
-  return maxLength;
+static raw_ostream &warn() {
+  return llvm::WithColor::warning(llvm::errs(), "weir-fuzz");
 }
 
 namespace {
@@ -84,13 +65,13 @@ public:
     constexpr double kSecondsPerSample = 5, kSecondsToEnd = 2;
     if (llvm::Error error = open())
       return error;
-    result.start = getTime();
+    answers.time = result.start = getTime();
     for (double nextSample = kSecondsPerSample, now = 0; !isDone(now);
          now = getTime() - result.start) {
       for (Job &job : jobs) {
         if (llvm::Error error = job.advance(options.seconds - now))
           return error;
-        if (isInterrupted || now > options.seconds + kSecondsToEnd)
+        if (isStopped() || now > options.seconds + kSecondsToEnd)
           job.interrupt();
       }
       bool isFuzzing = llvm::any_of(jobs, std::mem_fn(&Job::isRunning));
@@ -106,6 +87,8 @@ public:
     }
     if (llvm::Error error = takeSample())
       return error;
+    if (!options.subject.compiler.isOurs())
+      judgeAnswers();
     return result;
   }
 
@@ -125,24 +108,55 @@ private:
         formatv("{0:%Y%m%d-%H%M%S}-{1}-{2:x-4}",
                 llvm::sys::toUtcTime(std::time(nullptr)),
                 options.subject.target->name, std::random_device()() & 0xFFFF);
-    size_t maxLength = checkSeeds(options);
+    size_t maxLength = std::max<size_t>(
+        options.subject.target->mutatesText() ? 1 << 13 : 1 << 15,
+        2 * Seeds(options.seedFolders).check());
     for (unsigned number = 0; number < options.jobs; ++number)
       jobs.emplace_back(options, name + "-" + std::to_string(number), number,
-                        maxLength);
-    old.insert_range(listFolder(findings));
+                        maxLength, answers);
+    old.insert_range(listFindings(findings));
     return llvm::joinErrors(fs::exists(path) ? llvm::Error::success()
                                              : writeRecord(path, {}),
                             prepareCorpus(options, corpus));
   }
 
+  /// A tool that reads none of the corpus will read none of its mutants.
+  bool isStopped() const {
+    return isInterrupted ||
+           (answers.coverCorpus && answers.refused && !answers.tested);
+  }
+
+  /// Keeps a run that tested little or nothing from looking like a pass.
+  void judgeAnswers() {
+    constexpr double kSuspectSeconds = 2;
+    const Compiler &compiler = options.subject.compiler;
+    double silence = result.start + result.seconds - answers.time;
+    std::string advice =
+        formatv("a hang is found only after the {0} s of --tool-timeout, so "
+                "lower that or raise --time",
+                llvm::format("%g", compiler.seconds));
+    if (!answers.tested && answers.refused)
+      result.whyUntested = answers.firstRefusal;
+    else if (!answers.tested && !isInterrupted)
+      result.whyUntested =
+          compiler.getName() + " finished no program in time; " + advice;
+    else if (silence > kSuspectSeconds && !isInterrupted)
+      warn() << formatv("no program was finished in the last {0:f0} s; {1}\n",
+                        silence, advice);
+    if (answers.tested && answers.refused)
+      warn() << formatv("{0} of {1} programs were not tested. The first: {2}\n",
+                        answers.refused, answers.refused + answers.tested,
+                        answers.firstRefusal);
+  }
+
   bool isDone(double now) {
     return llvm::none_of(jobs, std::mem_fn(&Job::isRunning)) &&
-           (isInterrupted ||
+           (isStopped() ||
             (now > options.seconds && reductions.empty() && waiting.empty()));
   }
 
   llvm::Error advanceReductions(size_t most) {
-    for (const std::string &folder : listFolder(findings)) {
+    for (const std::string &folder : listFindings(findings)) {
       if (!seen.insert(folder).second)
         continue;
       llvm::Expected<llvm::json::Object> record =
@@ -161,9 +175,8 @@ private:
     llvm::erase_if(reductions, [](std::unique_ptr<Child> &child) {
       std::optional<int> status = child->poll();
       if (status.value_or(0))
-        llvm::WithColor::warning(llvm::errs(), "weir-fuzz")
-            << "a finding is not fully reduced: " << child->readErrors()
-            << '\n';
+        warn() << "a finding is not fully reduced: " << child->readErrors()
+               << '\n';
       return status.has_value();
     });
     for (; !waiting.empty() && reductions.size() < most && !isInterrupted;
@@ -204,6 +217,7 @@ private:
 
   const CampaignOptions &options;
   std::string findings, name;
+  Answers answers;
   std::vector<Job> jobs;
   llvm::StringSet<> old, seen;
   std::vector<std::string> waiting;

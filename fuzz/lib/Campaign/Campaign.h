@@ -24,6 +24,8 @@ struct CampaignResult {
   double start = 0, seconds = 0;
   /// The folders that were not there at the start.
   std::vector<std::string> newFindings;
+  /// Not empty if the tool was tested on no program, and then says why.
+  std::string whyUntested;
 };
 
 /// Starts the campaign, or resumes it from its corpus. Any number of processes

@@ -3,11 +3,13 @@
 #include "Edit/Reducer.h"
 #include "Functions/Functions.h"
 #include "Graph.h"
+#include "ProgramText.h"
 #include "Report.h"
 #include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 namespace weir::fuzz {
@@ -21,6 +23,42 @@ std::string getFindingId(const Compiler &compiler, const Failure &failure) {
                      llvm::xxh3_64bits(failure.cause + compiler.pipeline)));
 }
 
+std::vector<std::string> listFindings(const Twine &findingsFolder) {
+  std::vector<std::string> paths = listFolder(findingsFolder);
+  llvm::erase_if(paths, [](const std::string &path) {
+    return !fs::exists(path + "/finding.json");
+  });
+  return paths;
+}
+
+llvm::StringSet<> parseFindingIds(StringRef text) {
+  const llvm::Regex lead("^([0-9]+ s: found |([^#:]*/)?findings/)");
+  llvm::StringSet<> ids;
+  text.consume_front("\xEF\xBB\xBF");
+  for (StringRef line : llvm::split(text, '\n')) {
+    line = line.trim();
+    ids.insert(llvm::getToken(line, " \t:/").first);
+    if (SmallVector<StringRef> found; lead.match(line, &found))
+      line = line.drop_front(found.front().size());
+    ids.insert(llvm::getToken(line, " \t:/").first);
+    // The name of a tool may have spaces.
+    ids.insert(line.split(": ").first);
+  }
+  return ids;
+}
+
+std::string getReplayCommand(StringRef folder) {
+  SmallString<128> path(folder);
+  fs::make_absolute(path);
+  return quoteCommand({"weir-fuzz", "replay", std::string(path)});
+}
+
+static llvm::Error keepErrors(const Twine &folder, const Failure &failure) {
+  return failure.errors.empty()
+             ? llvm::Error::success()
+             : writeFile(folder + "/stderr.txt", failure.errors);
+}
+
 llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
                         StringRef input, const Failure &failure) {
   SmallString<128> folder(
@@ -28,7 +66,6 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
       draft;
   if (fs::exists(folder))
     return llvm::Error::success();
-  llvm::sys::fs::make_absolute(folder);
   fs::createUniquePath(".draft-%%%%%%%%", draft, /*MakeAbsolute=*/false);
   draft = (findingsFolder + "/" + draft).str();
 
@@ -36,12 +73,13 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
   record["kind"] = failure.kind;
   record["cause"] = toJSONText(failure.cause);
   record["message"] = toJSONText(failure.message);
-  record["command"] =
-      toJSONText(quoteCommand({"weir-fuzz", "replay", std::string(folder)}));
+  record["command"] = toJSONText(getReplayCommand(folder));
   record["found"] = getTime();
+  std::string text = toPlainText(input);
   llvm::Error error = createFolder(draft);
   for (StringRef name : {"/input.mlir", "/reduced.mlir"})
-    error = error ? std::move(error) : writeFile(draft + name, input);
+    error = error ? std::move(error) : writeFile(draft + name, text);
+  error = error ? std::move(error) : keepErrors(draft, failure);
   error = error ? std::move(error)
                 : writeRecord(draft + "/finding.json", std::move(record));
   // Another job may have filed the same cause meanwhile.
@@ -53,12 +91,12 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
   return error;
 }
 
-llvm::Error reduceToFile(const Subject &subject, ModuleOp program,
-                         const Failure &failure, const Twine &path,
-                         double seconds) {
+llvm::Expected<bool> reduceToFile(const Subject &subject, ModuleOp program,
+                                  const Failure &failure, const Twine &path,
+                                  double seconds) {
   auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
     llvm::Expected<Result> shown =
-        subject.runApart(*program.getContext(), text);
+        subject.runApart(*program.getContext(), text, /*mayRefuse=*/true);
     if (!shown)
       return shown.takeError();
     return *shown && (*shown)->isSameAs(failure);
@@ -97,6 +135,7 @@ static llvm::Error reduceFinding(const std::string &folder, double seconds,
     return subject.takeError();
   std::unique_ptr<MLIRContext> context = createContext();
   std::string path = folder + "/reduced.mlir";
+  bool isFinished = true;
   // First to reduce what an earlier try has left, and then to describe the
   // result.
   for (bool isReduced : {false, true}) {
@@ -114,12 +153,15 @@ static llvm::Error reduceFinding(const std::string &folder, double seconds,
     OwningOpRef<ModuleOp> program = parseQuietly(*context, *text);
     if (!isReduced) {
       if (llvm::Error error =
-              reduceToFile(*subject, *program, **failure, path, seconds))
+              reduceToFile(*subject, *program, **failure, path, seconds)
+                  .moveInto(isFinished))
         return error;
       continue;
     }
     record["ops"] = llvm::count_if(listOps(*program), isCounted);
     record["message"] = toJSONText((*failure)->message);
+    if (llvm::Error error = keepErrors(folder, **failure))
+      return error;
     if ((*failure)->output.empty())
       break;
     if (llvm::Error error =
@@ -127,6 +169,8 @@ static llvm::Error reduceFinding(const std::string &folder, double seconds,
       return error;
     drawOutput(*program, **failure, folder + "/graph.svg");
   }
+  if (isFinished)
+    record["reduced"] = true;
   return llvm::Error::success();
 }
 
@@ -143,7 +187,6 @@ llvm::Error finishFinding(StringRef folder, double seconds) {
     return record.takeError();
   if (llvm::Error error = reduceFinding(folder.str(), seconds, *record))
     return error;
-  (*record)["reduced"] = true;
   return writeRecord(folder + "/finding.json", std::move(*record));
 }
 

@@ -1,6 +1,7 @@
 #include "Campaign/Job.h"
 #include "Campaign/Findings.h"
 #include "Report.h"
+#include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -38,6 +39,10 @@ llvm::Error Job::start(double seconds) {
   seed += seed ? options.jobs : 0;
   llvm::json::Object settings = options.subject.toJSON();
   settings["findings"] = llvm::toHex(options.folder + "/findings");
+  llvm::json::Array seeds;
+  for (const std::string &folder : options.seedFolders)
+    seeds.push_back(llvm::toHex(folder));
+  settings["seeds"] = std::move(seeds);
   std::string variable = formatv("{0}", llvm::json::Value(std::move(settings)));
   logOffset = 0;
   return Child::start([&] {
@@ -56,6 +61,16 @@ void Job::readLog() {
         !StringRef(log).rsplit(marker).second.ltrim().consumeInteger(10, found))
       number = found;
   };
+  for (StringRef line : llvm::split(log, '\n')) {
+    answers.coverCorpus |= line.contains("\tINITED ");
+    if (line == kTestedLine)
+      ++answers.tested;
+    else if (!line.consume_front(kRefusedLine))
+      continue;
+    else if (!answers.refused++)
+      answers.firstRefusal = line;
+    answers.time = getTime();
+  }
   log.insert(0, "\n");
   read("\n#", current.programs);
   read("stat::number_of_executed_units:", current.programs);
@@ -70,6 +85,9 @@ llvm::Error Job::finish(int status) {
   earlierPrograms += std::exchange(current.programs, 0);
   // The log is only an aid, and the disk may be full.
   llvm::consumeError(writeFile(getPath("log"), log));
+  if (StringRef message = StringRef(log).split(kWrongCallLine).second;
+      !message.empty())
+    return llvm::createStringError(message.split('\n').first);
   if (!fs::exists(getPath("input"))) {
     if (!status || isInterrupted)
       return llvm::Error::success();
@@ -80,9 +98,20 @@ llvm::Error Job::finish(int status) {
   llvm::Expected<std::string> input = readFile(getPath("input"));
   if (!input)
     return input.takeError();
-  if (llvm::Error error =
-          fileFinding(options.folder + "/findings", options.subject, *input,
-                      classifyCrash(log)))
+  ++answers.tested;
+  Failure failure = classifyCrash(log);
+  failure.errors = getTail(log);
+  // libFuzzer does not say which signal it caught.
+  if (StringRef(failure.cause).contains("deadly signal"))
+    if (Result again = llvm::expectedToOptional(
+                           options.subject.runApart(*createContext(), *input))
+                           .value_or(std::nullopt);
+        again && again->kind == "crash") {
+      failure.cause = again->cause;
+      failure.message = again->message;
+    }
+  if (llvm::Error error = fileFinding(options.folder + "/findings",
+                                      options.subject, *input, failure))
     return error;
   return llvm::errorCodeToError(fs::remove(getPath("input")));
 }
@@ -98,7 +127,8 @@ llvm::Error Job::advance(double secondsLeft) {
 }
 
 void Job::interrupt() {
-  if (child && !isInterrupted)
+  // Each time, since Z3 catches a signal that comes while it solves.
+  if (child)
     child->signal(SIGINT);
   isInterrupted = true;
 }

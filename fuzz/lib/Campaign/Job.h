@@ -7,6 +7,22 @@
 
 namespace weir::fuzz {
 
+/// How the lines start with which a libFuzzer target tells its job what a tool
+/// did with each program. The last two go on with the refusal's message.
+constexpr StringLiteral kTestedLine = "weir-fuzz: tested",
+                        kRefusedLine = "weir-fuzz: refused: ",
+                        kWrongCallLine = "weir-fuzz: wrong call: ";
+
+/// What a tool did with the programs that it got.
+struct Answers {
+  uint64_t tested = 0, refused = 0;
+  std::string firstRefusal;
+  /// When the last one came.
+  double time = 0;
+  /// Whether it has had all of the corpus and the seeds.
+  bool coverCorpus = false;
+};
+
 struct Progress {
   uint64_t programs = 0, edges = 0, features = 0, mebibytes = 0;
 };
@@ -14,8 +30,8 @@ struct Progress {
 class Job {
 public:
   Job(const CampaignOptions &options, std::string name, unsigned number,
-      size_t maxLength)
-      : options(options), name(std::move(name)),
+      size_t maxLength, Answers &answers)
+      : options(options), answers(answers), name(std::move(name)),
         seed(options.seed ? options.seed + number : 0), maxLength(maxLength) {}
 
   /// Reads the progress, files a crash, and starts the process if `secondsLeft`
@@ -33,6 +49,7 @@ private:
   std::string getPath(StringRef extension) const;
 
   const CampaignOptions &options;
+  Answers &answers;
   std::string name;
   unsigned seed;
   size_t maxLength, logOffset = 0;

@@ -1,5 +1,5 @@
 #include "Campaign/Page.h"
-#include "Campaign/Records.h"
+#include "Campaign/Findings.h"
 #include "Report.h"
 
 #include "llvm/Support/Base64.h"
@@ -32,6 +32,11 @@ static double getNumber(const Object &record, StringRef key) {
   return record.getNumber(key).value_or(0);
 }
 
+static std::string getCompiler(const Object &record) {
+  return escapeHTML(
+      llvm::sys::path::filename(record.getString("tool").value_or("weir")));
+}
+
 /// Seconds of fuzzing, and a figure that never falls.
 using Series = std::vector<std::pair<double, double>>;
 
@@ -61,10 +66,10 @@ struct Run {
 using Records = std::vector<std::pair<std::string, Object>>;
 } // namespace
 
-static llvm::Expected<Records> readAll(const Twine &folder, StringRef suffix,
-                                       StringRef order) {
+static llvm::Expected<Records> readAll(ArrayRef<std::string> paths,
+                                       StringRef suffix, StringRef order) {
   Records records;
-  for (const std::string &path : listFolder(folder))
+  for (const std::string &path : paths)
     if (llvm::Error error =
             readRecord(path + suffix)
                 .moveInto(records.emplace_back(path, Object()).second))
@@ -109,9 +114,7 @@ static std::vector<Run> listRuns(raw_ostream &page, const Records &records) {
     page << formatv(
         "<tr><td>{0:%Y-%m-%d %H:%M}<td>{1}<td>{2}<td>{3:f0}",
         llvm::sys::toUtcTime(static_cast<std::time_t>(runs.back().start)),
-        getText(record, "target"),
-        escapeHTML(llvm::sys::path::filename(
-            record.getString("tool").value_or("weir"))),
+        getText(record, "target"), getCompiler(record),
         getNumber(record, "jobs"));
     for (StringRef key :
          {"seconds", "programs", "edges", "features", "mebibytes"})
@@ -122,21 +125,29 @@ static std::vector<Run> listRuns(raw_ostream &page, const Records &records) {
   return runs;
 }
 
+/// Only runs that agree in this have features that can be compared.
+static std::string getSubject(const Object &run) {
+  std::string passes = getText(run, "pipeline");
+  return getText(run, "target") + " on " + getCompiler(run) +
+         (passes.empty() ? "" : " with " + passes);
+}
+
 static void drawCoverage(raw_ostream &page, const Records &records,
                          ArrayRef<Run> runs, double seconds) {
-  std::map<std::string, Series> byTarget;
+  std::map<std::string, Series> bySubject;
   for (const Object &record : llvm::make_second_range(records))
     for (const Object *sample : getSamples(record))
-      byTarget[getText(record, "target")].emplace_back(
+      bySubject[getSubject(record)].emplace_back(
           getSecondsFuzzed(runs, getNumber(record, "start") +
                                      getNumber(*sample, "seconds")),
           getNumber(*sample, "features"));
-  for (auto &[target, series] : byTarget) {
+  for (auto &[subject, series] : bySubject) {
     llvm::sort(series);
     for (size_t index = 1; index < series.size(); ++index)
       series[index].second =
           std::max(series[index].second, series[index - 1].second);
-    drawChart(page, "Coverage of " + target + ", in features", series, seconds);
+    drawChart(page, "Coverage of " + subject + ", in features", series,
+              seconds);
   }
 }
 
@@ -150,7 +161,7 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
       "<section id=\"{0}\"><h3>{0}: {1}</h3>\n<pre>{2}</pre>\n<p>To run it "
       "again:<pre>{3}</pre>\n<p>{4}<pre>{5}</pre>\n",
       id, getText(finding, "cause"), getText(finding, "message"),
-      getText(finding, "command"),
+      escapeHTML(getReplayCommand(folder)),
       finding.get("reduced") ? "The reduced program:"
                              : "The program, not yet fully reduced:",
       escapeHTML(read("reduced.mlir").value_or("")));
@@ -162,6 +173,9 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
   if (std::optional<std::string> output = read("reduced.after.mlir"))
     page << "<details><summary>What the compiler made of it</summary><pre>"
          << escapeHTML(*output) << "</pre></details>\n";
+  if (std::optional<std::string> errors = read("stderr.txt"))
+    page << "<details><summary>Its standard error</summary><pre>"
+         << escapeHTML(*errors) << "</pre></details>\n";
   page << "</section>\n";
 }
 
@@ -169,11 +183,15 @@ llvm::Expected<std::string> makePage(StringRef campaignFolder) {
   if (llvm::Error error =
           readRecord(campaignFolder + "/campaign.json").takeError())
     return error;
+  std::vector<std::string> runFiles = listFolder(campaignFolder + "/runs");
+  llvm::erase_if(runFiles,
+                 [](StringRef path) { return !path.ends_with(".json"); });
   Records records, findings;
-  if (llvm::Error error = llvm::joinErrors(
-          readAll(campaignFolder + "/runs", "", "start").moveInto(records),
-          readAll(campaignFolder + "/findings", "/finding.json", "found")
-              .moveInto(findings)))
+  if (llvm::Error error =
+          llvm::joinErrors(readAll(runFiles, "", "start").moveInto(records),
+                           readAll(listFindings(campaignFolder + "/findings"),
+                                   "/finding.json", "found")
+                               .moveInto(findings)))
     return error;
   std::string text;
   llvm::raw_string_ostream page(text);

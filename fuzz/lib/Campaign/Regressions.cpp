@@ -1,11 +1,12 @@
 #include "Campaign/Regressions.h"
 #include "Campaign/Findings.h"
+#include "ProgramText.h"
 #include "Support/Input.h"
 #include "weir/Verify.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
 
 namespace weir::fuzz {
 
@@ -23,6 +24,16 @@ static StringRef readField(StringRef text, StringRef key) {
       return value.trim();
   }
   return "";
+}
+
+/// A seed may be a regression, whose fields must not become those of another.
+static StringRef dropFields(StringRef text) {
+  while (text.starts_with("//") &&
+         llvm::is_contained({"weir-regression", "target", "compiler", "fault",
+                             "pipeline", "tool-pipeline", "expect"},
+                            text.drop_front(2).split(':').first.trim()))
+    text = text.split('\n').second;
+  return text;
 }
 
 /// The verdict on a pair, and then the kinds of its faults.
@@ -65,9 +76,12 @@ static llvm::Expected<Result> replayPair(StringRef path, StringRef after) {
                          expected, llvm::join(found, " "))};
 }
 
+/// `settings` is the record of a finding, or empty. Sets `tested` to the name
+/// of what is under test.
 static llvm::Expected<Result> replayFile(StringRef path,
                                          llvm::json::Object settings,
-                                         const ReplayOptions &options) {
+                                         const ReplayOptions &options,
+                                         std::string &tested) {
   Buffer buffer = readInput(path);
   if (!buffer)
     return llvm::createStringError("cannot replay " + path);
@@ -77,62 +91,84 @@ static llvm::Expected<Result> replayFile(StringRef path,
       version > kFormatVersion)
     return llvm::createFileError(
         path, llvm::createStringError("a newer Weir wrote it"));
-  if (path.ends_with(kOutputSuffix) && !readField(text, "expect").empty())
+  if (path.ends_with(kOutputSuffix) && !readField(text, "expect").empty()) {
+    tested = "the checker";
     return replayPair(path, text);
+  }
 
-  for (StringRef key : {"target", "pipeline"})
-    if (StringRef value = readField(text, key); !value.empty())
-      settings.try_emplace(key, value.str());
+  if (settings.empty()) {
+    for (StringRef key : {"target", "pipeline"})
+      if (StringRef value = readField(text, key); !value.empty())
+        settings[key] = value.str();
+    if (StringRef passes = readField(text, "tool-pipeline");
+        !passes.empty() && !options.compiler.isOurs())
+      settings["pipeline"] = passes.str();
+  }
   settings.try_emplace("target", "prove");
   for (auto [key, value] : {std::pair{"target", options.target},
                             {"tool", options.compiler.tool},
                             {"pipeline", options.compiler.pipeline}})
     if (!value.empty())
       settings[key] = value;
-  settings.try_emplace("tool_timeout", options.compiler.seconds);
+  if (options.hasSeconds)
+    settings["tool_timeout"] = options.compiler.seconds;
   llvm::Expected<Subject> subject = Subject::fromJSON(settings);
   if (!subject)
     return llvm::createFileError(path, subject.takeError());
 
+  tested = subject->compiler.getName();
+
   std::unique_ptr<MLIRContext> context = createContext();
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler diagnostics(sources, context.get());
-  if (!subject->target->mutatesText() && !parseModule(*context, text, path))
-    return llvm::createStringError(path + " is not a valid program");
-  return subject->runApart(*context, text);
+  if (!subject->target->mutatesText())
+    if (llvm::Error error = parseProgram(*context, text, path).takeError())
+      return error;
+  llvm::Expected<Result> failure = subject->runApart(*context, text);
+  if (!failure)
+    return llvm::createFileError(path, failure.takeError());
+  return failure;
 }
 
-llvm::Expected<unsigned> replay(StringRef path, const ReplayOptions &options) {
-  bool isFinding = fs::exists(path + "/finding.json");
-  if (!isFinding && fs::is_directory(path)) {
-    unsigned failures = 0;
-    bool isCampaign = fs::exists(path + "/campaign.json");
-    for (const std::string &entry :
-         listFolder(path + (isCampaign ? "/findings" : ""))) {
-      bool isProgram = llvm::is_contained({"", ".mlir", ".mlirbc"},
-                                          llvm::sys::path::extension(entry));
-      llvm::Expected<unsigned> more =
-          isProgram || fs::is_directory(entry) ? replay(entry, options) : 0;
-      if (!more)
-        return more;
-      failures += *more;
-    }
-    return failures;
-  }
+static llvm::Error replayOne(StringRef path, bool isFinding,
+                             const ReplayOptions &options,
+                             ReplayCounts &counts) {
   llvm::Expected<llvm::json::Object> settings =
       isFinding ? readRecord(path + "/finding.json") : llvm::json::Object();
   if (!settings)
     return settings.takeError();
-  std::string file = (path + (isFinding ? "/reduced.mlir" : "")).str();
-  llvm::Expected<Result> failure = replayFile(file, *settings, options);
-  if (!failure)
-    return failure.takeError();
-  llvm::outs() << file << ": "
-               << (*failure ? (*failure)->kind + ": " +
-                                  StringRef((*failure)->message).rtrim().str()
-                            : "passes")
-               << '\n';
-  return failure->has_value();
+  std::string file = (path + (isFinding ? "/reduced.mlir" : "")).str(), tested;
+  Result failure;
+  if (llvm::Error error =
+          replayFile(file, *settings, options, tested).moveInto(failure))
+    return error;
+  ++(failure ? counts.failed : counts.passed);
+  llvm::outs() << file << (failure ? ": fails with " : ": passes with ")
+               << tested;
+  if (failure)
+    llvm::outs() << ": " << failure->kind << ": "
+                 << StringRef(failure->message).rtrim();
+  llvm::outs() << '\n';
+  llvm::outs().flush();
+  return llvm::Error::success();
+}
+
+void replay(StringRef path, const ReplayOptions &options,
+            ReplayCounts &counts) {
+  bool isFinding = fs::exists(path + "/finding.json");
+  if (isFinding || !fs::is_directory(path)) {
+    if (llvm::Error error = replayOne(path, isFinding, options, counts)) {
+      ++counts.untested;
+      llvm::WithColor::error(llvm::errs(), "weir-fuzz")
+          << toString(std::move(error)) << '\n';
+    }
+    return;
+  }
+  for (const std::string &entry : fs::exists(path + "/campaign.json")
+                                      ? listFindings(path + "/findings")
+                                      : listFolder(path))
+    if (fs::is_directory(entry) ||
+        llvm::is_contained({"", ".mlir", ".mlirbc"},
+                           llvm::sys::path::extension(entry)))
+      replay(entry, options, counts);
 }
 
 llvm::Expected<std::string>
@@ -152,16 +188,26 @@ promote(StringRef finding, StringRef regressionsFolder, StringRef name) {
                              "compiler: {2}\n// fault: {3}: {4}\n",
                              kFormatVersion, get("target"), compiler,
                              get("kind"), get("cause"));
-  // Another compiler's passes are nothing that we could run.
-  if (get("tool").empty() && !get("pipeline").empty())
-    text += formatv("// pipeline: {0}\n", get("pipeline"));
-  text += *program;
+  // Weir may lack another compiler's passes, so those have their own field.
+  if (std::string passes = record->getString("pipeline").value_or("").str();
+      !passes.empty()) {
+    llvm::replace(passes, '\n', ' ');
+    text += formatv("// {0}pipeline: {1}\n", get("tool").empty() ? "" : "tool-",
+                    passes);
+  }
+  text += dropFields(toPlainText(*program));
 
+  SmallString<128> home;
+  if (std::error_code error = fs::real_path(finding, home))
+    return llvm::createFileError(finding, error);
+  name.consume_back(".mlir");
+  if (name.starts_with(".") || name.ends_with(".after"))
+    return llvm::createStringError(
+        "a --name must not start with a dot or end in .after");
   std::string folder =
       (regressionsFolder + "/" + StringRef(compiler).split("-opt").first).str();
   std::string stem =
-      (folder + "/" +
-       (name.empty() ? llvm::sys::path::filename(finding.rtrim('/')) : name))
+      (folder + "/" + (name.empty() ? llvm::sys::path::filename(home) : name))
           .str();
   if (llvm::expectedToOptional(readFile(stem + ".mlir")).value_or(text) != text)
     return llvm::createStringError(

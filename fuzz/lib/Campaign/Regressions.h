@@ -11,11 +11,17 @@ namespace weir::fuzz {
 struct ReplayOptions {
   std::string target;
   Compiler compiler;
+  /// Whether the compiler's time limit is a choice, and not the default.
+  bool hasSeconds = false;
 };
 
-/// Prints a line for each finding and program at or under `path`. Gives the
-/// number of those that fail.
-llvm::Expected<unsigned> replay(StringRef path, const ReplayOptions &options);
+struct ReplayCounts {
+  unsigned passed = 0, failed = 0, untested = 0;
+};
+
+/// Prints a line for each finding and program at or under `path`, or an error
+/// for one that cannot be tested, and adds it to `counts`.
+void replay(StringRef path, const ReplayOptions &options, ReplayCounts &counts);
 
 /// Files a finding under `regressionsFolder`, and gives its path. An empty
 /// `name` stands for the finding's own.

@@ -55,7 +55,7 @@ public:
       : reduction(reduction), best(program.clone()),
         deadline(getTime() + reduction.seconds) {}
 
-  llvm::Error run() {
+  llvm::Expected<bool> run() {
     seen.insert(llvm::xxh3_64bits(print(*best)));
     for (bool changed = true; changed && !isOver();) {
       changed = removeChunks();
@@ -72,11 +72,16 @@ public:
             editEach([&](Operation *op) { return dropOperand(op, index); });
       changed |= editEach(dropUnusedArguments);
     }
-    return std::move(error);
+    if (error)
+      return std::move(error);
+    return !isOutOfTime;
   }
 
 private:
-  bool isOver() { return error || getTime() > deadline; }
+  bool isOver() {
+    isOutOfTime = getTime() > deadline;
+    return error || isOutOfTime;
+  }
 
   unsigned getMostOperands() {
     unsigned most = 0;
@@ -143,12 +148,13 @@ private:
   const Reduction &reduction;
   OwningOpRef<ModuleOp> best;
   double deadline;
+  bool isOutOfTime = false;
   DenseSet<uint64_t> seen;
   llvm::Error error = llvm::Error::success();
 };
 } // namespace
 
-llvm::Error reduce(ModuleOp program, const Reduction &reduction) {
+llvm::Expected<bool> reduce(ModuleOp program, const Reduction &reduction) {
   return Reducer(program, reduction).run();
 }
 

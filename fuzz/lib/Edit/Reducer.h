@@ -15,7 +15,8 @@ struct Reduction {
   double seconds;
 };
 
-llvm::Error reduce(ModuleOp program, const Reduction &reduction);
+/// Gives false if the time ran out first.
+llvm::Expected<bool> reduce(ModuleOp program, const Reduction &reduction);
 
 } // namespace weir::fuzz
 

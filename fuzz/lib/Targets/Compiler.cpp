@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 
 namespace weir::fuzz {
 
@@ -87,56 +88,99 @@ static Compilation runOurs(ModuleOp module, StringRef pipeline,
   return {std::move(copy)};
 }
 
+static Ending launch(const Compiler &compiler, StringRef input,
+                     StringRef passes) {
+  std::vector<std::string> words = {
+      compiler.tool,
+      "-",
+      ("--pass-pipeline=builtin.module(" + stripAnchor(passes) + ")").str(),
+      "--mlir-print-op-generic",
+      "--mlir-disable-threading",
+      "--verify-each=false",
+      "--allow-unregistered-dialect"};
+  return llvm::ExitOnError("error: ", 2)(runChild(
+      [&] {
+        // A symbolised trace of each crash would take seconds.
+        setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
+        return execute(words);
+      },
+      input, compiler.seconds));
+}
+
+static Failure classifyToolError(StringRef errors) {
+  return classifyError(
+      "the pass failed",
+      (errors.contains("error: ") ? errors.split("error: ").second : errors)
+          .split('\n')
+          .first);
+}
+
+/// The line with the tool's error, or else its first.
+static std::string quoteError(const Ending &ending) {
+  StringRef errors = StringRef(ending.errors).trim();
+  for (StringRef line : llvm::split(errors, '\n'))
+    if (line.contains("error: "))
+      return line.str();
+  return errors.empty()
+             ? formatv("it exits {0} with no message", ending.code).str()
+             : errors.split('\n').first.str();
+}
+
+/// Tells whether the passes are to blame for an error, by launches without the
+/// program and without the passes. Those are cheaper than a false alarm.
+static std::optional<Refusal> findRefusal(const Compiler &compiler,
+                                          StringRef input, StringRef passes,
+                                          const Ending &ending) {
+  enum class Blame : uint8_t { Passes, Call, Reading };
+  Failure failure = classifyToolError(ending.errors);
+  auto failsAlike = [&](const Ending &other) {
+    return !classifyEnding(other) && other.code &&
+           classifyToolError(other.errors).isSameAs(failure);
+  };
+  static const llvm::Regex placed("<stdin>:|:[0-9]+:[0-9]+: error: ");
+  static llvm::StringMap<Blame> blames;
+  auto [known, isNew] = blames.try_emplace(
+      llvm::join_items('\0', compiler.tool, passes, failure.cause));
+  if (isNew)
+    known->second =
+        failsAlike(launch(compiler, "module {\n}\n", passes)) ? Blame::Call
+        : placed.match(ending.errors) && failsAlike(launch(compiler, input, ""))
+            ? Blame::Reading
+            : Blame::Passes;
+  if (known->second == Blame::Passes)
+    return std::nullopt;
+  bool isWrongCall = known->second == Blame::Call;
+  return Refusal{isWrongCall,
+                 compiler.getName() +
+                     (isWrongCall ? " fails even on an empty program, so check "
+                                    "--tool, --target and --pass-pipeline: "
+                                  : " cannot read the program: ") +
+                     quoteError(ending)};
+}
+
 static Compilation runTool(const Compiler &compiler, ModuleOp module,
                            StringRef pipeline, StringRef script) {
   // The script goes inside the module, before its closing brace.
   std::string input = print(module);
   input.insert(input.rfind("\n}") + 1, script);
-  auto launch = [&](StringRef passes) {
-    std::vector<std::string> words = {
-        compiler.tool,
-        "-",
-        ("--pass-pipeline=builtin.module(" + stripAnchor(passes) + ")").str(),
-        "--mlir-print-op-generic",
-        "--mlir-disable-threading",
-        "--verify-each=false",
-        "--allow-unregistered-dialect"};
-    return llvm::ExitOnError("error: ", 2)(runChild(
-        [&] {
-          // A symbolised trace of each crash would take seconds.
-          setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
-          return execute(words);
-        },
-        input, compiler.seconds));
-  };
-  Ending ending = launch(pipeline);
-  if (Result failure = classifyEnding(ending))
-    return {nullptr, failure};
-  if (ending.code) {
-    StringRef errors = ending.errors;
-    StringRef message =
-        (errors.contains("error: ") ? errors.split("error: ").second : errors)
-            .split('\n')
-            .first;
-    // Reading is not what is tested, and a second launch is cheaper than a
-    // false alarm.
-    static llvm::StringMap<bool> isFromReading;
-    Failure failure = classifyError("the pass failed", message);
-    auto [known, isNew] = isFromReading.try_emplace(failure.cause);
-    if (isNew) {
-      Ending reading = launch("");
-      known->second = reading.code &&
-                      StringRef(reading.errors).contains(message) &&
-                      errors.contains("<stdin>:");
-    }
-    return {nullptr, known->second ? Result() : failure};
+  Ending ending = launch(compiler, input, pipeline);
+  Result failure = classifyEnding(ending);
+  if (!failure && ending.code) {
+    if (std::optional<Refusal> refusal =
+            findRefusal(compiler, input, pipeline, ending))
+      return {nullptr, std::nullopt, refusal};
+    failure = classifyToolError(ending.errors);
   }
-  FirstError error(*module.getContext());
-  if (OwningOpRef<ModuleOp> output =
-          parseModule(*module.getContext(), ending.output, "output.mlir",
-                      Verification::None))
-    return {std::move(output)};
-  return {nullptr, error.blame("the output cannot be read")};
+  if (!failure) {
+    FirstError error(*module.getContext());
+    if (OwningOpRef<ModuleOp> output =
+            parseModule(*module.getContext(), ending.output, "output.mlir",
+                        Verification::None))
+      return {std::move(output)};
+    failure = error.blame("the output cannot be read");
+  }
+  failure->errors = getTail(ending.errors);
+  return {nullptr, failure};
 }
 
 Compilation Compiler::run(ModuleOp module, StringRef passes,

@@ -13,11 +13,19 @@ constexpr StringLiteral kExecutionPass = "iree-stream-schedule-execution",
 /// `passes` for each function and initializer, as any opt tool takes that.
 std::string onFunctions(const Twine &passes);
 
+/// Why a tool did not put a program to the test. This is no fault of the tool.
+struct Refusal {
+  /// Whether it refuses its flags or passes, and so every program.
+  bool isWrongCall = false;
+  /// Quotes the tool.
+  std::string message;
+};
+
 struct Compilation {
-  /// It may break dominance. Null if there is a failure, or if the compiler
-  /// could not read the program.
+  /// It may break dominance. Null if there is a failure or a refusal.
   OwningOpRef<ModuleOp> module;
   Result failure;
+  std::optional<Refusal> refusal;
 };
 
 struct Compiler {

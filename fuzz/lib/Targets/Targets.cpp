@@ -41,8 +41,14 @@ llvm::Expected<const Target *> findTarget(StringRef name) {
 Result Trial::compile(ModuleOp program, StringRef passes,
                       function_ref<Result(ModuleOp)> judge,
                       StringRef script) const {
+  if (reception.refusal && reception.refusal->isWrongCall)
+    return std::nullopt;
   Compilation made = compiler.run(
       program, compiler.pipeline.empty() ? passes : compiler.pipeline, script);
+  if (made.refusal)
+    reception.refusal = made.refusal;
+  else if (made.failure || !program.getBody()->empty())
+    reception.isTested = true;
   if (!made.module)
     return made.failure;
   FirstError error(*program.getContext());
@@ -60,14 +66,18 @@ Result Trial::compile(ModuleOp program, StringRef passes,
   return failure;
 }
 
-Result Subject::run(MLIRContext &context, StringRef text,
-                    Observer observe) const {
+Result Subject::run(MLIRContext &context, StringRef text, Observer observe,
+                    Reception *reception) const {
   // MLIR's bytecode reader trusts its input.
   if (target->mutatesText() && isBytecode(llvm::MemoryBufferRef(text, "")))
     return std::nullopt;
   OwningOpRef<ModuleOp> program = parseQuietly(context, text);
+  Reception ignored;
   Result failure =
-      program ? target->check({compiler, observe}, *program) : std::nullopt;
+      program
+          ? target->check({compiler, observe, reception ? *reception : ignored},
+                          *program)
+          : std::nullopt;
   if (!failure ||
       llvm::is_contained({"crash", "error", "timeout"}, failure->kind))
     return failure;
@@ -76,29 +86,38 @@ Result Subject::run(MLIRContext &context, StringRef text,
   return judgeInput(*program) <= tolerated ? failure : std::nullopt;
 }
 
-llvm::Expected<Result> Subject::runApart(MLIRContext &context,
-                                         StringRef text) const {
+llvm::Expected<Result> Subject::runApart(MLIRContext &context, StringRef text,
+                                         bool mayRefuse) const {
   constexpr double kOwnSeconds = 60;
   llvm::Expected<Ending> ending = runChild(
       [&] {
-        if (Result failure = run(context, text))
+        Reception reception;
+        if (Result failure = run(context, text, {}, &reception)) {
           llvm::outs() << llvm::join_items('\0', failure->kind, failure->cause,
-                                           failure->message, failure->output);
+                                           failure->message, failure->output,
+                                           failure->errors);
+        } else if (reception.refusal &&
+                   (reception.refusal->isWrongCall || !mayRefuse)) {
+          llvm::errs() << reception.refusal->message;
+          return 2;
+        }
         return 0;
       },
       text, kOwnSeconds + 4 * compiler.seconds);
   if (!ending)
     return ending.takeError();
-  if (Result failure = classifyEnding(*ending))
+  if (Result failure = classifyEnding(*ending)) {
+    failure->errors = getTail(ending->errors);
     return failure;
+  }
   if (ending->code)
     return llvm::createStringError(ending->errors);
   SmallVector<StringRef> parts;
-  StringRef(ending->output).split(parts, '\0', /*MaxSplit=*/3);
-  if (parts.size() < 4)
+  StringRef(ending->output).split(parts, '\0', /*MaxSplit=*/4);
+  if (parts.size() < 5)
     return std::nullopt;
-  return Failure{parts[0].str(), parts[1].str(), parts[2].str(),
-                 parts[3].str()};
+  return Failure{parts[0].str(), parts[1].str(), parts[2].str(), parts[3].str(),
+                 parts[4].str()};
 }
 
 llvm::json::Object Subject::toJSON() const {

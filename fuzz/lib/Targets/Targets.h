@@ -11,9 +11,17 @@ namespace weir::fuzz {
 /// Gets each module that a target makes, to guide the fuzzer by its shape.
 using Observer = function_ref<void(ModuleOp)>;
 
+/// How the compiler took a program, since no failure need not mean a pass.
+struct Reception {
+  /// Whether its passes ran on something other than an empty module.
+  bool isTested = false;
+  std::optional<Refusal> refusal;
+};
+
 struct Trial {
   const Compiler &compiler;
   Observer observe;
+  Reception &reception;
 
   /// Runs `passes` on `program`, and has `judge` look at a valid result.
   Result compile(ModuleOp program, StringRef passes,
@@ -45,9 +53,12 @@ struct Subject {
     return compiler.isOurs() ? target->profile : *target->toolProfile;
   }
   /// A text that is not a valid program is no failure.
-  Result run(MLIRContext &context, StringRef text, Observer observe = {}) const;
+  Result run(MLIRContext &context, StringRef text, Observer observe = {},
+             Reception *reception = nullptr) const;
   /// The same in a child process, so that a crash or a hang is a failure too.
-  llvm::Expected<Result> runApart(MLIRContext &context, StringRef text) const;
+  /// A refusal is an error, unless it is of the program and `mayRefuse`.
+  llvm::Expected<Result> runApart(MLIRContext &context, StringRef text,
+                                  bool mayRefuse = false) const;
 
   llvm::json::Object toJSON() const;
   static llvm::Expected<Subject> fromJSON(const llvm::json::Object &object);

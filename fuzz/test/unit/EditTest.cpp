@@ -29,7 +29,8 @@ TEST(Reducer, OffersOnlyValidProgramsAndKeepsTheBest) {
       best = text;
       return llvm::Error::success();
     };
-    ASSERT_FALSE(reduce(*program, {showsFault, keep, 60}));
+    EXPECT_FALSE(llvm::cantFail(reduce(*program, {showsFault, keep, -1})));
+    ASSERT_TRUE(llvm::cantFail(reduce(*program, {showsFault, keep, 60})));
     EXPECT_TRUE(hasShape(best));
     EXPECT_LE(llvm::count_if(listOps(*parseQuietly(*context, best)), isCounted),
               4)
