@@ -71,15 +71,19 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
                                    std::mem_fn(&Access::writes));
   };
   origins.assign(elementCount, 1);
-  llvm::BitVector writtenGroups(groups.getNumClasses());
+  llvm::BitVector wanted(groups.getNumClasses());
   SetVector<Operation *> writers;
-  for (Operation *op : ops)
+  for (Operation *op : ops) {
     for (Access write : getWrites(op)) {
-      writtenGroups.set(write.place.group);
+      wanted.set(write.place.group);
       writers.insert(op);
     }
-  origins = findOrigins(elementCount, std::exchange(flows, {}), groups,
-                        writtenGroups);
+    // The outside may be writing what is awaited on its fence.
+    if (isa<stream::TimepointAwaitOp>(op))
+      for (Value resource : op->getResults())
+        wanted.set(getPlace(resource)->group);
+  }
+  origins = findOrigins(elementCount, std::exchange(flows, {}), groups, wanted);
   for (Operation *op : writers)
     for (Access write : getWrites(op))
       add(written, write.place);
@@ -257,8 +261,24 @@ void StorageAnalysis::addCopy(Value copy, Value original) {
   elements[copy] = element;
 }
 
+static bool isMadeIn(Operation *scope, Value value) {
+  // Bounded, so that a long chain of writes takes linear time.
+  constexpr unsigned kMostTies = 8;
+  for (unsigned ties = 0; ties < kMostTies; ++ties) {
+    OpOperand *tied = getTiedOperand(value);
+    if (!tied) {
+      auto maker = value.getDefiningOp<StreamableOpInterface>();
+      return maker && scope->isProperAncestor(maker);
+    }
+    value = tied->get();
+  }
+  return false;
+}
+
 void StorageAnalysis::addAccess(Value value, bool writes,
                                 Footprint &footprint) const {
+  if (footprint.scope && isMadeIn(footprint.scope, value))
+    return;
   if (std::optional<Place> place = getPlace(value))
     footprint.accesses.push_back({*place, writes});
 }
@@ -334,7 +354,10 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
 }
 
 Footprint StorageAnalysis::getFootprint(Operation *op) const {
-  Footprint footprint;
+  Footprint footprint{
+      isa<scf::IfOp, scf::IndexSwitchOp, scf::ForOp, scf::WhileOp>(op)
+          ? op
+          : nullptr};
   if (op->getNumRegions())
     op->walk([&](Operation *nested) { addOwnFootprint(nested, footprint); });
   else

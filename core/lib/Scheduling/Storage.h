@@ -27,6 +27,9 @@ struct Access {
 
 /// What an op does, with everything nested in it.
 struct Footprint {
+  /// The op, if it is a branch or a loop. Storage that is made in there is left
+  /// out.
+  Operation *scope = nullptr;
   SmallVector<Access, 4> accesses;
   /// A call, an assert, a wait for a fence or an unknown op, which nothing
   /// crosses.
@@ -37,8 +40,8 @@ struct Footprint {
   bool usesGlobals = false;
 };
 
-/// A linear alias analysis. Union-find gives the groups. Precision matters only
-/// for storage that is written in place, so only there are origins told apart.
+/// A linear alias analysis. Union-find gives the groups. Origins are told apart
+/// only where it matters: in storage that is written in place or awaited.
 class StorageAnalysis {
 public:
   /// Written by every host effect, which keeps them in order.

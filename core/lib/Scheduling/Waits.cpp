@@ -263,17 +263,24 @@ static void markReached(Value timepoint, Block *block,
 /// users, hand it to a timeline op, or delete it along with dead users.
 static SmallVector<TimepointAwaitOp> getLastingAwaits(Block *block) {
   SmallVector<TimepointAwaitOp> awaits;
-  DenseSet<Operation *> needingHost;
+  DenseSet<Operation *> live, needingHost;
   for (Operation &op : llvm::reverse(*block)) {
-    bool isNeeded = llvm::any_of(op.getUsers(), [&](Operation *user) {
-      return needingHost.contains(block->findAncestorOpInBlock(*user));
-    });
+    bool isUsed = false, isNeeded = false;
+    for (Operation *user : op.getUsers()) {
+      Operation *at = block->findAncestorOpInBlock(*user);
+      isUsed |= live.contains(at);
+      isNeeded |= needingHost.contains(at);
+    }
+    isNeeded |= isUsed && isa<AsyncLoadOp>(op);
+    if (isUsed || isNeeded)
+      live.insert(&op);
     if (auto await = dyn_cast<TimepointAwaitOp>(op)) {
       if (isNeeded || await.getSync())
         awaits.push_back(await);
     } else if (!isa<TimelineOpInterface, TimepointBarrierOp>(op) &&
                (isNeeded || !wouldOpBeTriviallyDead(&op))) {
       needingHost.insert(&op);
+      live.insert(&op);
     }
   }
   return awaits;

@@ -121,7 +121,7 @@ private:
   }
 
   /// Gives ranges to the storage that is cut into parts of unknown sizes,
-  /// unless that would lose a range that is known.
+  /// unless that would lose what constant ranges show.
   void rankDynamicRanges() {
     DenseMap<unsigned, SmallVector<StorageAccess *>> cut;
     for (StorageAccess &access : accesses)
@@ -133,9 +133,12 @@ private:
     for (const auto &[storage, group] : cut) {
       auto ranked = rankAdjacent(llvm::map_to_vector(
           group, [](StorageAccess *access) { return access->bounds; }));
-      if (llvm::all_of_zip(group, ranked, [](StorageAccess *access, auto rank) {
-            return rank || !access->range;
-          }))
+      bool keepsAll = true, hasKnownWrite = false;
+      for (auto [access, rank] : llvm::zip_equal(group, ranked)) {
+        keepsAll &= rank || !access->range;
+        hasKnownWrite |= access->writes && access->range;
+      }
+      if (keepsAll || !hasKnownWrite)
         for (auto [access, rank] : llvm::zip_equal(group, ranked))
           access->range = rank;
     }

@@ -122,3 +122,23 @@ util.func private @an_alias_does_not_part_separate_writes(%a: !r, %same: !r, %v:
   %d = stream.async.dispatch @ex::@read(%same[%c0 to %c16 for %c16]) : (!r{%c16}) -> !r{%c16}
   util.return %c, %d : !r, !r
 }
+
+// The proof needs to know that the parts are in range, so that no end wraps around.
+// CHECK-LABEL: @parts_in_a_loop_share_a_wave
+// CHECK: stream.async.concurrent
+// CHECK-COUNT-3: stream.async.dispatch
+// CHECK-NEXT: stream.yield
+util.func @parts_in_a_loop_share_a_wave(%a: !r, %n: index, %m: index, %trips: index) -> !r {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %middle = arith.addi %n, %m : index
+  %size = arith.addi %middle, %n : index
+  %last = scf.for %i = %c0 to %trips step %c1 iter_args(%carried = %a) -> !r {
+    %new = stream.async.alloca : !r{%size}
+    %b = stream.async.dispatch @ex::@first(%new[%c0 to %n for %n], %carried[%c0 to %size for %size]) : (!r{%size}, !r{%size}) -> %new{%size}
+    %c = stream.async.dispatch @ex::@second(%b[%n to %middle for %m]) : (!r{%size}) -> %b{%size}
+    %d = stream.async.dispatch @ex::@third(%c[%middle to %size for %n]) : (!r{%size}) -> %c{%size}
+    scf.yield %d : !r
+  }
+  util.return %last : !r
+}

@@ -94,3 +94,23 @@ util.func @fenced_calls_wait_through_a_shared_view(%n: index, %m: index, %wait: 
   util.call @launch(%view, %wait, %second) {hal.abi.convention = #hal.abi.convention<coarse_fences>} : (!r, !hal.fence, !hal.fence) -> ()
   util.return
 }
+
+// CHECK-LABEL: @storage_of_an_earlier_trip_is_other_storage
+// CHECK: scf.for
+// CHECK: scf.if
+util.func @storage_of_an_earlier_trip_is_other_storage(%a: !r, %n: index, %p: i1) -> !r {
+  %z = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %last = scf.for %i = %z to %n step %one iter_args(%carried = %a) -> !r {
+    %b = stream.async.dispatch @ex::@read(%carried[%z to %n for %n]) : (!r{%n}) -> !r{%n}
+    %next = scf.if %p -> !r {
+      %c = stream.async.dispatch @ex::@make(%carried[%z to %n for %n]) : (!r{%n}) -> !r{%n}
+      %d = stream.async.dispatch @ex::@write(%c[%z to %n for %n]) : (!r{%n}) -> %c{%n}
+      scf.yield %d : !r
+    } else {
+      scf.yield %b : !r
+    }
+    scf.yield %next : !r
+  }
+  util.return %last : !r
+}
