@@ -291,7 +291,7 @@ void Executor::require(Operation *op, StringRef what, ArrayRef<Term> about,
            what.str(),
            {op},
            /*isFaultOfInput=*/holds->isFalse()});
-  if (isBefore() && loopDepth == 0 && !holds->isFalse())
+  if (isBefore() && (loopDepth == 0 || holds->level == 0) && !holds->isFalse())
     summary.preconditions.insert(terms.implies(path, holds));
 }
 

@@ -81,7 +81,8 @@ struct Summary {
   std::vector<Term> reads;
   /// The trace of host effects just after each assert.
   std::vector<Term> asserts;
-  /// What the input promises outside loops: sizes agree, accesses are in range.
+  /// What the input promises: sizes agree, accesses are in range. In a loop,
+  /// only the ranges that are the same in each trip.
   SetVector<Term> preconditions;
   /// When loops are unrolled: that each ends within the bound.
   std::vector<Term> bounds;
