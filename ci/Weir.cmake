@@ -23,8 +23,9 @@ if(WEIR_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
 if(WEIR_SANITIZE)
+  # The mutators edit choices and IR, so the operands of comparisons would not guide them.
   add_compile_options(-O1 -gline-tables-only -fno-sanitize-recover=all
-    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr)
+    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-coverage=trace-cmp)
   add_link_options(-fsanitize=fuzzer-no-link,address,undefined)
 endif()
 
