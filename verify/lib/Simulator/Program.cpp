@@ -167,6 +167,13 @@ static bool follow(OpOperand &use, SmallVectorImpl<Value> &next) {
   return true;
 }
 
+static bool canRun(Operation *op, const DominanceInfo &dominance) {
+  for (; op->getBlock(); op = op->getParentOp())
+    if (!dominance.isReachableFromEntry(op->getBlock()))
+      return false;
+  return true;
+}
+
 bool Program::isUsed(Value start) {
   if (auto found = used.find(start); found != used.end())
     return found->second;
@@ -180,8 +187,9 @@ bool Program::isUsed(Value start) {
       continue;
     next.clear();
     if (known != used.end() ||
-        !llvm::all_of(value.getUses(),
-                      [&](OpOperand &use) { return follow(use, next); })) {
+        !llvm::all_of(value.getUses(), [&](OpOperand &use) {
+          return !canRun(use.getOwner(), dominance) || follow(use, next);
+        })) {
       for (; value; value = ledFrom.lookup(value))
         used[value] = true;
       return true;

@@ -44,6 +44,7 @@ private:
   SymbolTableCollection symbols;
   DenseMap<Attribute, Hash> hashes;
   DenseMap<Value, bool> used;
+  DominanceInfo dominance;
 };
 
 /// Whether values of `type` refer to bytes.
