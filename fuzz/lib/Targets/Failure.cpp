@@ -27,9 +27,9 @@ static StringRef classifyRace(StringRef message, ArrayRef<Operation *> ops) {
 }
 
 /// For each global, whether each of its accesses is a store.
-static std::map<StringRef, std::vector<bool>>
+static std::map<StringRef, SmallVector<bool>>
 listGlobalAccesses(ModuleOp module) {
-  std::map<StringRef, std::vector<bool>> accesses;
+  std::map<StringRef, SmallVector<bool>> accesses;
   module.walk([&](Operation *op) {
     if (auto name = op->getAttrOfType<FlatSymbolRefAttr>("global");
         name && !isOpTriviallyDead(op))
