@@ -8,9 +8,9 @@ FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
                                           bool explains) {
   BarrierUses barriers = simplifyForScheduling(function);
   auto storage = std::make_unique<StorageAnalysis>(function);
-  sinkCheapOps(function, *storage, explains);
-
   SmallVector<Block *> blocks = getHostBlocks(function);
+  sinkCheapOps(blocks, *storage, explains);
+
   std::vector<BlockSchedule> schedules;
   // Growing would copy each schedule, since moving one may throw.
   schedules.reserve(blocks.size());

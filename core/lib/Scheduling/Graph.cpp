@@ -250,6 +250,10 @@ private:
 
   void addHazards(NodeId id, Access access) {
     Node &node = graph.nodes[id];
+    // Most storage is never written or guarded, and needs no history.
+    if (!storage.isContested(access.place) &&
+        !histories.contains({access.place.group, access.place.origins}))
+      return;
     History &history = getHistory(access.place);
     dependOnAll(history.writers, id, access);
     if (!storage.isHostOnly(access.place)) {
@@ -392,7 +396,7 @@ private:
   const StorageAnalysis &storage;
   Attribute defaultDevice;
   DependenceGraph graph;
-  DenseMap<std::pair<unsigned, Origins>, History> histories;
+  llvm::SmallDenseMap<std::pair<unsigned, Origins>, History> histories;
   DenseSet<Attribute> devices;
   /// Awaits that may stand for any work, and so guard all written storage.
   SmallVector<NodeId> untracedAwaits;

@@ -4,9 +4,11 @@ namespace weir {
 
 using namespace stream;
 
+using Captures = llvm::SmallDenseMap<Value, int64_t, 16>;
+
 /// The capture whose storage each result of `body` is, or kUntied.
-static DenseMap<Value, int64_t> findCaptures(Block &body) {
-  DenseMap<Value, int64_t> captures;
+static Captures findCaptures(Block &body) {
+  Captures captures;
   for (BlockArgument argument : body.getArguments())
     captures[argument] = argument.getArgNumber();
   for (Operation &op : body)
@@ -21,7 +23,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
                      ArrayRef<OpOperand *> inputs, ArrayRef<Value> outputs) {
   auto *body = new Block;
   SmallVector<Value> operands, operandSizes, resultSizes;
-  DenseMap<Value, Value> arguments(inputs.size());
+  llvm::SmallDenseMap<Value, Value, 8> arguments(inputs.size());
   for (OpOperand *input : inputs) {
     Value outer = input->get();
     Value &inner = arguments[outer];
@@ -40,7 +42,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   SmallVector<Type> types;
   // As in IREE, a wave states no ties: its results are what it yields.
   constexpr bool isExecute = std::is_same_v<RegionOp, AsyncExecuteOp>;
-  DenseMap<Value, int64_t> captures;
+  Captures captures;
   if (isExecute)
     captures = findCaptures(*body);
   for (Value output : outputs) {

@@ -141,10 +141,9 @@ static void sink(Operation *op, StorageAnalysis &storage, bool explains) {
     op->erase();
 }
 
-void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage,
+void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
                   bool explains) {
   // Backwards, so that a chain of cheap ops sinks whole and keeps its order.
-  SmallVector<Block *> blocks = getHostBlocks(function);
   for (Block *block : llvm::reverse(blocks))
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
       if (isStableAndCheap(&op, storage))

@@ -17,7 +17,7 @@ SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
 BarrierUses simplifyForScheduling(FunctionOpInterface function);
 
 /// Repeats cheap ops in the nested blocks that use them, where that is safe.
-void sinkCheapOps(FunctionOpInterface function, StorageAnalysis &storage,
+void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
                   bool explains);
 
 } // namespace weir
