@@ -11,10 +11,6 @@ namespace weir {
 
 using namespace stream;
 
-static bool isStructured(Operation *op) {
-  return isa<scf::ForOp, scf::IfOp, scf::IndexSwitchOp, scf::WhileOp>(op);
-}
-
 static bool isPlainWrite(Operation *op) {
   return isa<AsyncFillOp, AsyncUpdateOp, AsyncCopyOp, AsyncDispatchOp,
              AsyncStoreOp>(op) &&

@@ -232,10 +232,9 @@ private:
     SmallVector<OpOperand *> uses = getUses(id, place);
     // IREE cannot merge two awaits of a timepoint if one feeds the other.
     llvm::erase_if(uses, [&](OpOperand *use) {
-      return !isResource(use->get()) ||
-             llvm::all_of(timepoints, [&](Value timepoint) {
-               return isReady(use->get(), place, timepoint);
-             });
+      return llvm::all_of(timepoints, [&](Value timepoint) {
+        return isReady(use->get(), place, timepoint);
+      });
     });
     if (!uses.empty())
       waits.addHostWait(graph.nodes[id].op, timepoints, uses);

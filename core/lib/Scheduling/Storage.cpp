@@ -354,10 +354,7 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
 }
 
 Footprint StorageAnalysis::getFootprint(Operation *op) const {
-  Footprint footprint{
-      isa<scf::IfOp, scf::IndexSwitchOp, scf::ForOp, scf::WhileOp>(op)
-          ? op
-          : nullptr};
+  Footprint footprint{isStructured(op) ? op : nullptr};
   if (op->getNumRegions())
     op->walk([&](Operation *nested) { addOwnFootprint(nested, footprint); });
   else

@@ -20,6 +20,11 @@ struct Place {
   }
 };
 
+/// Whether `op` is one of scf's branches and loops.
+inline bool isStructured(Operation *op) {
+  return isa<scf::ForOp, scf::IfOp, scf::IndexSwitchOp, scf::WhileOp>(op);
+}
+
 struct Access {
   Place place;
   bool writes;
