@@ -48,6 +48,13 @@ struct Flags {
   cl::opt<std::string> against{
       "against", cl::value_desc("BEFORE"), cl::cat(category),
       cl::desc("Check that FILE keeps the behaviour of this program")};
+  cl::ValuesClass ties = cl::values(
+      clEnumValN(Ties::Reference, "reference", "a write in place (default)"),
+      clEnumValN(Ties::Value, "value", "a changed copy"));
+  cl::opt<Ties> beforeTies{"before-ties", ties, cl::cat(category),
+                           cl::desc("What a tied result is in BEFORE")};
+  cl::opt<Ties> afterTies{"after-ties", ties, cl::cat(category),
+                          cl::desc("What a tied result is in FILE")};
   cl::opt<uint64_t> maxSteps{"max-steps", cl::value_desc("N"),
                              cl::cat(category),
                              cl::init(sim::Inputs().maxSteps),
@@ -134,6 +141,8 @@ static std::optional<sim::Inputs> collectInputs(const Flags &flags) {
   sim::Inputs inputs;
   inputs.seed = flags.seed;
   inputs.maxSteps = flags.maxSteps;
+  inputs.beforeTies = flags.beforeTies;
+  inputs.afterTies = flags.afterTies;
   inputs.arguments.assign(flags.arguments.begin(), flags.arguments.end());
   if (!hasPairs(flags.globals) || !hasPairs(flags.aliases))
     return std::nullopt;

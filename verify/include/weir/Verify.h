@@ -50,6 +50,10 @@ struct Report {
   Verdict getVerdict() const;
 };
 
+/// What the tied result of an op that writes is: its operand's storage, changed
+/// in place, or a changed copy, as before copy-on-write.
+enum class Ties : uint8_t { Reference, Value };
+
 struct VerifyOptions {
   /// Whether device work outside an execute region is a fault.
   bool expectScheduled = false;
@@ -62,6 +66,7 @@ struct VerifyOptions {
   /// If not null, an op of the output: only the functions at or in it are
   /// checked.
   mlir::Operation *onlyWithin = nullptr;
+  Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
 };
 
 /// Compares the functions and initializers of two modules of one context.

@@ -148,6 +148,10 @@ std::vector<std::string> toFlags(const Inputs &inputs) {
     flags.push_back("--alias=" + left + "=" + right);
   if (inputs.maxSteps != Inputs().maxSteps)
     flags.push_back("--max-steps=" + std::to_string(inputs.maxSteps));
+  if (inputs.beforeTies == Ties::Value)
+    flags.emplace_back("--before-ties=value");
+  if (inputs.afterTies == Ties::Value)
+    flags.emplace_back("--after-ties=value");
   return flags;
 }
 

@@ -134,6 +134,8 @@ Data Machine::runRegion(Region &region, ArrayRef<Datum> arguments) {
       if (++steps > inputs.maxSteps)
         stop(Halt::Unsupported,
              "is past the limit of " + Twine(inputs.maxSteps) + " steps");
+      else if (steps % 256 == 0 && inputs.isOutOfTime && inputs.isOutOfTime())
+        stop(Halt::Unsupported, "is past the limit of time");
       else if (&op != &block->back())
         runOp(&op);
       if (halt)

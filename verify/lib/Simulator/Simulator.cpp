@@ -164,8 +164,13 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
     return {"",
             {{"value", "the function's type has changed", {before, after}}}};
   Reference reference(before, inputs);
-  if (reference.machine->halt)
-    return {"in the reference, " + describe(*reference.machine->halt), {}};
+  Faults inputFaults;
+  addRaces(*reference.machine, {}, inputFaults);
+  if (const std::optional<Halt> &halt = reference.machine->halt) {
+    if (halt->kind == Halt::Undefined)
+      inputFaults.push_back({"value", halt->message, halt->ops});
+    return {"in the reference, " + describe(*halt), {}, inputFaults};
+  }
 
   Program program(after, before);
   Comparison result;
@@ -181,6 +186,7 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
     if (!result.faults.empty() || !result.inconclusive.empty())
       break;
   }
+  result.inputFaults = std::move(inputFaults);
   return result;
 }
 

@@ -4,7 +4,9 @@
 #define WEIR_SIMULATOR_SIMULATOR_H
 
 #include "Support/MLIR.h"
+#include "weir/Verify.h"
 
+#include <functional>
 #include <map>
 
 namespace weir::sim {
@@ -25,6 +27,10 @@ struct Inputs {
   /// Whether the place of an assert counts in a run where it passes. That is
   /// evidence of a fault only if something else shows that the assert can fail.
   bool tracesPassingAsserts = true;
+  /// `run` gives its function `afterTies`, and a reference `beforeTies`.
+  Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
+  /// If set, it is asked now and then. Once it says yes, a run is inconclusive.
+  std::function<bool()> isOutOfTime = nullptr;
 };
 
 /// A way in which a run goes wrong, or two runs differ.
@@ -69,6 +75,8 @@ struct Comparison {
   std::string inconclusive;
   /// What `after` does wrong and `before` does not.
   std::vector<Fault> faults;
+  /// What `before` itself does wrong on this input.
+  std::vector<Fault> inputFaults = {};
 };
 
 /// Runs both on the same inputs, and compares all that must be kept.
