@@ -34,8 +34,6 @@ target_link_libraries(WeirCore PUBLIC WeirDialects)
 # The transform dialect's assertions call a function that an MLIR without assertions lacks.
 set_source_files_properties(lib/Transforms/MotionOps.cpp PROPERTIES COMPILE_OPTIONS -DNDEBUG SKIP_PRECOMPILE_HEADERS ON)
 
-# Only the tool links the checker, for --weir-verify-each.
-weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
 weir_unit_tests(WeirCoreTests test/unit/*.cpp WeirCore)
 
 find_package(benchmark QUIET)

@@ -1,13 +1,13 @@
-#include "DumpLog.h"
 #include "Functions/Functions.h"
-#include "Graph.h"
 #include "Optimal.h"
-#include "Prover/Prover.h"
-#include "Report.h"
+#include "Pipeline/DumpLog.h"
+#include "Report/Graph.h"
+#include "Report/Report.h"
 #include "Simulator/Simulator.h"
 #include "Support/Flag.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
+#include "Support/Location.h"
 #include "weir/Scheduling/Passes.h"
 #include "weir/Transforms/Passes.h"
 
@@ -163,12 +163,12 @@ private:
       if (!explain || remark.getSeverity() != DiagnosticSeverity::Remark)
         return failure();
       std::string message = remark.str(),
-                  place = prover::toString(remark.getLocation());
+                  place = formatLocation(remark.getLocation());
       text << place << ": " << message << '\n';
       llvm::json::Array dependences;
       for (Diagnostic &note : remark.getNotes()) {
         std::string line =
-            prover::toString(note.getLocation()) + ": " + note.str();
+            formatLocation(note.getLocation()) + ": " + note.str();
         text << "  " << line << '\n';
         dependences.push_back(toJSONText(line));
       }
@@ -191,7 +191,7 @@ private:
       if (failed(blocks))
         return failure();
       for (const BlockOptimum &block : *blocks) {
-        std::string place = prover::toString(block.location);
+        std::string place = formatLocation(block.location);
         text << formatv("{0}: partitions: {1}, ", place, block.partitions);
         if (block.fewest)
           text << formatv("fewest: {0}, gap: {1}\n", *block.fewest,

@@ -2,9 +2,9 @@
 #include "Edit/Edits.h"
 #include "Edit/Reducer.h"
 #include "Functions/Functions.h"
-#include "Graph.h"
 #include "ProgramText.h"
-#include "Report.h"
+#include "Report/Graph.h"
+#include "Report/Report.h"
 #include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"

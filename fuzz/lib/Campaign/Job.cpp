@@ -1,6 +1,6 @@
 #include "Campaign/Job.h"
 #include "Campaign/Findings.h"
-#include "Report.h"
+#include "Report/Report.h"
 #include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"

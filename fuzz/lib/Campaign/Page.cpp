@@ -1,6 +1,6 @@
 #include "Campaign/Page.h"
 #include "Campaign/Findings.h"
-#include "Report.h"
+#include "Report/Report.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Chrono.h"

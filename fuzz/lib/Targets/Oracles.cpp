@@ -1,6 +1,6 @@
 #include "Targets/Oracles.h"
 #include "Functions/Functions.h"
-#include "Report.h"
+#include "Report/Report.h"
 #include "Simulator/Simulator.h"
 #include "Structure/Structure.h"
 

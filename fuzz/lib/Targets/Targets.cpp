@@ -1,5 +1,5 @@
 #include "Targets/Targets.h"
-#include "Report.h"
+#include "Report/Report.h"
 #include "Targets/Checks.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"

@@ -41,6 +41,8 @@ struct FunctionReport {
   std::string reason;
   /// Remarks on the input, which do not count against the transformation.
   std::vector<std::string> notes;
+  /// What the checker modelled coarsely. That can only make a proof harder.
+  std::vector<std::string> approximations;
 };
 
 struct Report {

@@ -86,7 +86,10 @@ def Stream_AsyncCopyOp : Stream_Op<"async.copy", Work # InPlaceTraits,
 def Stream_AsyncCollectiveOp : Stream_Op<"async.collective", Work # InPlaceTraits,
     TargetSizes # ["Source:SourceSize"]> {
   let summary = "Sends a byte range to the participants of a channel, and receives into another.";
-  let description = "All participants must issue a channel's collectives in the same order.";
+  let description = [{
+    All participants must issue a channel's collectives in the same order. The target keeps its bytes in a
+    `send`, in a `reduce` on every rank but the one named, and in a `broadcast` on the rank named.
+  }];
   let arguments = (ins Stream_CollectiveAttr:$op, Writes<>:$target, Index:$target_size,
     Index:$target_offset, Index:$target_end, Index:$target_length, Reads<>:$source, Index:$source_size,
     Index:$source_offset, Index:$source_end, Index:$source_length, Index:$element_count,

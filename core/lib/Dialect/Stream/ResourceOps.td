@@ -2,7 +2,7 @@ include "Dialect/Stream/Stream.td"
 
 def Stream_ResourceAllocOp : Stream_Op<"resource.alloc",
     [AffinityOpInterface, AlwaysSpeculatable], ["Result:StorageSize"]> {
-  let summary = "Allocates storage at once. It holds zeros unless `uninitialized`.";
+  let summary = "Allocates storage at once. Its contents are undefined, with or without `uninitialized`.";
   let arguments = (ins Index:$storage_size, UnitAttr:$uninitialized, Affinity:$affinity);
   let results = (outs Fresh<>:$result);
   let assemblyFormat = "(`uninitialized` $uninitialized^)?" # On<>.f # "attr-dict `:`" #

@@ -23,7 +23,8 @@ defvar TargetSizes = ["Target:TargetSize", "Result:TargetSize"];
 
 def Stream_TensorImportOp : Stream_TensorOp<"import", [AffinityOpInterface, TiedOpInterface],
     ["Result:ResultSize"], ["Result"]> {
-  let summary = "The storage of an outside object as a resource. `consume` takes over its ownership.";
+  let summary = "The storage of an outside object as a resource.";
+  let description = "It borrows the storage. With `consume` it owns it, and may overwrite or free it.";
   let arguments = (ins AnyType:$source, TypeAttr:$result_encoding, Dims:$result_encoding_dims,
     Index:$result_size, UnitAttr:$consume, Affinity:$affinity);
   let results = (outs Resource:$result);

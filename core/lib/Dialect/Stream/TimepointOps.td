@@ -39,6 +39,7 @@ def Stream_TimepointBarrierOp : Stream_Op<"timepoint.barrier",
     [AffinityOpInterface, AllTypesMatch<["resource", "result"]>, TiedOpInterface],
     ["Resource:ResourceSize", "Result:ResourceSize"]> {
   let summary = "Passes a resource on with the timepoint at which it is ready, without blocking.";
+  let description = "Whoever gets the timepoint may look at the storage, even if the result is unused.";
   let arguments = (ins Reads<>:$resource, Index:$resource_size, Affinity:$affinity);
   let results = (outs Resource:$result, Timepoint:$result_timepoint);
   let assemblyFormat = On<>.f # "$resource `:`" # Sized<"resource">.f # Completion<>.f # Attrs<>.f;

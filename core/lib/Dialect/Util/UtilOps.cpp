@@ -69,15 +69,35 @@ LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &symbols) {
   return success();
 }
 
+static bool isFence(Value value) {
+  return isa<hal::FenceType>(value.getType());
+}
+
+static bool declaresCoarseFences(CallOp call) {
+  auto convention = call->getAttrOfType<OpaqueAttr>("hal.abi.convention");
+  return convention &&
+         convention.getAttrData() == "abi.convention<coarse_fences>";
+}
+
+/// IREE's calls of asynchronous imports have this form, and no attribute.
+static bool isImportWithFences(CallOp call) {
+  if (call.getNumOperands() < 2 ||
+      !llvm::all_of(call.getArgs().take_back(2), isFence))
+    return false;
+  auto callee = SymbolTable::lookupNearestSymbolFrom<FunctionOpInterface>(
+      call, call.getCalleeAttr());
+  return !callee || callee.isExternal();
+}
+
 Value CallOp::getSignalFence() {
-  auto convention = (*this)->getAttrOfType<OpaqueAttr>("hal.abi.convention");
-  if (!convention ||
-      convention.getAttrData() != "abi.convention<coarse_fences>")
-    return {};
-  for (ValueRange values : {ValueRange(getResults()), ValueRange(getArgs())})
-    for (Value value : llvm::reverse(values))
-      if (isa<hal::FenceType>(value.getType()))
-        return value;
+  if (!declaresCoarseFences(*this))
+    return isImportWithFences(*this) ? getArgs().back() : Value();
+  for (Value result : getResults())
+    if (isFence(result))
+      return result;
+  for (Value operand : llvm::reverse(getArgs()))
+    if (isFence(operand))
+      return operand;
   return {};
 }
 
@@ -86,8 +106,10 @@ SmallVector<OpOperand *> CallOp::getWaitFences() {
   Value signal = getSignalFence();
   if (!signal)
     return fences;
+  if (!declaresCoarseFences(*this))
+    return {&(*this)->getOpOperand(getNumOperands() - 2)};
   for (OpOperand &operand : (*this)->getOpOperands())
-    if (isa<hal::FenceType>(operand.get().getType()))
+    if (isFence(operand.get()))
       fences.push_back(&operand);
   if (signal.getDefiningOp() != *this)
     fences.pop_back();

@@ -61,9 +61,15 @@ def Util_CallOp : Util_Op<"call", [CallOpInterface, TiedOpInterface,
     DeclareOpInterfaceMethods<TimelineAwareOpInterface>]> {
   let summary = "Calls a host function.";
   let description = [{
-    With `hal.abi.convention = #hal.abi.convention<coarse_fences>` the call does
-    not block. It signals its fence result, or else its last fence operand, and
-    waits for its other fence operands.
+    Two kinds of call do not block, and read their operands until they signal a fence:
+
+    - A call with `hal.abi.convention = #hal.abi.convention<coarse_fences>`. It signals its first fence
+      result, or else its last fence operand, and waits for its other fence operands.
+    - A call of a function without a body whose last two operands are fences. It waits for the first of
+      them, and signals the second.
+
+    Any other call blocks. If it is given a fence that is not yet signalled, it may still read its operands
+    until that fence is reached.
   }];
   let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$args,
     OptionalAttr<IndexAttrArray>:$tied_operands,

@@ -1,4 +1,4 @@
-#include "DumpLog.h"
+#include "Pipeline/DumpLog.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
-#include "Graph.h"
+#include "Report/Graph.h"
 #include "Dialect/Stream/AsyncOps.h"
-#include "Report.h"
+#include "Report/Report.h"
 #include "Structure/Structure.h"
 #include "Support/Files.h"
 

@@ -1,7 +1,7 @@
 // Prints verdicts, for people and for scripts.
 
-#ifndef WEIR_REPORT_H
-#define WEIR_REPORT_H
+#ifndef WEIR_REPORT_REPORT_H
+#define WEIR_REPORT_REPORT_H
 
 #include "Support/MLIR.h"
 #include "weir/Verify.h"
@@ -31,4 +31,4 @@ std::string escapeHTML(StringRef text);
 
 } // namespace weir
 
-#endif // WEIR_REPORT_H
+#endif // WEIR_REPORT_REPORT_H

@@ -1,7 +1,7 @@
 // Draws schedules for Graphviz.
 
-#ifndef WEIR_GRAPH_H
-#define WEIR_GRAPH_H
+#ifndef WEIR_REPORT_GRAPH_H
+#define WEIR_REPORT_GRAPH_H
 
 #include "Support/MLIR.h"
 #include "weir/Verify.h"
@@ -24,4 +24,4 @@ private:
 
 } // namespace weir
 
-#endif // WEIR_GRAPH_H
+#endif // WEIR_REPORT_GRAPH_H

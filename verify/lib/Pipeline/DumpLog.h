@@ -1,7 +1,7 @@
 // Reads what `--mlir-print-ir-before` and `--mlir-print-ir-after` print.
 
-#ifndef WEIR_DUMPLOG_H
-#define WEIR_DUMPLOG_H
+#ifndef WEIR_PIPELINE_DUMPLOG_H
+#define WEIR_PIPELINE_DUMPLOG_H
 
 #include "Support/MLIR.h"
 
@@ -29,4 +29,4 @@ std::vector<Excerpt> splitAtMarkers(StringRef text);
 
 } // namespace weir
 
-#endif // WEIR_DUMPLOG_H
+#endif // WEIR_PIPELINE_DUMPLOG_H

@@ -1,5 +1,5 @@
-#include "Report.h"
-#include "Prover/Prover.h"
+#include "Report/Report.h"
+#include "Support/Location.h"
 
 namespace weir {
 
@@ -36,7 +36,7 @@ void printReport(raw_ostream &stream, const FunctionReport &function,
   for (const Fault &fault : function.faults) {
     stream << "  " << fault.kind << ": " << fault.message << '\n';
     for (const FaultStep &step : fault.steps)
-      stream << "    " << prover::toString(step.location) << ": " << step.text
+      stream << "    " << formatLocation(step.location) << ": " << step.text
              << '\n';
     if (std::string command = getReplayCommand(function, fault, files);
         !command.empty())
@@ -46,6 +46,8 @@ void printReport(raw_ostream &stream, const FunctionReport &function,
   }
   for (const std::string &note : function.notes)
     stream << "  note: " << note << '\n';
+  for (const std::string &approximation : function.approximations)
+    stream << "  approximated: " << approximation << '\n';
 }
 
 llvm::json::Value toJSONText(StringRef text) {
@@ -62,7 +64,7 @@ llvm::json::Object toJSON(const FunctionReport &function,
   for (const Fault &fault : function.faults) {
     llvm::json::Array locations, ops;
     for (const FaultStep &step : fault.steps) {
-      locations.push_back(toJSONText(prover::toString(step.location)));
+      locations.push_back(toJSONText(formatLocation(step.location)));
       ops.push_back(toJSONText(step.text));
     }
     llvm::json::Object object{{"kind", fault.kind},
@@ -75,11 +77,13 @@ llvm::json::Object toJSON(const FunctionReport &function,
       object["command"] = toJSONText(command);
     faults.push_back(std::move(object));
   }
-  llvm::json::Object object{{"name", toJSONText(function.name)},
-                            {"verdict", toString(function.verdict)},
-                            {"checked", toJSONList(function.checked)},
-                            {"faults", std::move(faults)},
-                            {"notes", toJSONList(function.notes)}};
+  llvm::json::Object object{
+      {"name", toJSONText(function.name)},
+      {"verdict", toString(function.verdict)},
+      {"checked", toJSONList(function.checked)},
+      {"faults", std::move(faults)},
+      {"notes", toJSONList(function.notes)},
+      {"approximations", toJSONList(function.approximations)}};
   if (!function.reason.empty() && function.verdict != Verdict::Refuted)
     object["reason"] = toJSONText(function.reason);
   return object;
