@@ -4,6 +4,7 @@
 #include "Report/Graph.h"
 #include "Report/Report.h"
 #include "Simulator/Simulator.h"
+#include "Support/Files.h"
 #include "Support/Flag.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
@@ -17,6 +18,8 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
+
+#include <csignal>
 
 using namespace weir;
 namespace cl = llvm::cl;
@@ -49,6 +52,16 @@ static Flag<bool>
     expectScheduled("expect-scheduled",
                     "Device work outside an execute region is a fault "
                     "(the default where our scheduler runs)");
+static cl::ValuesClass listTies() {
+  return cl::values(
+      clEnumValN(Ties::Value, "value", "a changed copy of its operand"),
+      clEnumValN(Ties::Reference, "reference",
+                 "its operand, written in place (the default)"));
+}
+static Flag<Ties> beforeTies("before-ties", "What a tied result is in BEFORE",
+                             listTies(), cl::init(Ties::Reference));
+static Flag<Ties> afterTies("after-ties", "What a tied result is in AFTER",
+                            listTies(), cl::init(Ties::Reference));
 static Flag<double> timeout("timeout", "Seconds for each function",
                             cl::init(60.0));
 static Flag<unsigned> unroll("unroll", "Trips to check where induction fails",
@@ -80,6 +93,8 @@ public:
     options.expectScheduled = expectScheduled;
     options.timeoutSeconds = timeout;
     options.unroll = unroll;
+    options.beforeTies = beforeTies;
+    options.afterTies = afterTies;
     options.smtDirectory = smtDirectory;
     if (!smtDirectory.empty())
       if (std::error_code error =
@@ -94,8 +109,12 @@ public:
       return complain("there is no function to check");
     if (!graphPath.empty())
       if (llvm::Error error = graph.write(graphPath))
-        return complain(llvm::toString(std::move(error)));
-    printSummary();
+        return complain("cannot write the graph: " +
+                        llvm::toString(std::move(error)));
+    addSummary();
+    if (llvm::Error error = writeFile("-", printed))
+      return complain("cannot write the report to standard output: " +
+                      llvm::errorToErrorCode(std::move(error)).message());
     return success();
   }
 
@@ -259,7 +278,10 @@ private:
       OwningOpRef<ModuleOp> before = parse(*source, pair.before);
       OwningOpRef<ModuleOp> after =
           parse(*source, pair.after, Verification::None);
-      if (!before || !after || failed(check(*before, *after, {}, pair.pass)))
+      if (!before || !after)
+        return failure();
+      setStage(pair, *after);
+      if (failed(check(*before, *after, {}, pair.pass)))
         return failure();
       // Later dumps may not even be valid.
       if (getVerdict() == Verdict::Refuted) {
@@ -268,6 +290,18 @@ private:
       }
     }
     return success();
+  }
+
+  void setStage(const DumpPair &pair, ModuleOp after) {
+    if (!beforeTies.getNumOccurrences())
+      options.beforeTies = pair.beforeTies;
+    if (!afterTies.getNumOccurrences())
+      options.afterTies = pair.afterTies;
+    // The other functions of the module keep the ties that they had.
+    options.onlyWithin =
+        pair.beforeTies == pair.afterTies
+            ? nullptr
+            : getFunctions(after).lookup(pair.function).getOperation();
   }
 
   LogicalResult check(ModuleOp before, ModuleOp after, const ReplayFiles &files,
@@ -324,13 +358,11 @@ private:
                            {"seed", inputs.seed}};
   }
 
-  void printSummary() {
+  void addSummary() {
     if (!printJSON) {
-      llvm::outs() << printed;
       if (!firstWrongPass.empty())
-        llvm::outs() << "first pass that went wrong: " << firstWrongPass
-                     << '\n';
-      llvm::outs() << toString(getVerdict()) << '\n';
+        text << "first pass that went wrong: " << firstWrongPass << '\n';
+      text << toString(getVerdict()) << '\n';
       return;
     }
     llvm::json::Object object{{"version", 1},
@@ -342,7 +374,7 @@ private:
       object["optimal"] = std::move(optima);
     if (!firstWrongPass.empty())
       object["first_wrong_pass"] = toJSONText(firstWrongPass);
-    llvm::outs() << formatv("{0:2}\n", llvm::json::Value(std::move(object)));
+    printed = formatv("{0:2}\n", llvm::json::Value(std::move(object)));
   }
 
   std::unique_ptr<MLIRContext> context = createContext();
@@ -373,7 +405,9 @@ static LogicalResult checkCall() {
 }
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
+  llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+  // A closed pipe is then a failed write like any other.
+  std::signal(SIGPIPE, SIG_IGN);
   registerTransformsPasses();
   registerSchedulingPasses();
   registerRegionPasses();

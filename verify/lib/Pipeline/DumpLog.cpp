@@ -1,4 +1,5 @@
 #include "Pipeline/DumpLog.h"
+#include "Pipeline/Stages.h"
 
 #include <map>
 
@@ -11,8 +12,45 @@ struct Dump {
   /// Which op it shows: the symbol and the kind in its first line.
   std::string subject;
   Excerpt excerpt;
+  /// The function that the banner names, as it does in dumps at module scope.
+  std::string function;
+  Ties ties = Ties::Reference;
 };
 } // namespace
+
+static constexpr StringLiteral kInitializer = "initializer#";
+
+/// Reads the `('util.func' operation: @main)` at the end of a banner.
+static StringRef findBannerFunction(StringRef banner) {
+  auto [kind, rest] = banner.split(" ('").second.split("' operation");
+  if (kind.ends_with("initializer"))
+    return kInitializer;
+  return kind.ends_with("func") ? rest.split('@').second.rsplit(')').first : "";
+}
+
+/// Banners do not say which initializer they mean, but a pass takes them in
+/// order.
+static void numberInitializers(MutableArrayRef<Dump> dumps) {
+  std::map<std::pair<std::string, bool>, size_t> runs;
+  for (Dump &dump : dumps) {
+    if (dump.function != kInitializer)
+      continue;
+    size_t count = dump.excerpt.text.count("util.initializer");
+    dump.function += std::to_string(runs[{dump.pass, dump.isBefore}]++ %
+                                    std::max<size_t>(count, 1));
+  }
+}
+
+static void assignTies(MutableArrayRef<Dump> dumps) {
+  auto points = llvm::map_to_vector(dumps, [](const Dump &dump) {
+    bool showsModule = StringRef(dump.subject).ends_with("module ");
+    return DumpPoint{dump.isBefore, dump.pass,
+                     showsModule ? dump.function : dump.subject};
+  });
+  std::vector<Ties> ties = findTies(points);
+  for (auto [dump, found] : llvm::zip_equal(dumps, ties))
+    dump.ties = found;
+}
 
 /// Whether `line`, which is not indented, can be part of printed IR.
 static bool isPartOfIR(StringRef line) {
@@ -51,8 +89,11 @@ static std::vector<Dump> readDumps(StringRef log) {
     if (isBefore || banner.consume_front("After ")) {
       StringRef pass = banner.split(" ('").first.split(" //-----").first;
       pass.consume_back(" Failed");
-      dumps.push_back(
-          {isBefore, pass.str(), "", {StringRef(line.end(), 0), number}});
+      dumps.push_back({isBefore,
+                       pass.str(),
+                       "",
+                       {StringRef(line.end(), 0), number},
+                       findBannerFunction(banner).str()});
       isInDump = true;
     } else if ((isInDump = isInDump && isPartOfIR(line.rtrim('\r')))) {
       StringRef &text = dumps.back().excerpt.text;
@@ -61,25 +102,32 @@ static std::vector<Dump> readDumps(StringRef log) {
   }
   for (Dump &dump : dumps)
     dump.subject = findSubject(dump.excerpt.text);
+  numberInitializers(dumps);
+  assignTies(dumps);
   return dumps;
+}
+
+static DumpPair makePair(const Dump &before, const Dump &after) {
+  return {after.pass,  before.excerpt, after.excerpt,
+          before.ties, after.ties,     after.function};
 }
 
 std::vector<DumpPair> readDumpLog(StringRef log) {
   std::vector<Dump> dumps = readDumps(log);
   bool hasBefore = llvm::any_of(dumps, std::mem_fn(&Dump::isBefore));
   std::vector<DumpPair> pairs;
-  std::map<std::pair<std::string, std::string>, std::vector<Excerpt>> open;
-  std::map<std::string, Excerpt> last;
+  std::map<std::pair<std::string, std::string>, std::vector<const Dump *>> open;
+  std::map<std::string, const Dump *> last;
   for (const Dump &dump : dumps) {
-    std::vector<Excerpt> &waiting = open[{dump.pass, dump.subject}];
+    std::vector<const Dump *> &waiting = open[{dump.pass, dump.subject}];
     if (dump.isBefore) {
-      waiting.push_back(dump.excerpt);
+      waiting.push_back(&dump);
     } else if (!waiting.empty()) {
-      pairs.push_back({dump.pass, waiting.back(), dump.excerpt});
+      pairs.push_back(makePair(*waiting.back(), dump));
       waiting.pop_back();
     } else if (!hasBefore) {
       if (auto previous = last.find(dump.subject); previous != last.end())
-        pairs.push_back({dump.pass, previous->second, dump.excerpt});
+        pairs.push_back(makePair(*previous->second, dump));
       // A dump of another kind of op may have changed this one unseen.
       if (StringRef(dump.subject).contains("module") ||
           llvm::any_of(last, [](const auto &one) {
@@ -87,7 +135,7 @@ std::vector<DumpPair> readDumpLog(StringRef log) {
           }))
         last.clear();
       if (!StringRef(dump.subject).contains("initializer"))
-        last[dump.subject] = dump.excerpt;
+        last[dump.subject] = &dump;
     }
   }
   return pairs;

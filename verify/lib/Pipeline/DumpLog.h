@@ -4,6 +4,7 @@
 #define WEIR_PIPELINE_DUMPLOG_H
 
 #include "Support/MLIR.h"
+#include "weir/Verify.h"
 
 namespace weir {
 
@@ -17,6 +18,10 @@ struct DumpPair {
   /// As the banner names it.
   std::string pass;
   Excerpt before, after;
+  Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
+  /// The function that the pass ran on, if the dumps show its whole module. An
+  /// initializer is called `initializer#0` and so on.
+  std::string function;
 };
 
 /// The pairs of dumps around each run of a pass, in the order in which the

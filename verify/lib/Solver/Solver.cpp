@@ -14,6 +14,9 @@ struct Solver::Session {
   z3::context context;
   z3::solver solver{context, z3::solver::simple()};
   unsigned uses = 0;
+
+  // Z3 would catch Ctrl-C, and answer as if time had run out.
+  Session() { solver.set("ctrl_c", false); }
 };
 
 Solver::Solver(double timeoutSeconds, StringRef smtDirectory)
