@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
+from model_shapes import write_model
 from shapes import write_program
 from tools import (
     CONCURRENCY,
@@ -30,6 +31,7 @@ class Cost(NamedTuple):
     seconds: float
     mebibytes: float
     report: str
+    output: str
 
     def of(self, name: str) -> float:
         """The seconds that MLIR's timer gives to a pass."""
@@ -38,13 +40,14 @@ class Cost(NamedTuple):
         )
 
 
-def measure(repeats: int, *command: str | Path) -> Cost:
+def measure(repeats: int, *command: str | Path, allowed: tuple[int, ...] = (0,)) -> Cost:
     """The best of some runs. GNU time gives the memory, since a child of ours would inherit our peak."""
     costs = []
     for _ in range(repeats):
         start = time.perf_counter()
-        report = run("time", "-f", "%M", *command).stderr
-        costs.append(Cost(time.perf_counter() - start, int(report.split()[-1]) / 1024, report))
+        done = run("time", "-f", "%M", *command, allowed=allowed)
+        seconds = time.perf_counter() - start
+        costs.append(Cost(seconds, int(done.stderr.split()[-1]) / 1024, done.stderr, done.stdout))
     return min(costs)
 
 
@@ -109,6 +112,23 @@ def verify(options: Namespace) -> None:
         print_row(shape, *ratios, large.seconds / small.seconds, large.seconds, round(large.mebibytes))
 
 
+def models(options: Namespace) -> None:
+    """the growth of checking our schedules of programs shaped like models"""
+    heads = (f"{unit}, {ops:,} ops" for ops in options.sizes for unit in ("s", "MiB"))
+    print_head("shape", *heads, "growth of time", "of memory", "verdicts")
+    for shape in options.shapes:
+        costs = []
+        for ops in options.sizes:
+            SOURCE.write_text(write_model(shape, ops))
+            run(weir("weir-opt"), SOURCE, BOTH, "-o", OUTPUT)
+            check = weir("weir-verify"), SOURCE, OUTPUT, "--expect-scheduled", f"--timeout={options.timeout}"
+            costs.append(measure(options.repeats, *check, allowed=(0, 1, 3)))
+        first, last = costs[0], costs[-1]
+        cells = (cell for cost in costs for cell in (cost.seconds, round(cost.mebibytes)))
+        verdicts = ", ".join(cost.output.split()[-1] for cost in costs)
+        print_row(shape, *cells, last.seconds / first.seconds, last.mebibytes / first.mebibytes, verdicts)
+
+
 def write_motion(ops: int) -> str:
     chain = "".join(f"%v{at + 1} = arith.muli %v{at}, %v{at // 2} : i32\n" for at in range(ops))
     script = (ROOT / "core/test/lit/Inputs/move-operands.mlir").read_text()
@@ -167,4 +187,4 @@ def count_ops(program: str) -> int:
     )
 
 
-BENCHMARKS = [parse, schedule, scale, verify, transforms, fuzz]
+BENCHMARKS = [parse, schedule, scale, verify, models, transforms, fuzz]
