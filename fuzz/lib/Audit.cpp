@@ -9,8 +9,6 @@
 
 namespace weir::fuzz {
 
-static constexpr unsigned kSimulatedSeeds = 16;
-
 namespace {
 class Auditor {
 public:
@@ -39,7 +37,7 @@ private:
   llvm::Error auditProgram(uint64_t seed) {
     ScopedDiagnosticHandler silence(context.get(), [](Diagnostic &) {});
     std::string text =
-        generateProgram(makeProgramBytes(seed, options.ops), options.profile);
+        generateProgram(makeProgramBytes(seed, options.ops), options.style);
     OwningOpRef<ModuleOp> before = parseModule(*context, text, "before.mlir");
     if (!before)
       return llvm::createStringError(
@@ -54,7 +52,7 @@ private:
       bool isValid = succeeded(mlir::verify(*after));
       bool isWrong =
           !isValid ||
-          simulate(*before, *after, options.skipsProofs ? 2 : kSimulatedSeeds);
+          simulate(*before, *after, options.skipsProofs ? 2 : kAuditSeeds);
       bool isComplete = !isWrong && !findUnscheduled(*after);
       result.wrong += !isComplete;
       if (isComplete && !options.compiler.isOurs())
@@ -74,7 +72,7 @@ private:
       const Injection &injection =
           getInjections()[nextKind++ % getInjections().size()];
       OwningOpRef<ModuleOp> changed = inject(*after, injection, seed);
-      if (changed && simulate(*before, *changed, kSimulatedSeeds))
+      if (changed && simulate(*before, *changed, kAuditSeeds))
         if (llvm::Error error =
                 judge(seed, injection.name, true, *before, *changed))
           return error;
@@ -102,8 +100,8 @@ private:
 
   llvm::Error judge(uint64_t seed, StringRef row, bool isWrong, ModuleOp before,
                     ModuleOp after) {
-    FailureOr<Report> report =
-        verifyTransformation(before, after, {.timeoutSeconds = 10});
+    FailureOr<Report> report = verifyTransformation(
+        before, after, {.timeoutSeconds = options.timeoutSeconds});
     Verdict verdict = failed(report) ? Verdict::Unknown : report->getVerdict();
     ++result.rows[row][static_cast<size_t>(verdict)];
     result.falseProofs += isWrong && verdict == Verdict::Proved;
@@ -138,20 +136,26 @@ llvm::Expected<AuditResult> runAudit(const AuditOptions &options) {
   return Auditor(options).run();
 }
 
+void printTallyHead(raw_ostream &stream, StringRef title) {
+  stream
+      << "| " << title
+      << " | proved | bounded | unknown | refuted |\n| --- | --- | --- | --- | --- |\n";
+}
+
+void printTally(raw_ostream &stream, StringRef name, const Tally &tally) {
+  stream << formatv("| {0} | {1:$[ | ]} |\n", name,
+                    llvm::make_range(tally.begin(), tally.end()));
+}
+
 static void printVerdicts(raw_ostream &stream, const AuditResult &result) {
-  stream << "| programs | proved | bounded | unknown | refuted |\n| --- | --- "
-            "| --- | --- | --- |\n";
+  printTallyHead(stream, "programs");
   Tally total = {};
-  auto printRow = [&](StringRef name, const Tally &tally) {
-    stream << formatv("| {0} | {1:$[ | ]} |\n", name,
-                      llvm::make_range(tally.begin(), tally.end()));
-  };
   for (const auto &[name, tally] : result.rows) {
-    printRow(name, tally);
+    printTally(stream, name, tally);
     for (auto [sum, count] : llvm::zip_equal(total, tally))
       sum += count;
   }
-  printRow("all", total);
+  printTally(stream, "all", total);
   stream << '\n';
 }
 

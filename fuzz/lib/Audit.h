@@ -11,7 +11,7 @@ namespace weir::fuzz {
 struct AuditOptions {
   uint64_t firstSeed = 0;
   unsigned count = 1000, ops = 30;
-  Profile profile = Profile::All;
+  Style style;
   /// Whether each schedule gets a fault of the next kind that fits it. Then
   /// `count` is that of the faults which the simulator confirms.
   bool injectsFaults = false;
@@ -21,10 +21,24 @@ struct AuditOptions {
   std::string keepDirectory;
   /// Whether the simulator alone judges, which is faster.
   bool skipsProofs = false;
+  /// For the checker, on each function.
+  double timeoutSeconds = 10;
 };
+
+/// The inputs on which the simulator runs each pair.
+constexpr unsigned kAuditSeeds = 16;
+
+/// Whether the scheduler takes such programs.
+inline bool isSchedulable(Style style) {
+  return style.level == Level::Async && style.profile <= Profile::Folds &&
+         !style.hasValueTies;
+}
 
 /// The number of programs with each verdict.
 using Tally = std::array<unsigned, 4>;
+
+void printTallyHead(raw_ostream &stream, StringRef title);
+void printTally(raw_ostream &stream, StringRef name, const Tally &tally);
 
 struct AuditResult {
   /// By what the simulator says of the schedule, or by the injected fault.

@@ -4,6 +4,7 @@
 #include "Campaign/Page.h"
 #include "Campaign/Regressions.h"
 #include "CompilerFlags.h"
+#include "MutationAudit.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 
@@ -28,6 +29,7 @@ Examples:
   weir-fuzz replay campaign/findings/ID     run a finding again
   weir-fuzz promote campaign/findings/ID    file it under regressions/
   weir-fuzz audit --count 1000 --inject     measure the checker on injected faults
+  weir-fuzz audit --mutate --level cmd      measure it on mutants of programs
 
 Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker.
 Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call
@@ -51,18 +53,34 @@ static Flag<unsigned> ops("ops", "About how many steps a program has",
                           cl::init(30U), forGen, forAudit);
 static Flag<Profile> profile(
     "profile", "Which programs to generate", forGen, forAudit,
-    cl::values(clEnumValN(Profile::All, "all",
-                          "everything that the scheduler handles"),
-               clEnumValN(Profile::Iree, "iree",
-                          "without what IREE's scheduler is never given"),
-               clEnumValN(Profile::Folds, "folds",
-                          "with the shapes that folds match"),
-               clEnumValN(Profile::Motion, "motion",
-                          "scalar ops that are marked for code motion"),
-               clEnumValN(Profile::Loops, "loops", "scalar loops"),
-               clEnumValN(Profile::MlirLoops, "mlir-loops",
-                          "those that mlir-opt has passes for"),
-               clEnumValN(Profile::Memoize, "memoize", "memoize regions")));
+    cl::values(
+        clEnumValN(Profile::All, "all",
+                   "everything that the scheduler handles"),
+        clEnumValN(Profile::Iree, "iree",
+                   "without what IREE's scheduler is never given"),
+        clEnumValN(Profile::Folds, "folds", "with the shapes that folds match"),
+        clEnumValN(Profile::Motion, "motion",
+                   "scalar ops that are marked for code motion"),
+        clEnumValN(Profile::Loops, "loops", "scalar loops"),
+        clEnumValN(Profile::MlirLoops, "mlir-loops",
+                   "those that mlir-opt has passes for"),
+        clEnumValN(Profile::Memoize, "memoize", "memoize regions"),
+        clEnumValN(Profile::Moves, "moves", "commands that only move data")));
+static Flag<Level> level(
+    "level", "Which stream ops the programs have", cl::init(Level::Async),
+    forGen, forAudit,
+    cl::values(
+        clEnumValN(Level::Tensor, "tensor",
+                   "stream.tensor.*, as IREE's conversion leaves them"),
+        clEnumValN(Level::Async, "async", "stream.async.* (the default)"),
+        clEnumValN(Level::Cmd, "cmd", "stream.cmd.* and stream.resource.*")));
+static Flag<Ties>
+    ties("ties", "What the tied result of an async op is",
+         cl::init(Ties::Reference), forGen, forAudit,
+         cl::values(clEnumValN(Ties::Reference, "reference",
+                               "its operand, written in place (the default)"),
+                    clEnumValN(Ties::Value, "value",
+                               "a changed copy, as before copy-on-write")));
 static CompilerFlags flags(forRun, forReplay, forAudit);
 static Flag<unsigned> seconds("time", "Seconds to fuzz for", cl::init(60U),
                               forRun);
@@ -84,11 +102,17 @@ static Flag<std::string> destination("to", "The folder of regressions",
 static Flag<std::string>
     newName("name", "A name for the test, in place of the finding's ID",
             forPromote);
-static Flag<unsigned> count("count", "Programs, or confirmed faults",
+static Flag<unsigned> count("count", "Programs, confirmed faults or mutants",
                             cl::init(1000U), forAudit),
     programs("count", "Programs to print, between `// -----` lines",
              cl::init(1U), forGen);
 static Flag<bool> injects("inject", "Put faults into the schedules", forAudit);
+static Flag<bool>
+    mutates("mutate", "Check programs against mutants of themselves", forAudit);
+static Flag<double> timeout(
+    "timeout",
+    "Seconds that the checker has for each function (10, or 2 with --mutate)",
+    forAudit);
 static Flag<bool> skipsProofs("no-proofs",
                               "Let the simulator alone judge the schedules",
                               forAudit);
@@ -108,6 +132,23 @@ static const llvm::ExitOnError orExit("weir-fuzz: error: ", kWrongCall);
 static void require(bool condition, const Twine &message) {
   if (!condition)
     orExit(llvm::createStringError(message));
+}
+
+static Style getStyle() {
+  Level chosen = profile == Profile::Moves && !level.getNumOccurrences()
+                     ? Level::Cmd
+                     : level.getValue();
+  require(profile != Profile::Moves || chosen == Level::Cmd,
+          "--profile moves is for --level cmd");
+  require(profile <= Profile::Folds || profile == Profile::Moves ||
+              !(level.getNumOccurrences() + ties.getNumOccurrences()),
+          "--level and --ties are for stream programs");
+  require(chosen != Level::Cmd || ties == Ties::Reference,
+          "commands always write in place");
+  require(chosen != Level::Tensor || ties == Ties::Value ||
+              !ties.getNumOccurrences(),
+          "tensors are always values");
+  return {profile, chosen, ties == Ties::Value || chosen == Level::Tensor};
 }
 
 static int runFuzzing(const char *program) {
@@ -154,13 +195,28 @@ static int runFuzzing(const char *program) {
 static int runAuditing() {
   Compiler compiler = flags.getCompiler();
   orExit(compiler.prepare());
-  require(profile <= Profile::Folds, "an audit needs stream programs");
+  require(profile <= Profile::Folds || profile == Profile::Moves,
+          "an audit needs stream programs");
+  AuditOptions options{seed,    count,    ops,  getStyle(),
+                       injects, compiler, keep, skipsProofs};
+  require(mutates || isSchedulable(options.style),
+          "the scheduler does not take these programs; give --mutate");
+  require(
+      !mutates || !(injects || skipsProofs || !compiler.isDefault()),
+      "--mutate does not go with --inject, --no-proofs, --tool or --pass-pipeline");
+  if (timeout.getNumOccurrences() || mutates)
+    options.timeoutSeconds = timeout.getNumOccurrences() ? timeout : 2.0;
+  require(options.timeoutSeconds > 0, "--timeout must be above 0");
+  if (mutates) {
+    MutationResult result = orExit(runMutationAudit(options));
+    printAudit(llvm::outs(), result);
+    return result.countFalseProofs() ? kFound : 0;
+  }
   std::unique_ptr<MLIRContext> context = createContext();
   if (std::optional<Refusal> refusal =
           schedule(*parseQuietly(*context, ""), compiler).refusal)
     require(false, refusal->message);
-  AuditResult result = orExit(runAudit(
-      {seed, count, ops, profile, injects, compiler, keep, skipsProofs}));
+  AuditResult result = orExit(runAudit(options));
   printAudit(llvm::outs(), result);
   return result.falseProofs ||
                  (compiler.isOurs() && result.wrong + result.rejected)
@@ -198,7 +254,7 @@ static int dispatch(const char *program) {
     for (unsigned index = 0; index < programs; ++index)
       llvm::outs() << (index ? "// -----\n" : "")
                    << generateProgram(makeProgramBytes(seed + index, ops),
-                                      profile);
+                                      getStyle());
   } else if (reportCommand) {
     std::string path = pagePath.empty() ? folder + "/report.html" : pagePath;
     orExit(writeFile(path, orExit(makePage(folder))));

@@ -6,20 +6,12 @@ namespace weir::fuzz {
 
 static constexpr unsigned kMaxDepth = 4;
 
-/// `pattern` for each of `count` entries, with commas. `{0}` is from `firsts`
-/// and `{1}` from `seconds`.
-static std::string list(const char *pattern, ArrayRef<std::string> firsts,
-                        ArrayRef<std::string> seconds = {}) {
-  SmallVector<std::string> entries;
-  for (auto [index, first] : llvm::enumerate(firsts))
-    entries.push_back(
-        formatv(false, pattern, first, seconds.empty() ? "" : seconds[index]));
-  return llvm::join(entries, ", ");
+std::string ProgramWriter::listTypes(size_t count) const {
+  return llvm::join(SmallVector<std::string>(count, getResourceType()), ", ");
 }
 
-static std::string listTypes(size_t count) {
-  return llvm::join(SmallVector<std::string>(count, Resource().getType()),
-                    ", ");
+std::string ProgramWriter::listArguments(ArrayRef<std::string> names) const {
+  return list(("{0}: " + getResourceType()).c_str(), names);
 }
 
 /// Writes a few steps whose values go out of scope afterwards.
@@ -105,11 +97,6 @@ SmallVector<std::string> ProgramWriter::defineSlots(ArrayRef<Slot> slots) {
   return names;
 }
 
-SmallVector<std::string> ProgramWriter::makeNames(size_t count) {
-  return llvm::map_to_vector(llvm::seq(count),
-                             [&](size_t) { return makeName(); });
-}
-
 void ProgramWriter::defineResults(ArrayRef<std::string> names,
                                   ArrayRef<Slot> slots) {
   for (auto [name, slot] : llvm::zip_equal(names, slots))
@@ -192,8 +179,7 @@ void ProgramWriter::writeWhile() {
   writeScope(
       [&] {
         trip = makeName();
-        emit("^body({0}, {1}: index):",
-             list("{0}: !stream.resource<transient>", defineSlots(slots)),
+        emit("^body({0}, {1}: index):", listArguments(defineSlots(slots)),
              trip);
       },
       [&] {
@@ -221,8 +207,7 @@ void ProgramWriter::writeDiamond() {
   }
   SmallVector<std::string> names = makeNames(slots.size());
   defineResults(names, slots);
-  emit("^join{0}({1}):", label,
-       list("{0}: !stream.resource<transient>", names));
+  emit("^join{0}({1}):", label, listArguments(names));
 }
 
 void ProgramWriter::writeBlockLoop() {
@@ -238,8 +223,7 @@ void ProgramWriter::writeBlockLoop() {
   writeScope(
       [&] {
         emit("^loop{0}({1}, {2}: index):", label,
-             list("{0}: !stream.resource<transient>", defineSlots(slots)),
-             trip);
+             listArguments(defineSlots(slots)), trip);
       },
       [&] {
         std::string next =
@@ -251,8 +235,7 @@ void ProgramWriter::writeBlockLoop() {
       });
   SmallVector<std::string> names = makeNames(slots.size());
   defineResults(names, slots);
-  emit("^exit{0}({1}):", label,
-       list("{0}: !stream.resource<transient>", names));
+  emit("^exit{0}({1}):", label, listArguments(names));
 }
 
 void ProgramWriter::writeUnreachable() {

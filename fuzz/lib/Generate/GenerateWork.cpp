@@ -228,7 +228,7 @@ void ProgramWriter::writeSelect() {
   Resource &a = pickResource();
   Resource &b = pickResource(a.size, isAny);
   define(emitValue("arith.select {0}, {1}, {2} : {3}", step.pick(conditions),
-                   a.name, b.name, a.getType()),
+                   a.name, b.name, getResourceType()),
          a.size, a.device,
          llvm::to_vector(llvm::concat<const unsigned>(a.roots, b.roots)));
 }
@@ -257,7 +257,8 @@ void ProgramWriter::writeGlobal() {
 }
 
 void ProgramWriter::writeCall() {
-  unsigned kind = step.below(4);
+  // The other callees write their operand, whatever a tie means to the caller.
+  unsigned kind = step.below(hasValueTies ? 2 : 4);
   if (kind < 2) {
     Resource &seen = pickResource();
     scalars.push_back(

@@ -1,13 +1,15 @@
+#include "Generate/CommandWriter.h"
 #include "Generate/ProgramWriter.h"
 #include "Generate/Templates.h"
+#include "Generate/TensorWriter.h"
 
 namespace weir::fuzz {
 
 std::string Resource::getType() const { return "!stream.resource<transient>"; }
 
-ProgramWriter::ProgramWriter(ArrayRef<uint8_t> bytes, Profile profile)
-    : records(bytes), step(records.take(kRecordSize)),
-      ending(records.take(kRecordSize)), profile(profile) {
+ProgramWriter::ProgramWriter(ArrayRef<uint8_t> bytes, Style style)
+    : LineWriter(bytes), profile(style.profile),
+      hasValueTies(style.hasValueTies) {
   // Half of the features are off in each program, so that those which are on
   // meet often (swarm testing).
   for (unsigned feature = 0; feature < kFeatureCount; feature += 8)
@@ -23,13 +25,19 @@ ProgramWriter::ProgramWriter(ArrayRef<uint8_t> bytes, Profile profile)
     features[rare] = has(rare) && step.oneIn(2);
   if (profile == Profile::Iree)
     features[kSubviews] = features[kRegions] = false;
+  if (hasValueTies) {
+    features[kInPlace] = features[kStaleReads] = true;
+    features[kRegions] = features[kTestOps] = features[kLowered] = false;
+  }
   if (has(kDevices))
     deviceCount = step.pick(std::array{2U, 2U, 3U, 8U});
 }
 
-std::string ProgramWriter::getConstant(unsigned value) {
-  constants.insert(value);
-  return "%c" + std::to_string(value);
+std::string ProgramWriter::getDeviceLines() const {
+  std::string lines;
+  for (unsigned device = 0; has(kDevices) && device < deviceCount; ++device)
+    lines += formatv("util.global private @device{0} : !hal.device\n", device);
+  return lines;
 }
 
 std::string ProgramWriter::getAffinity(unsigned device) const {
@@ -123,6 +131,8 @@ void ProgramWriter::retire(const Resource &resource) {
 
 Resource &ProgramWriter::defineWritten(std::string name,
                                        const Resource &target) {
+  if (hasValueTies)
+    return define(std::move(name), target.size, target.device);
   retire(target);
   return define(std::move(name), target.size, target.device, target.roots);
 }
@@ -149,57 +159,41 @@ ProgramWriter::Range ProgramWriter::pickRange(const Resource &resource) {
 }
 
 void ProgramWriter::writeStep() {
-  struct Action {
-    Feature feature;
-    unsigned weight;
-    void (ProgramWriter::*write)();
-  };
   using W = ProgramWriter;
-  static constexpr auto kActions = std::to_array<Action>({
-      {kAlways, 10, &W::writeDispatch},
-      {kAlways, 3, &W::writeSplat},
-      {kAlways, 5, &W::writeClone},
-      {kRanges, 2, &W::writeSlice},
-      {kInPlace, 6, &W::writeTiedDispatch},
-      {kInPlace, 3, &W::writeFill},
-      {kInPlace, 3, &W::writeUpdate},
-      {kDevices, 5, &W::writeTransfer},
-      {kBarriers, 3, &W::writeBarrier},
-      {kSubviews, 2, &W::writeSubview},
-      {kCollectives, 2, &W::writeCollective},
-      {kParameters, 2, &W::writeParameter},
-      {kHostAccess, 4, &W::writeLoad},
-      {kHostAccess, 2, &W::writeStore},
-      {kSelects, 3, &W::writeSelect},
-      {kGlobals, 5, &W::writeGlobal},
-      {kCalls, 3, &W::writeCall},
-      {kAsserts, 2, &W::writeAssert},
-      {kFences, 2, &W::writeFencedCall},
-      {kRegions, 2, &W::writeRegion},
-      {kFoldShapes, 10, &W::writeFoldShape},
-      {kBranches, 5, &W::writeIf},
-      {kForLoops, 5, &W::writeFor},
-      {kWhileLoops, 3, &W::writeWhile},
-      {kBlocks, 1, &W::writeDiamond},
-      {kBlocks, 1, &W::writeBlockLoop},
-      {kBlocks, 1, &W::writeUnreachable},
-      {kAlways, 2, &W::writeTransfer},
-      {kAlways, 1, &W::writeTwoResults},
-      {kExternalCalls, 2, &W::writeExternalCall},
-      {kBufferViews, 1, &W::writeBufferView},
-      {kTestOps, 2, &W::writeTestOp},
+  takeStep<W>({
+      {10, &W::writeDispatch},
+      {3, &W::writeSplat},
+      {5, &W::writeClone},
+      {weigh(kRanges, 2), &W::writeSlice},
+      {weigh(kInPlace, 6), &W::writeTiedDispatch},
+      {weigh(kInPlace, 3), &W::writeFill},
+      {weigh(kInPlace, 3), &W::writeUpdate},
+      {weigh(kDevices, 5), &W::writeTransfer},
+      {weigh(kBarriers, 3), &W::writeBarrier},
+      {weigh(kSubviews, 2), &W::writeSubview},
+      {weigh(kCollectives, 2), &W::writeCollective},
+      {weigh(kParameters, 2), &W::writeParameter},
+      {weigh(kHostAccess, 4), &W::writeLoad},
+      {weigh(kHostAccess, 2), &W::writeStore},
+      {weigh(kSelects, 3), &W::writeSelect},
+      {weigh(kGlobals, 5), &W::writeGlobal},
+      {weigh(kCalls, 3), &W::writeCall},
+      {weigh(kAsserts, 2), &W::writeAssert},
+      {weigh(kFences, 2), &W::writeFencedCall},
+      {weigh(kRegions, 2), &W::writeRegion},
+      {weigh(kFoldShapes, 10), &W::writeFoldShape},
+      {weigh(kBranches, 5), &W::writeIf},
+      {weigh(kForLoops, 5), &W::writeFor},
+      {weigh(kWhileLoops, 3), &W::writeWhile},
+      {weigh(kBlocks, 1), &W::writeDiamond},
+      {weigh(kBlocks, 1), &W::writeBlockLoop},
+      {weigh(kBlocks, 1), &W::writeUnreachable},
+      {2, &W::writeTransfer},
+      {1, &W::writeTwoResults},
+      {weigh(kExternalCalls, 2), &W::writeExternalCall},
+      {weigh(kBufferViews, 1), &W::writeBufferView},
+      {weigh(kTestOps, 2), &W::writeTestOp},
   });
-  step = records.take(kRecordSize);
-  unsigned total = 0;
-  for (const Action &action : kActions)
-    total += has(action.feature) ? action.weight : 0;
-  unsigned choice = step.below(total);
-  for (const Action &action : kActions) {
-    unsigned weight = has(action.feature) ? action.weight : 0;
-    if (choice < weight)
-      return (this->*action.write)();
-    choice -= weight;
-  }
 }
 
 void ProgramWriter::writeSteps(unsigned count) {
@@ -295,10 +289,8 @@ std::string ProgramWriter::write() {
   writeSteps(~0U);
   std::string results = writeReturn();
 
-  std::string text;
+  std::string text = getDeviceLines();
   llvm::raw_string_ostream stream(text);
-  for (unsigned device = 0; has(kDevices) && device < deviceCount; ++device)
-    stream << "util.global private @device" << device << " : !hal.device\n";
   if (has(kGlobals))
     stream << "util.global private mutable @g0 : !stream.resource<transient>\n"
               "util.global private mutable @g1 : !stream.resource<transient>\n"
@@ -328,26 +320,32 @@ std::string ProgramWriter::write() {
   if (!favor.empty())
     stream << "attributes {stream.partitioning = #stream.partitioning_config<\""
            << favor << "\">} ";
-  stream << "{\n  %seven = arith.constant 7 : i32\n";
-  for (unsigned value : constants)
-    stream << formatv("  %c{0} = arith.constant {0} : index\n", value);
-  stream << body << "}\n";
+  stream << "{\n" << getConstantLines() << body << "}\n";
   return text;
 }
 
 std::string generateProgram(ArrayRef<uint8_t> bytes, Profile profile) {
+  return generateProgram(bytes, Style{profile});
+}
+
+std::string generateProgram(ArrayRef<uint8_t> bytes, Style style) {
   Choices records(bytes);
-  switch (profile) {
+  switch (style.profile) {
   case Profile::Motion:
     return generateMotion(records);
   case Profile::Memoize:
     return generateMemoize(records);
   case Profile::Loops:
   case Profile::MlirLoops:
-    return generateLoops(records, profile == Profile::MlirLoops);
+    return generateLoops(records, style.profile == Profile::MlirLoops);
   default:
-    return ProgramWriter(bytes, profile).write();
+    break;
   }
+  if (style.level == Level::Cmd || style.profile == Profile::Moves)
+    return CommandWriter(bytes, style.profile).write();
+  return style.level == Level::Tensor
+             ? TensorWriter(bytes, style.profile).write()
+             : ProgramWriter(bytes, style).write();
 }
 
 } // namespace weir::fuzz

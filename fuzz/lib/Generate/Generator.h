@@ -23,6 +23,21 @@ enum class Profile : uint8_t {
   MlirLoops,
   /// Memoize regions, and the devices and globals that they depend on.
   Memoize,
+  /// Commands that only move data, so that a real device gives the same
+  /// numbers.
+  Moves,
+};
+
+enum class Level : uint8_t { Tensor, Async, Cmd };
+
+/// Which programs are generated.
+struct Style {
+  Profile profile = Profile::All;
+  /// Of the stream ops, for the profiles that have a choice.
+  Level level = Level::Async;
+  /// Whether an operand may be read again after a tied op has written it, as
+  /// before copy-on-write. At the tensor level it always may.
+  bool hasValueTies = false;
 };
 
 /// The first bytes switch features on and off. Each later record of this many
@@ -32,6 +47,7 @@ constexpr size_t kRecordSize = 16;
 
 std::string generateProgram(ArrayRef<uint8_t> bytes,
                             Profile profile = Profile::All);
+std::string generateProgram(ArrayRef<uint8_t> bytes, Style style);
 
 /// The bytes of a program of about `ops` steps.
 inline Bytes makeProgramBytes(uint64_t seed, size_t ops) {

@@ -8,11 +8,10 @@
 #ifndef WEIR_FUZZ_PROGRAMWRITER_H
 #define WEIR_FUZZ_PROGRAMWRITER_H
 
-#include "Generate/Generator.h"
+#include "Generate/LineWriter.h"
 
 #include <bitset>
 #include <deque>
-#include <set>
 
 namespace weir::fuzz {
 
@@ -66,12 +65,15 @@ struct Resource {
 /// Whether the two cannot be the same storage.
 bool isApart(const Resource &a, const Resource &b);
 
-class ProgramWriter {
+/// Writes the async level. The virtual methods are all that another level of
+/// SSA resources must replace to get its regions and blocks from here.
+class ProgramWriter : public LineWriter {
 public:
-  ProgramWriter(ArrayRef<uint8_t> bytes, Profile profile);
-  std::string write();
+  ProgramWriter(ArrayRef<uint8_t> bytes, Style style);
+  virtual ~ProgramWriter() = default;
+  virtual std::string write();
 
-private:
+protected:
   using Filter = function_ref<bool(const Resource &)>;
   struct Range {
     std::string offset, end, length;
@@ -92,20 +94,11 @@ private:
 
   // Generator.cpp
   bool has(Feature feature) const { return features[feature]; }
-  std::string makeName() { return "%v" + std::to_string(nameCount++); }
-  template <typename... Args>
-  void emit(const char *format, Args &&...args) {
-    body.append(2 * (depth + 1), ' ');
-    body += formatv(false, format, std::forward<Args>(args)...).str() + "\n";
+  unsigned weigh(Feature feature, unsigned weight) const {
+    return has(feature) ? weight : 0;
   }
-  template <typename... Args>
-  std::string emitValue(const char *format, Args &&...args) {
-    std::string name = makeName();
-    emit("{0} = {1}", name,
-         formatv(false, format, std::forward<Args>(args)...).str());
-    return name;
-  }
-  std::string getConstant(unsigned value);
+  virtual std::string getResourceType() const { return Resource().getType(); }
+  std::string getDeviceLines() const;
   std::string getAffinity(unsigned device) const;
   std::string on(unsigned device);
   unsigned makeRoot();
@@ -118,22 +111,23 @@ private:
   bool isWritable(const Resource &resource) const;
   void retire(const Resource &resource);
   Resource &defineWritten(std::string name, const Resource &target);
-  std::string pickSize();
+  virtual std::string pickSize();
   std::string pickScalar() { return step.pick(scalars); }
   Range pickRange(const Resource &resource);
   Range pickSmallRange();
   void writeSteps(unsigned count);
-  void writeStep();
+  virtual void writeStep();
   std::string writeReturn();
 
   // GenerateWork.cpp
-  Resource &emitDispatch(const std::string &size, Resource *tied = nullptr);
+  virtual Resource &emitDispatch(const std::string &size,
+                                 Resource *tied = nullptr);
   Resource &emitClone(Resource &source);
   std::string emitStaging(Resource &source);
   void emitLoad(const std::string &staged, const std::string &size);
   void writeDispatch() { emitDispatch(pickSize()); }
   void writeTiedDispatch();
-  void writeSplat();
+  virtual void writeSplat();
   void writeClone() { emitClone(pickResource()); }
   void writeSlice();
   void writeFill();
@@ -165,7 +159,8 @@ private:
   std::string pickYields(MutableArrayRef<Slot> slots);
   SmallVector<Slot> pickCarried(SmallVectorImpl<std::string> &initial);
   SmallVector<std::string> defineSlots(ArrayRef<Slot> slots);
-  SmallVector<std::string> makeNames(size_t count);
+  std::string listTypes(size_t count) const;
+  std::string listArguments(ArrayRef<std::string> names) const;
   void defineResults(ArrayRef<std::string> names, ArrayRef<Slot> slots);
   void writeIf();
   void writeFor();
@@ -174,16 +169,13 @@ private:
   void writeBlockLoop();
   void writeUnreachable();
 
-  Choices records, step, ending;
   Profile profile;
+  bool hasValueTies;
   std::bitset<kFeatureCount> features;
   unsigned deviceCount = 1;
   /// It can be signalled only once.
   bool hasUsedTestFence = false;
 
-  std::string body;
-  std::set<unsigned> constants;
-  unsigned nameCount = 0, kernelCount = 0, depth = 0;
   /// In scope, oldest first. A deque, so that references stay valid.
   std::deque<Resource> resources;
   SmallVector<std::string> scalars, conditions, timepoints;

@@ -7,6 +7,12 @@
 namespace weir::fuzz {
 
 Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
+  return simulateFully(before, after, seeds, Ties::Reference).failure;
+}
+
+Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
+                         Ties ties) {
+  Simulation simulation;
   NamedFunctions outputs = getFunctions(after, before);
   // As in the checker, what an added initializer serves is judged by its
   // callers.
@@ -18,19 +24,24 @@ Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
          ++inputs.seed) {
       inputs.maxSteps = 20'000;
       inputs.tracesPassingAsserts = false;
+      inputs.beforeTies = inputs.afterTies = ties;
       sim::Comparison comparison =
           sim::compare(function, outputs[name], inputs);
+      ++simulation.runs;
+      simulation.definedRuns +=
+          comparison.inconclusive.empty() && comparison.inputFaults.empty();
       if (comparison.faults.empty())
         continue;
       const sim::Fault &fault = comparison.faults.front();
-      return classifyFault(
+      simulation.failure = classifyFault(
           fault.kind,
           formatv("@{0}, seed {1}: {2}", name, inputs.seed, fault.message)
               .str(),
           llvm::filter_to_vector(fault.ops, [](Operation *op) { return op; }),
           before, after);
+      return simulation;
     }
-  return std::nullopt;
+  return simulation;
 }
 
 static Failure classify(const Fault &fault, ModuleOp before, ModuleOp after) {

@@ -11,6 +11,17 @@ namespace weir::fuzz {
 /// The first fault that the simulator shows in `seeds` runs of each function.
 Result simulate(ModuleOp before, ModuleOp after, unsigned seeds);
 
+struct Simulation {
+  Result failure;
+  /// The runs up to that fault, and those of them that came to an end with no
+  /// fault of `before`.
+  unsigned runs = 0, definedRuns = 0;
+};
+
+/// The same, and how much the runs say. Both programs have these `ties`.
+Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
+                         Ties ties);
+
 /// The first fault with which the checker refutes `after`.
 Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options);
 

@@ -1,0 +1,31 @@
+// Measures the checker against the simulator, on programs and their mutants.
+
+#ifndef WEIR_FUZZ_MUTATIONAUDIT_H
+#define WEIR_FUZZ_MUTATIONAUDIT_H
+
+#include "Audit.h"
+
+namespace weir::fuzz {
+
+struct MutationResult {
+  /// By what the simulator says of the mutant.
+  Tally wrong = {}, right = {}, undecided = {};
+  /// Of the programs against themselves.
+  Tally unchanged = {};
+  /// Of the mutants that are not shown wrong, by op and change.
+  std::map<std::pair<std::string, std::string>, Tally> changes;
+  /// The simulated runs of the programs, and those that are not defined.
+  unsigned runs = 0, faultyRuns = 0;
+
+  unsigned countFalseProofs() const {
+    return wrong[static_cast<size_t>(Verdict::Proved)];
+  }
+};
+
+/// `options.count` is that of the mutants.
+llvm::Expected<MutationResult> runMutationAudit(const AuditOptions &options);
+void printAudit(raw_ostream &stream, const MutationResult &result);
+
+} // namespace weir::fuzz
+
+#endif // WEIR_FUZZ_MUTATIONAUDIT_H
