@@ -135,3 +135,55 @@ util.func @await_stays_before_a_loop(%t: !stream.timepoint, %a: !r, %b: !r, %n: 
   }
   util.return %last : !r
 }
+
+util.global private mutable @state : !r
+
+// A later write to the global must not change the caller's result.
+// CHECK-LABEL: @returned_clone_of_a_global
+// CHECK: %[[COPY:.+]] = stream.async.clone
+// CHECK: util.return %[[COPY]]
+util.func @returned_clone_of_a_global(%n: index) -> !r {
+  %state = util.global.load @state : !r
+  %copy = stream.async.clone %state : !r{%n} -> !r{%n}
+  util.return %copy : !r
+}
+
+// CHECK-LABEL: @returned_clone_of_what_was_stored
+// CHECK: %[[COPY:.+]] = stream.async.clone
+// CHECK: util.return %[[COPY]]
+util.func @returned_clone_of_what_was_stored(%n: index) -> !r {
+  %new = stream.async.dispatch @ex::@make() : () -> !r{%n}
+  util.global.store %new, @state : !r
+  %copy = stream.async.clone %new : !r{%n} -> !r{%n}
+  util.return %copy : !r
+}
+
+// The kernel would read through one binding what it writes through the other.
+// CHECK-LABEL: @clone_that_keeps_bindings_apart
+// CHECK: stream.async.clone
+util.func @clone_that_keeps_bindings_apart(%n: index) -> !r {
+  %z = arith.constant 0 : index
+  %a = stream.async.dispatch @ex::@make() : () -> !r{%n}
+  %copy = stream.async.clone %a : !r{%n} -> !r{%n}
+  %b = stream.async.dispatch @ex::@reverse(%a[%z to %n for %n], %copy[%z to %n for %n]) : (!r{%n}, !r{%n}) -> %a{%n}
+  util.return %b : !r
+}
+
+// CHECK-LABEL: @imports_that_pass_ownership
+// CHECK-COUNT-2: stream.tensor.import consume
+util.func @imports_that_pass_ownership(%view: !hal.buffer_view, %a: !r, %n: index) -> (!hal.buffer_view, !r) {
+  %owned = stream.tensor.import consume %view : !hal.buffer_view -> tensor<4xi32> in !r{%n}
+  %result = stream.tensor.export %owned : tensor<4xi32> in !r{%n} -> !hal.buffer_view
+  %lent = stream.tensor.export %a : tensor<4xi32> in !r{%n} -> !hal.buffer_view
+  %taken = stream.tensor.import consume %lent : !hal.buffer_view -> tensor<4xi32> in !r{%n}
+  util.return %result, %taken : !hal.buffer_view, !r
+}
+
+// The await of no resource blocks the host. The other may be handed to a device.
+// CHECK-LABEL: @blocking_await_next_to_a_plain_one
+// CHECK-COUNT-2: stream.timepoint.await
+util.func @blocking_await_next_to_a_plain_one(%a: !r, %n: index, %t: !stream.timepoint) -> !r {
+  "stream.timepoint.await"(%t) <{operandSegmentSizes = array<i32: 0, 0, 1>}> : (!stream.timepoint) -> ()
+  %ready = stream.timepoint.await %t => %a : !r{%n}
+  util.return %ready : !r
+}

@@ -72,11 +72,43 @@ bool hasNoWriteBetween(Operation *first, Operation *last) {
   return op == last;
 }
 
+/// Whether `value` is a private function's argument of a lifetime that no
+/// global keeps.
+static bool isTemporaryArgument(Value value) {
+  auto type = dyn_cast<ResourceType>(value.getType());
+  Block *block = value.getParentBlock();
+  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
+  return type && function && function.isPrivate() && block->isEntryBlock() &&
+         isa<BlockArgument>(value) &&
+         llvm::is_contained({Lifetime::Unknown, Lifetime::Transient},
+                            type.getLifetime());
+}
+
+static bool mayBeHeldByGlobal(Value value) {
+  SmallVector<Value> aliases = {getTiedBase(value)};
+  if (!isFresh(aliases[0]) && !isTemporaryArgument(aliases[0]))
+    return true;
+  for (unsigned seen = 0; !aliases.empty();)
+    for (OpOperand &use : aliases.pop_back_val().getUses()) {
+      Operation *user = use.getOwner();
+      if (isReturn(user))
+        continue;
+      if (++seen > kMaxScan || !isa<StreamableOpInterface>(user))
+        return true;
+      for (Value result : user->getResults())
+        if (getTiedOperand(result) == &use)
+          aliases.push_back(result);
+    }
+  return false;
+}
+
 bool canForwardCopy(Value copy) {
+  Operation *maker = copy.getDefiningOp();
   return llvm::all_of(copy.getUses(), [&](OpOperand &use) {
     Operation *user = use.getOwner();
-    return (isReturn(user) || (isPlainRead(use) && !mayWrite(user))) &&
-           hasNoWriteBetween(copy.getDefiningOp(), user);
+    return (isReturn(user) ? !mayBeHeldByGlobal(maker->getOperand(0))
+                           : isPlainRead(use) && !mayWrite(user)) &&
+           hasNoWriteBetween(maker, user);
   });
 }
 

@@ -39,8 +39,14 @@ bool isPrivateTo(Value value, Operation *user);
 bool hasNoWriteBetween(Operation *first, Operation *last);
 
 /// Whether the users of `copy` could read its source instead: neither is
-/// written until the last of them has run.
+/// written until the last of them has run, and the caller gets no global's
+/// storage that way.
 bool canForwardCopy(Value copy);
+
+/// Whether `await` holds back all that follows it, and not only its users.
+inline bool isBlocking(TimepointAwaitOp await) {
+  return await.getSync() || await.getResults().empty();
+}
 
 /// Whether `value` is defined before `op`, wherever `op` runs.
 bool isAvailableAt(Value value, Operation *op);

@@ -7,7 +7,9 @@ namespace weir::stream {
 static LogicalResult importOfExport(TensorImportOp op,
                                     PatternRewriter &rewriter) {
   auto exported = op.getSource().getDefiningOp<TensorExportOp>();
-  if (!exported || exported.getSource().getType() != op.getType() ||
+  // Only the import says that the function now owns the storage.
+  if (!exported || op.getConsume() ||
+      exported.getSource().getType() != op.getType() ||
       exported.getSource() == op.getResult() ||
       !isSameIndex(exported.getSourceSize(), op.getResultSize()))
     return failure();
@@ -18,7 +20,8 @@ static LogicalResult importOfExport(TensorImportOp op,
 static LogicalResult exportOfImport(TensorExportOp op,
                                     PatternRewriter &rewriter) {
   auto imported = op.getSource().getDefiningOp<TensorImportOp>();
-  if (!imported || imported.getSource().getType() != op.getType() ||
+  if (!imported || imported.getConsume() ||
+      imported.getSource().getType() != op.getType() ||
       imported.getSource() == op.getResult() ||
       imported.getResultEncoding() != op.getSourceEncoding() ||
       !llvm::equal(imported.getResultEncodingDims(),

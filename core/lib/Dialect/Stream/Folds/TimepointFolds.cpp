@@ -215,7 +215,7 @@ static LogicalResult groupAwaits(TimepointAwaitOp op,
     auto later = dyn_cast<TimepointAwaitOp>(user);
     if (later && later->getBlock() == op->getBlock() &&
         op->isBeforeInBlock(later) && later.getSync() == op.getSync() &&
-        canMoveUp(later))
+        isBlocking(later) == isBlocking(op) && canMoveUp(later))
       group.push_back(later);
   }
   if (group.size() == 1 &&
