@@ -1,6 +1,8 @@
 #include "Scheduling/Awaited.h"
+#include "Dialect/HAL/HALOps.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Util/UtilOps.h"
 #include "Support/Incoming.h"
 
 namespace weir {
@@ -69,6 +71,47 @@ SetVector<Value> getTimepointsBehindScalars(Operation *op) {
         execute && execute->getBlock() == op->getBlock())
       addAwaited(execute.getResourceOperands());
   return timepoints;
+}
+
+/// Whether only the caller or a fenced op in `block` can signal `fence`. Any
+/// other call that gets it may go on reading its operands until it is reached.
+static bool isTraceableFence(Value fence, Block *block) {
+  auto isFencedHere = [&](Operation *op) {
+    auto aware = dyn_cast<TimelineAwareOpInterface>(op);
+    return aware && op->getBlock() == block && aware.getSignalFence();
+  };
+  Operation *maker = fence.getDefiningOp();
+  if (isa_and_present<util::NullOp>(maker))
+    return true;
+  Block *owner = fence.getParentBlock();
+  bool hasKnownSource =
+      maker ? isa<hal::FenceCreateOp>(maker) || isFencedHere(maker)
+            : owner->isEntryBlock() &&
+                  isa<FunctionOpInterface>(owner->getParentOp());
+  return hasKnownSource && !fence.hasNUsesOrMore(kMaxValues) &&
+         llvm::all_of(fence.getUsers(), [&](Operation *user) {
+           return isa<TimepointImportOp, hal::FenceAwaitOp>(user) ||
+                  isFencedHere(user);
+         });
+}
+
+/// Whether it is plain which work `timepoint` stands for.
+static bool isTraceable(Value timepoint, Block *block) {
+  Operation *op = timepoint.getDefiningOp();
+  if (isa_and_present<TimepointImportOp, TimepointImmediateOp>(op))
+    return llvm::all_of(op->getOperands(), [&](Value fence) {
+      return isTraceableFence(fence, block);
+    });
+  return getCompletion(op) && op->getBlock() == block;
+}
+
+bool awaitsUnknownWork(Operation *op) {
+  auto check = [](TimepointAwaitOp await) {
+    return isTraceable(await.getAwaitTimepoint(), await->getBlock())
+               ? WalkResult::advance()
+               : WalkResult::interrupt();
+  };
+  return op->walk(check).wasInterrupted();
 }
 
 } // namespace weir

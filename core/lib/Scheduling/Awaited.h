@@ -16,6 +16,10 @@ bool isAwaitedOn(Value value, Value timepoint,
 /// loaded from their work.
 SetVector<Value> getTimepointsBehindScalars(Operation *op);
 
+/// Whether `op` is or holds an await that may stand for work other than the
+/// caller's and that of the await's own block.
+bool awaitsUnknownWork(Operation *op);
+
 } // namespace weir
 
 #endif // WEIR_SCHEDULING_AWAITED_H

@@ -180,7 +180,8 @@ private:
       for (auto [place, isWritten] : storage.getFootprint(write).accesses) {
         if (!isWritten)
           continue;
-        if (lent.contains(place.group) || storage.isOutside(place))
+        if (lent.contains(place.group) || storage.isOutside(place) ||
+            storage.isLent(place))
           mark(write);
         unsigned first = positions[write];
         for (Operation *at = write; at != function; at = at->getParentOp())

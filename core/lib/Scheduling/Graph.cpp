@@ -2,6 +2,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
+#include "Scheduling/Awaited.h"
 
 namespace weir {
 
@@ -46,21 +47,12 @@ void forEachInput(Operation *op, function_ref<void(OpOperand &)> visit) {
     });
 }
 
-/// The device of work that names none: that of the nearest op around it.
-static Attribute getDefaultDevice(Block &block) {
+/// The attribute `name` of the nearest op around `block` that has one.
+static Attribute findEnclosingAttr(Block &block, StringRef name) {
   for (Operation *op = block.getParentOp(); op; op = op->getParentOp())
-    for (StringRef name : {"stream.affinity", "stream.affinity.default"})
-      if (Attribute device = op->getDiscardableAttr(name))
-        return device;
+    if (Attribute found = op->getDiscardableAttr(name))
+      return found;
   return {};
-}
-
-/// Whether it is plain which work `timepoint` stands for.
-static bool isTraceable(Value timepoint, Block *block) {
-  Operation *op = timepoint.getDefiningOp();
-  if (isa_and_present<TimepointImportOp, TimepointImmediateOp>(op))
-    return true;
-  return getCompletion(op) && op->getBlock() == block;
 }
 
 bool endsFunction(Block *block) {
@@ -79,7 +71,9 @@ namespace {
 class GraphBuilder {
 public:
   GraphBuilder(Block &block, const StorageAnalysis &storage)
-      : storage(storage), defaultDevice(getDefaultDevice(block)) {
+      : storage(storage),
+        inheritedDevice(findEnclosingAttr(block, kInheritedDevice)),
+        defaultDevice(findEnclosingAttr(block, "stream.affinity.default")) {
     graph.block = &block;
   }
 
@@ -165,6 +159,8 @@ private:
       auto streamable = cast<StreamableOpInterface>(op);
       if (!streamable.isMetadata())
         node.device = getPlacement(op);
+      if (!node.device && !streamable.isMetadata())
+        node.device = inheritedDevice;
       if (!node.device && !streamable.isMetadata() &&
           !streamable.preferCloneToConsumers())
         node.device = defaultDevice;
@@ -195,34 +191,75 @@ private:
       for (Value result : node.op->getOperands())
         if (std::optional<Place> place = storage.getPlace(result))
           footprint.accesses.push_back({*place, /*writes=*/false});
+    if (footprint.awaits || followsAsync(node, Edge::Use))
+      recordCallReads();
+    operandPlaces.reset();
     for (auto [place, writes] : footprint.accesses)
       for (Place part : splitByOrigin(place))
         addHazards(id, {part, writes});
+    if (followsAsync(node, Edge::Hazard))
+      recordCallReads();
     if (node.op->getNumRegions())
       node.needsHostWait |= footprint.usesGlobals;
     if (node.role == Role::Guard)
       addGuard(id);
+    if (footprint.awaits && awaitsUnknownWork(node.op))
+      untracedAwaits.push_back(id);
     addHostOrder(id, footprint);
+  }
+
+  bool followsAsync(const Node &node, Edge::Kind kind) const {
+    return llvm::any_of(node.predecessors, [&](const Edge &edge) {
+      return edge.kind == kind && graph.nodes[edge.source].role == Role::Async;
+    });
+  }
+
+  /// Makes later writes wait for the fenced calls so far. They do so only once
+  /// the input may have waited too: until then a call may not even have
+  /// started, since its wait fence can be one that follows the write.
+  void recordCallReads() {
+    for (auto [call, place] : unawaitedCallReads)
+      getHistory(place).readers.push_back(call);
+    unawaitedCallReads.clear();
+  }
+
+  /// The origins among the operands of an op, by whether a timepoint barrier
+  /// passed them on.
+  struct OperandOrigins {
+    Origins guarded = 0, plain = 0;
+  };
+
+  /// Indexed once for each op, since a return may have thousands of operands.
+  OperandOrigins getOperandOrigins(Operation *op, Place place) {
+    if (!operandPlaces) {
+      operandPlaces.emplace();
+      for (Value value : op->getOperands()) {
+        std::optional<Place> own = storage.getPlace(value);
+        if (!own)
+          continue;
+        if (auto exported = value.getDefiningOp<TensorExportOp>())
+          value = exported.getSource();
+        OperandOrigins &origins = (*operandPlaces)[own->group];
+        (value.getDefiningOp<TimepointBarrierOp>() ? origins.guarded
+                                                   : origins.plain) |=
+            own->origins;
+      }
+    }
+    auto [guarded, plain] = operandPlaces->lookup(place.group);
+    return {guarded & place.origins, plain & place.origins};
   }
 
   /// Whether `target` takes storage over on the terms of the timepoint barrier
   /// `source`: it is due at that timepoint, so nobody here waits for it.
-  bool isHandedOver(NodeId source, NodeId target, Place place) const {
+  bool isHandedOver(NodeId source, NodeId target, Place place) {
     const Node &node = graph.nodes[target];
     if (!isa<TimepointBarrierOp>(graph.nodes[source].op) ||
         node.role != Role::Host ||
         !(node.op->hasTrait<OpTrait::ReturnLike>() ||
           storage.isOpaqueCall(node.op)))
       return false;
-    auto operands =
-        llvm::filter_to_vector(node.op->getOperands(), [&](Value value) {
-          return storage.mayBe(value, place);
-        });
-    return !operands.empty() && llvm::all_of(operands, [](Value value) {
-      if (auto exported = value.getDefiningOp<TensorExportOp>())
-        value = exported.getSource();
-      return value.getDefiningOp<TimepointBarrierOp>();
-    });
+    auto [guarded, plain] = getOperandOrigins(node.op, place);
+    return guarded && !plain;
   }
 
   /// Whether `source` awaits arguments that the caller is still writing, and
@@ -267,7 +304,10 @@ private:
         dependOn(reader, id, access);
       addWriter(id, history);
     } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
-      history.readers.push_back(id);
+      if (node.role == Role::Async && isa<CallOpInterface>(node.op))
+        unawaitedCallReads.emplace_back(id, access.place);
+      else
+        history.readers.push_back(id);
     }
   }
 
@@ -343,9 +383,6 @@ private:
           writers.push_back(id);
       }
     }
-    auto await = dyn_cast<TimepointAwaitOp>(op);
-    if (await && !isTraceable(await.getAwaitTimepoint(), graph.block))
-      untracedAwaits.push_back(id);
   }
 
   void addHostOrder(NodeId id, const Footprint &footprint) {
@@ -394,12 +431,17 @@ private:
   }
 
   const StorageAnalysis &storage;
-  Attribute defaultDevice;
+  /// For work that names no device. Cheap work follows its users instead of the
+  /// default.
+  Attribute inheritedDevice, defaultDevice;
   DependenceGraph graph;
   llvm::SmallDenseMap<std::pair<unsigned, Origins>, History> histories;
   DenseSet<Attribute> devices;
   /// Awaits that may stand for any work, and so guard all written storage.
   SmallVector<NodeId> untracedAwaits;
+  SmallVector<std::pair<NodeId, Place>> unawaitedCallReads;
+  /// By group, for the op whose edges are being added.
+  std::optional<DenseMap<unsigned, OperandOrigins>> operandPlaces;
   SmallVector<NodeId> sinceBarrier;
   std::optional<NodeId> lastBarrier, lastSignal;
 };

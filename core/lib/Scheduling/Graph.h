@@ -70,6 +70,9 @@ struct DependenceGraph {
   std::optional<NodeId> getDefinition(Value value) const;
 };
 
+/// The attribute by which an op gives its device to the work inside it.
+constexpr StringLiteral kInheritedDevice = "stream.affinity";
+
 /// Whether `op` is device work that an execute region can hold.
 bool isSchedulable(Operation *op);
 

@@ -102,6 +102,10 @@ static bool canServe(Operation *op, Operation *user, bool &mayRepeat) {
     auto branch = dyn_cast<RegionBranchOpInterface>(region->getParentOp());
     if (!branch || region == op->getParentRegion() || !region->hasOneBlock())
       return false;
+    // In there it would inherit another device.
+    if (branch->hasAttr(kInheritedDevice) &&
+        !cast<AffinityOpInterface>(op).getPlacement())
+      return false;
     mayRepeat |= branch.isRepetitiveRegion(region->getRegionNumber());
     at = branch;
   }

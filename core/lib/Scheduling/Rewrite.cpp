@@ -18,10 +18,9 @@ FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
   for (auto [id, node] : llvm::enumerate(schedule.graph.nodes)) {
     if (node.role == Role::Work || llvm::none_of(node.predecessors, isHazard))
       continue;
-    auto &uses = schedule.storageUses[id];
     forEachInput(node.op, [&](OpOperand &use) {
       if (std::optional<Place> place = storage.getPlace(use.get()))
-        uses.emplace_back(&use, *place);
+        schedule.storageUses[{id, place->group}].emplace_back(&use, *place);
     });
   }
   return schedule;
@@ -211,7 +210,10 @@ private:
 
   SmallVector<OpOperand *> getUses(NodeId id, Place place) const {
     SmallVector<OpOperand *> uses;
-    for (auto [use, usedPlace] : schedule.storageUses.at(id))
+    auto entry = schedule.storageUses.find({id, place.group});
+    if (entry == schedule.storageUses.end())
+      return uses;
+    for (auto [use, usedPlace] : entry->second)
       if (usedPlace.overlaps(place))
         uses.push_back(use);
     return uses;

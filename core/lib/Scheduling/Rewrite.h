@@ -10,8 +10,10 @@ namespace weir {
 struct BlockSchedule {
   DependenceGraph graph;
   Plan plan;
-  /// For each host op with hazards, its uses of resources, by their place.
-  DenseMap<NodeId, SmallVector<std::pair<OpOperand *, Place>>> storageUses;
+  /// For each host op with hazards, its uses of resources, by their group.
+  DenseMap<std::pair<NodeId, unsigned>,
+           SmallVector<std::pair<OpOperand *, Place>, 1>>
+      storageUses;
 };
 
 /// Plans `block`, and checks the plan. Changes nothing.

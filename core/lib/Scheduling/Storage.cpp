@@ -1,6 +1,6 @@
 #include "Scheduling/Storage.h"
 #include "Dialect/HAL/HALOps.h"
-#include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Stream/Folds/Folds.h"
 #include "Dialect/Util/UtilOps.h"
 
 namespace weir {
@@ -27,10 +27,16 @@ static bool isAssert(Operation *op) {
   return isa<cf::AssertOp, hal::BufferViewAssertOp, util::StatusCheckOkOp>(op);
 }
 
-/// A wait that names no storage may guard any.
+/// A blocking wait may guard any storage, and not only what it names.
 static bool waitsForAnyStorage(Operation *op) {
-  return isa<hal::FenceAwaitOp>(op) ||
-         (isa<stream::TimepointAwaitOp>(op) && !op->getNumResults());
+  auto await = dyn_cast<stream::TimepointAwaitOp>(op);
+  return await ? stream::isBlocking(await) : isa<hal::FenceAwaitOp>(op);
+}
+
+static bool awaitsTimepoint(Operation *op) {
+  auto timeline = dyn_cast<TimelineOpInterface>(op);
+  return timeline ? !timeline.getAwaited().empty()
+                  : isa<stream::TimepointAwaitOp>(op);
 }
 
 StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
@@ -58,6 +64,12 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
   for (unsigned outside : llvm::seq(kFirstOutside, kConstantOutside))
     add(shared, getElementPlace(outside));
   findCallerPlaces(function);
+  // A callee only lends what it returns.
+  for (Operation *op : ops)
+    if (isa<CallOpInterface>(op) && isOpaqueCall(op))
+      for (Value result : op->getResults())
+        if (hasStorage(result) && !getTiedOperand(result))
+          add(lent, *getPlace(result));
 }
 
 /// Finds the groups that are written, their origins, and then which of those
@@ -288,12 +300,16 @@ void StorageAnalysis::addOpaqueFootprint(Operation *op,
   footprint.isBarrier = footprint.signals = footprint.usesGlobals = true;
   // A callee that is in sight may write in place whatever it can reach.
   bool isVisibleCall = isa<CallOpInterface>(op) && !isOpaqueCall(op);
-  bool mayHideTies = !op->isRegistered() && op->getNumResults();
-  for (Value operand : op->getOperands())
+  for (Value operand : op->getOperands()) {
+    // An unknown op may hide a tie, or store into a buffer without one.
+    bool mayWrite = isVisibleCall ||
+                    (!op->isRegistered() &&
+                     (op->getNumResults() || !stream::isResource(operand)));
     addAccess(operand,
-              (isVisibleCall || mayHideTies) &&
+              mayWrite &&
                   getOutsideElement(operand.getType()) != kConstantOutside,
               footprint);
+  }
   for (Value result : op->getResults())
     if (OpOperand *tied = getTiedOperand(result))
       addAccess(tied->get(), /*writes=*/true, footprint);
@@ -318,6 +334,7 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
       addAccess(op->getOperand(0), /*writes=*/false, footprint);
     return;
   }
+  footprint.awaits |= awaitsTimepoint(op);
   if (isAssert(op) || waitsForAnyStorage(op)) {
     footprint.isBarrier = true;
     return;

@@ -36,11 +36,13 @@ struct Footprint {
   /// out.
   Operation *scope = nullptr;
   SmallVector<Access, 4> accesses;
-  /// A call, an assert, a wait for a fence or an unknown op, which nothing
+  /// A call, an assert, a blocking wait or an unknown op, which nothing
   /// crosses.
   bool isBarrier = false;
   /// It signals a fence, which other work may be waiting for.
   bool signals = false;
+  /// It waits for a timepoint, on the host or on a device.
+  bool awaits = false;
   /// It reaches storage through a global, and not only through its operands.
   bool usesGlobals = false;
 };
