@@ -96,6 +96,8 @@ private:
   struct History {
     SmallVector<NodeId, 1> writers;
     SmallVector<NodeId, 2> readers;
+    /// It is among `unawaitedCallReads`.
+    bool mayBeReadByCall = false;
   };
 
   History &getHistory(Place part) {
@@ -199,6 +201,8 @@ private:
         addHazards(id, {part, writes});
     if (followsAsync(node, Edge::Hazard))
       recordCallReads();
+    if (footprint.signals && !footprint.isBarrier)
+      finishWritesForCalls(id);
     if (node.op->getNumRegions())
       node.needsHostWait |= footprint.usesGlobals;
     if (node.role == Role::Guard)
@@ -218,9 +222,21 @@ private:
   /// the input may have waited too: until then a call may not even have
   /// started, since its wait fence can be one that follows the write.
   void recordCallReads() {
-    for (auto [call, place] : unawaitedCallReads)
-      getHistory(place).readers.push_back(call);
+    for (auto [call, place] : unawaitedCallReads) {
+      History &history = getHistory(place);
+      history.readers.push_back(call);
+      history.mayBeReadByCall = false;
+    }
     unawaitedCallReads.clear();
+  }
+
+  /// The signal `id` may start such a call, so the writes since then must be
+  /// done. A timepoint barrier has taken over those that it guards.
+  void finishWritesForCalls(NodeId id) {
+    for (Place place : std::exchange(writtenForCalls, {}))
+      if (NodeId writer = getHistory(place).writers.back();
+          graph.nodes[writer].role == Role::Work)
+        dependOn(writer, id, {place, /*writes=*/false});
   }
 
   /// The origins among the operands of an op, by whether a timepoint barrier
@@ -302,12 +318,16 @@ private:
       node.writesGlobal |= storage.mayBeGlobal(access.place);
       for (NodeId reader : history.readers)
         dependOn(reader, id, access);
+      if (history.mayBeReadByCall)
+        writtenForCalls.push_back(access.place);
       addWriter(id, history);
     } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
-      if (node.role == Role::Async && isa<CallOpInterface>(node.op))
+      if (node.role == Role::Async && isa<CallOpInterface>(node.op)) {
         unawaitedCallReads.emplace_back(id, access.place);
-      else
+        history.mayBeReadByCall = true;
+      } else {
         history.readers.push_back(id);
+      }
     }
   }
 
@@ -363,7 +383,8 @@ private:
         return history.writers.push_back(id);
       node.needsHostWait = true;
     }
-    history = {{id}, {}};
+    history.writers = {id};
+    history.readers.clear();
   }
 
   /// Later accesses to guarded storage wait for the guard's timepoint, even
@@ -440,6 +461,7 @@ private:
   /// Awaits that may stand for any work, and so guard all written storage.
   SmallVector<NodeId> untracedAwaits;
   SmallVector<std::pair<NodeId, Place>> unawaitedCallReads;
+  SmallVector<Place> writtenForCalls;
   /// By group, for the op whose edges are being added.
   std::optional<DenseMap<unsigned, OperandOrigins>> operandPlaces;
   SmallVector<NodeId> sinceBarrier;

@@ -43,6 +43,19 @@ util.func @a_write_that_a_call_waits_for(%a: !r, %n: index, %device: !hal.device
   util.return
 }
 
+// CHECK-LABEL: @a_write_is_done_before_the_host_starts_a_call
+// CHECK: @ex::@write
+// CHECK: stream.timepoint.await sync
+// CHECK: hal.fence.signal
+util.func @a_write_is_done_before_the_host_starts_a_call(%a: !r, %n: index, %device: !hal.device, %signal: !hal.fence) {
+  %z = arith.constant 0 : index
+  %wait = hal.fence.create device(%device : !hal.device) flags("None") : !hal.fence
+  util.call @launch(%a, %wait, %signal) : (!r, !hal.fence, !hal.fence) -> ()
+  %b = stream.async.dispatch @ex::@write(%a[%z to %n for %n]) : (!r{%n}) -> %a{%n}
+  hal.fence.signal<%wait : !hal.fence>
+  util.return
+}
+
 // CHECK-LABEL: @the_first_of_two_fence_results_is_the_signal
 // CHECK: %[[FENCES:.*]]:2 = util.call @launch_twice
 // CHECK-NOT: %[[FENCES]]#1
