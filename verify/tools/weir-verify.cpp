@@ -406,8 +406,10 @@ static LogicalResult checkCall() {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
-  // A closed pipe is then a failed write like any other.
+  // A closed pipe, or a limit on file size, is then a failed write like any
+  // other.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   registerTransformsPasses();
   registerSchedulingPasses();
   registerRegionPasses();
