@@ -137,9 +137,7 @@ void CommandWriter::writeConstants() {
 
 /// Of 32 bytes.
 std::string CommandWriter::emitHostBuffer() {
-  return emitValue(
-      "util.buffer.constant : !util.buffer = {0}",
-      pickBytes(32));
+  return emitValue("util.buffer.constant : !util.buffer = {0}", pickBytes(32));
 }
 
 /// Maps a constant, or else reads it into new storage.
@@ -165,12 +163,12 @@ void CommandWriter::writeMapping() {
   std::string file = emitValue(
       "stream.file.constant {0}{1}[{2} for {3}] : !util.buffer{{{3}} -> !stream.file",
       place, bytes, zero, size);
-  std::string start = emitValue("arith.constant 0 : i64");
+  std::string start = emitValue("arith.constant 0 : i64"), now = emitJoin({});
   emit(
       "scf.yield {0}, {1} : {2}", fresh,
       emitValue(
-          "stream.file.read {0}{1}[{2}], {3}[{4}], {5} : !stream.file -> {6} => !stream.timepoint",
-          place, file, start, fresh, zero, size, type),
+          "stream.file.read {0}await({1}) => {2}[{3}], {4}[{5}], {6} : !stream.file -> {7} => !stream.timepoint",
+          place, now, file, start, fresh, zero, size, type),
       types);
   --depth;
   emit("}");
@@ -195,14 +193,17 @@ void CommandWriter::writeFileAccess() {
       file + "[" + emitValue("arith.constant {0} : i64", 4 * step.below(3)) +
       "]";
   std::string inBuffer = range.buffer.name + "[" + range.offset + "]";
-  if (kind == Write)
-    emitAsync(accesses, "stream.file.write",
-              formatv("{0}, {1}, {2} : {3} -> !stream.file", inBuffer, inFile,
-                      range.length, type));
-  else
-    emitAsync(accesses, "stream.file.read",
-              formatv("{0}, {1}, {2} : !stream.file -> {3}", inFile, inBuffer,
-                      range.length, type));
+  std::string operands = kind == Write
+                             ? formatv("{0}, {1}, {2} : {3} -> !stream.file",
+                                       inBuffer, inFile, range.length, type)
+                                   .str()
+                             : formatv("{0}, {1}, {2} : !stream.file -> {3}",
+                                       inFile, inBuffer, range.length, type)
+                                   .str();
+  std::string wait = emitJoin(findConflicts(accesses));
+  record(accesses,
+         emitValue("stream.file.{0} {1}await({2}) => {3} => !stream.timepoint",
+                   kind == Write ? "write" : "read", on(), wait, operands));
 }
 
 void CommandWriter::writeParameter() {

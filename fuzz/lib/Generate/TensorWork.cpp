@@ -131,7 +131,7 @@ Resource &TensorWriter::emitUpdate(Resource &target, const std::string &starts,
   target.isUsed = update.isUsed = true;
   return defineWritten(
       emitValue("stream.tensor.update {0}{1}, {2}[{3}] : {4} -> {5}",
-                on(target.device), update.name, target.name, starts,
+                on(update.device), update.name, target.name, starts,
                 getTensor(update.size), getTiedTensor(target)),
       target);
 }
@@ -139,10 +139,13 @@ Resource &TensorWriter::emitUpdate(Resource &target, const std::string &starts,
 void TensorWriter::writeTensorUpdate() {
   Resource &target = pickResource();
   Box box = pickBox(shapes.at(target.size));
+  std::string size = getSize(box.shape);
+  // A result that nothing else uses is one that can be emplaced.
   emitUpdate(target, box.starts,
-             pickResource(getSize(box.shape), [&](const Resource &one) {
-               return &one != &target;
-             }));
+             step.oneIn(2) ? emitDispatch(size)
+                           : pickResource(size, [&](const Resource &one) {
+                               return &one != &target;
+                             }));
 }
 
 void TensorWriter::writeConcatenation() {
