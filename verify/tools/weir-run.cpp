@@ -16,6 +16,7 @@ Examples:
   weir-run in.mlir
   weir-run in.mlir --entry step --arg _ --arg 3 --global position=7 --seed 5
   weir-run after.mlir --against before.mlir --alias @cache=0
+  weir-run model.mlir --initialize --arg 2x2xi32=1,2,3,4 --whole
   weir-opt in.mlir --iree-stream-schedule-execution | weir-run - --stats
 
 Exit status: 0 clean, 1 a fault, 2 unreadable input or a wrong call,
@@ -59,6 +60,12 @@ struct Flags {
                              cl::cat(category),
                              cl::init(sim::Inputs().maxSteps),
                              cl::desc("Give up after this many ops")};
+  cl::opt<bool> initialize{
+      "initialize", cl::cat(category),
+      cl::desc("Start from the globals' initial values and the initializers")};
+  cl::opt<bool> whole{
+      "whole", cl::cat(category),
+      cl::desc("Print results in full, and buffer views as their elements")};
   cl::opt<bool> stats{"stats", cl::cat(category),
                       cl::desc("Print cost figures to standard error")};
 };
@@ -141,6 +148,8 @@ static std::optional<sim::Inputs> collectInputs(const Flags &flags) {
   sim::Inputs inputs;
   inputs.seed = flags.seed;
   inputs.maxSteps = flags.maxSteps;
+  inputs.runsInitializers = flags.initialize;
+  inputs.printsWholeResults = flags.whole;
   inputs.beforeTies = flags.beforeTies;
   inputs.afterTies = flags.afterTies;
   inputs.arguments.assign(flags.arguments.begin(), flags.arguments.end());

@@ -7,8 +7,6 @@
 
 namespace weir::sim {
 
-using Faults = std::vector<Fault>;
-
 /// A result or a global, as each of two runs leaves it.
 struct Output {
   std::string name;
@@ -18,14 +16,27 @@ struct Output {
   bool isHandedOver = true;
   /// Whether the reference returns it straight from an asynchronous op.
   bool isUnawaited = false;
+  bool isMutableGlobal = false;
 };
 
+/// After a failed assert: the mutable globals whose bytes are not in flight.
 std::vector<Output> pairOutputs(Machine &before, Machine &after);
 
+/// Entries of the two traces that stand for each other.
+using EffectPairs = std::vector<std::pair<const Effect *, const Effect *>>;
+
+/// How a message names `op`.
+std::string describe(Operation *op);
+
 /// The trace, the collectives, the fences signalled, and work before asserts.
-/// Returns whether the traces agree but for bytes.
-bool compareEffects(Machine &before, Machine &after, Faults &faults,
-                    Faults &byteFaults);
+/// Gives nothing if the traces differ in more than bytes.
+std::optional<EffectPairs> compareEffects(Machine &before, Machine &after,
+                                          Faults &faults, Faults &byteFaults);
+/// Finds effects, signals and accesses that wait for other things of the
+/// outside than they did.
+void compareWaits(Machine &before, Machine &after, const EffectPairs &effects,
+                  Faults &faults);
+/// The outputs, the bytes of lent storage, and who shares and owns storage.
 void compareValues(Machine &before, Machine &after, ArrayRef<Output> outputs,
                    Faults &faults);
 /// The first device work of `after` that computes what none of `before` does.

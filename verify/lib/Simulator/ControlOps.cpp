@@ -23,13 +23,14 @@ static void runFor(Machine &machine, scf::ForOp op) {
   APInt index = widen(op.getLowerBound()), end = widen(op.getUpperBound()),
         step = widen(op.getStep());
   if (!step.isStrictlyPositive())
-    return machine.stop(Halt::Undefined, "has a step that is not positive");
+    return machine.stop(Cause::UndefinedOperation,
+                        "has a step that is not positive");
   if (OpFoldResult marked = machine.device.options.isReference
                                 ? getSplitPoint(op)
                                 : OpFoldResult())
     if (APInt point = widen(marked); point.slt(index) || point.sge(end) ||
                                      !(point - index).urem(step).isZero())
-      return machine.stop(Halt::Undefined,
+      return machine.stop(Cause::UndefinedOperation,
                           "has a split point that is none of its trips");
   Data carried = machine.get(op.getInitArgs());
   for (; !machine.halt && index.slt(end); index += step) {
@@ -39,6 +40,42 @@ static void runFor(Machine &machine, scf::ForOp op) {
   machine.set(op.getResults(), carried);
 }
 
+/// Whether `op` goes on while a counter differs from a bound that its steps can
+/// never reach. It has just made a trip, so all its values are set.
+static bool missesItsBound(Machine &machine, scf::WhileOp op) {
+  auto test = op.getConditionOp().getCondition().getDefiningOp<arith::CmpIOp>();
+  if (!test || test.getPredicate() != arith::CmpIPredicate::ne)
+    return false;
+  auto isInvariant = [&](Value value) {
+    return !op->isAncestor(value.getParentRegion()->getParentOp()) ||
+           matchPattern(value, m_Constant());
+  };
+  bool isFlipped = isInvariant(test.getLhs());
+  auto counter = dyn_cast<BlockArgument>(test->getOperand(isFlipped));
+  Value bound = test->getOperand(!isFlipped);
+  if (!counter || counter.getOwner() != op.getBeforeBody() ||
+      !isInvariant(bound))
+    return false;
+  auto next = op.getYieldOp()
+                  ->getOperand(counter.getArgNumber())
+                  .getDefiningOp<arith::AddIOp>();
+  auto last = next ? dyn_cast<BlockArgument>(next.getLhs()) : BlockArgument();
+  if (!last || last.getOwner() != op.getAfterBody() ||
+      op.getConditionOp().getArgs()[last.getArgNumber()] != counter ||
+      !isInvariant(next.getRhs()))
+    return false;
+  APInt distance = machine.get(bound).bits - machine.get(counter).bits;
+  return distance.countr_zero() < machine.get(next.getRhs()).bits.countr_zero();
+}
+
+/// Whether a trip of a loop without effects has changed nothing.
+static bool repeats(scf::WhileOp op, const Data &last, const Data &next) {
+  return llvm::all_of(op.getInits().getTypes(),
+                      [](Type type) { return type.isIntOrIndexOrFloat(); }) &&
+         std::ranges::equal(last, next, {}, &Datum::bits, &Datum::bits) &&
+         isMemoryEffectFree(op);
+}
+
 static void runWhile(Machine &machine, scf::WhileOp op) {
   Data carried = machine.get(op.getInits());
   while (!machine.halt) {
@@ -46,11 +83,16 @@ static void runWhile(Machine &machine, scf::WhileOp op) {
     if (machine.halt)
       return;
     if (tested.front().isPoison)
-      return machine.stop(Halt::Undefined, "tests a poison value");
+      return machine.stop(Cause::UndefinedOperation, "tests a poison value");
     ArrayRef<Datum> forwarded = ArrayRef(tested).drop_front();
     if (tested.front().bits.isZero())
       return machine.set(op.getResults(), forwarded);
-    carried = machine.runRegion(op.getAfter(), forwarded);
+    Data next = machine.runRegion(op.getAfter(), forwarded);
+    if (machine.initializer && !machine.halt &&
+        (missesItsBound(machine, op) || repeats(op, carried, next)))
+      machine.stop(Cause::EndlessInitializer,
+                   "never ends, so the module never loads");
+    carried = std::move(next);
   }
 }
 
@@ -87,7 +129,7 @@ static void runCall(Machine &machine, Operation *op) {
 }
 
 static void runUnreachable(Machine &machine, Operation *) {
-  machine.stop(Halt::Undefined, "is reached");
+  machine.stop(Cause::UndefinedOperation, "is reached");
 }
 
 void addControlOps(Semantics &semantics) {

@@ -54,13 +54,11 @@ static uint64_t findPeak(ArrayRef<const Command *> commands,
                          const DenseSet<Storage *> &kept) {
   DenseMap<Storage *, std::pair<size_t, size_t>> lives;
   for (const Command *command : commands) {
-    auto touch = [&](Span span) {
+    command->forEachAccess([&](Span span, bool) {
       if (!span.storage->isOutside())
         lives.try_emplace(span.storage, command->position, 0)
             .first->second.second = command->position + 1;
-    };
-    llvm::for_each(command->reads, touch);
-    llvm::for_each(command->writes, touch);
+    });
   }
   std::vector<int64_t> changes(commands.size() + 1);
   for (auto [storage, life] : lives) {

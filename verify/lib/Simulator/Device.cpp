@@ -2,13 +2,42 @@
 
 namespace weir::sim {
 
-/// Bounds the work of `findAllRaces`, which is quadratic in it.
-static constexpr size_t kLongestHistory = 256;
+/// About a millisecond of work, counted in bytes moved.
+static constexpr uint64_t kWorkBetweenPolls = 1 << 20, kWorkOfACommand = 512;
 
-Device::Device(const RunOptions &options, Hash seed)
-    : options(options), timeline(options.interleaving, mix(seed, 1),
+uint64_t Command::countWrittenBytes() const {
+  uint64_t bytes = 0;
+  for (const Write &write : writes)
+    bytes += write.length;
+  return bytes;
+}
+
+void Command::forEachAccess(function_ref<void(Span, bool)> visit) const {
+  for (auto [from, to] : tiedCopies) {
+    visit(from, false);
+    visit(to, true);
+  }
+  for (Span span : reads)
+    if (span.storage)
+      visit(span, false);
+  for (Span span : writes)
+    visit(span, true);
+}
+
+Device::Device(const RunOptions &options, const Inputs &inputs)
+    : options(options), timeline(options.interleaving, mix(inputs.seed, 1),
                                  [this](Event &task) { runTask(task); }),
-      random(mix(seed, 2)) {}
+      inputs(inputs), random(mix(inputs.seed, 2)) {}
+
+bool Device::isOutOfTime(uint64_t work) {
+  workSinceAsked += work;
+  if (!hasTimedOut && inputs.isOutOfTime &&
+      workSinceAsked >= kWorkBetweenPolls) {
+    workSinceAsked = 0;
+    hasTimedOut = inputs.isOutOfTime();
+  }
+  return hasTimedOut;
+}
 
 void Device::runOnHost(Command &command) {
   command.hostClock = timeline.tick();
@@ -34,6 +63,10 @@ void Device::runTask(Event &task) {
 }
 
 void Device::shuffleWave(MutableArrayRef<Command *> wave) {
+  for (const Command *command : wave)
+    for (const Group *group = command->group; group; group = group->parent)
+      if (group->isSerial)
+        return;
   auto isCollective = [](Command *c) { return c->kind == Command::Collective; };
   SmallVector<Command *> collectives =
       llvm::filter_to_vector(wave, isCollective);
@@ -47,15 +80,19 @@ void Device::shuffleWave(MutableArrayRef<Command *> wave) {
 
 void Device::run(Command &command) {
   command.position = commandsRun++;
-  for (Span span : command.reads)
-    recordAccess(command, span, /*isWrite=*/false);
-  for (Span span : command.writes)
-    recordAccess(command, span, /*isWrite=*/true);
+  if (isOutOfTime(kWorkOfACommand))
+    return;
+  command.forEachAccess([&](Span span, bool isWrite) {
+    recordAccess(command, span, isWrite);
+    workSinceAsked += std::min(span.length, span.storage->extent);
+  });
 
   command.fingerprint = command.signature;
   if (command.kind == Command::Observe)
     observe(command);
-  else if (command.kind != Command::Touch)
+  else if (command.kind == Command::Free)
+    command.writes.front().storage->release = &command;
+  else if (command.kind != Command::Touch && command.kind != Command::Allocate)
     moveBytes(command);
 }
 
@@ -67,17 +104,28 @@ static void repeat(ArrayRef<uint8_t> unit, MutableArrayRef<uint8_t> bytes) {
                 bytes.begin() + done);
 }
 
-static void copy(Span from, Span to) {
+static void copy(Span from, Write to) {
+  from.length = to.length = std::min(from.length, to.length);
+  Mask unwritten = from.getUnwritten();
+  to.storage->noteWrite(to.offset, to.length, to.droppable);
   // Growing the target may move the source, if they are one storage.
   (void)from.getBytes();
   MutableArrayRef<uint8_t> target = to.getBytes();
-  if (size_t length = std::min(from.length, to.length))
-    std::memmove(target.data(), from.getBytes().data(), length);
+  if (!target.empty())
+    std::memmove(target.data(), from.getBytes().data(), target.size());
+  for (Range range : unwritten)
+    to.storage->markUnwritten(to.offset + range.begin, range.end - range.begin);
 }
 
 void Device::moveBytes(Command &command) {
-  for (Span span : command.reads)
-    command.fingerprint = mix(command.fingerprint, hashOf(span.getBytes()));
+  for (auto [from, to] : command.tiedCopies)
+    copy(from, {to});
+  if (command.kind == Command::Kernel || command.kind == Command::Collective)
+    command.fingerprint = options.agreement->kernels.identify(
+        command.signature, command.reads, options.isReference);
+  else
+    for (Span span : command.reads)
+      command.fingerprint = mix(command.fingerprint, hashOf(span.getBytes()));
   Hash output = command.fingerprint;
   if (command.kind == Command::Collective) {
     output = mix(output, channels[command.subject].size());
@@ -89,9 +137,13 @@ void Device::moveBytes(Command &command) {
       write.storage->reset(command.subject);
       continue;
     }
-    write.storage->noteWrite(write.offset, write.length, write.droppable);
-    if (command.kind == Command::Copy)
+    if (command.kind == Command::Copy) {
       copy(command.reads[number], write);
+      continue;
+    }
+    write.storage->noteWrite(write.offset, write.length, write.droppable);
+    if (command.kind == Command::Discard)
+      write.storage->markUnwritten(write.offset, write.length);
     else if (!command.data.empty())
       repeat(command.data, write.getBytes());
     else if (command.kind == Command::Constant ||
@@ -104,142 +156,39 @@ void Device::moveBytes(Command &command) {
 
 void Device::observe(const Command &command) {
   Span span = command.reads.front();
+  Observation agreed;
+  if (options.contract)
+    agreed = options.contract->observations.lookup(command.subject);
   Hash digest = 0;
   if (span.length == kUnbounded) {
     // A transformation may drop the ops that state a size, so the reference
     // decides how much is read.
-    span.length = options.contract
-                      ? options.contract->observedSizes.lookup(command.subject)
-                      : span.storage->extent;
-    span.length = std::max(span.length, span.storage->writtenEnd);
+    span.length =
+        std::max(options.contract ? agreed.size : span.storage->extent,
+                 span.storage->writtenEnd);
     digest = span.length ? 0 : span.storage->pattern;
   }
-  learned.observedSizes[command.subject] = span.length;
-  trace[command.effectsBefore].contents +=
-      mix(command.signature, digest, hashOf(span.getBytes()));
+  Mask unwritten = span.getUnwritten();
+  if (options.isReference) {
+    agreed = {span.length, unwritten};
+    learned.observations[command.subject] = agreed;
+  }
+  Effect &effect = trace[command.effectsBefore];
+  effect.readsUnwritten |= !covers(agreed.unwritten, unwritten);
+  effect.contents += mix(command.signature, digest, span.length,
+                         span.hashOutside(agreed.unwritten));
 }
 
 void Device::issueCollective(Command &command) {
   std::vector<const Command *> &issued = channels[command.subject];
   const Command *last = issued.empty() ? nullptr : issued.back();
   issued.push_back(&command);
-  if (!last || last->step == command.step || precedes(*last, command))
-    return;
-  Hash key = mix(command.subject, last->signature + command.signature);
-  if (isNewRace(key, last->op, command.op))
-    races.push_back({{"effect",
-                      "two collectives on one channel are in no fixed order",
-                      {last->op, command.op}},
-                     key,
-                     /*changesBytes=*/true});
-}
-
-bool Device::precedes(const Command &command, Event *event) {
-  return command.task ? timeline.precedes(command.task, event)
-                      : event && command.hostClock <= event->hostClock;
-}
-
-bool Device::precedes(Event *event, const Command &command) {
-  if (command.task)
-    return timeline.precedes(event, command.task);
-  return event->isSeenByHost() ||
-         (command.cover && timeline.precedes(event, command.cover));
-}
-
-bool Device::precedes(const Command &first, const Command &second) {
-  if (first.step == second.step)
-    return &first == &second;
-  if (first.task)
-    return precedes(first.task, second);
-  return !second.task || precedes(first, second.task);
-}
-
-bool Device::isNewRace(Hash key, Operation *first, Operation *second) {
-  auto address = [](Operation *op) { return reinterpret_cast<uintptr_t>(op); };
-  return raceKeys.insert(mix(key, address(first), address(second))).second;
-}
-
-void Device::checkOrder(const Command &first, bool firstWrites,
-                        const Command &second, bool secondWrites) {
-  if (precedes(first, second))
-    return;
-  Hash key = first.signature + second.signature;
-  if (!isNewRace(key, first.op, second.op))
-    return;
-  std::string message =
-      formatv("'{0}' {1} bytes that '{2}' {3}, and {4}", second.op->getName(),
-              secondWrites ? "writes" : "reads", first.op->getName(),
-              firstWrites ? "writes" : "reads",
-              first.step == second.step ? "they are in one wave"
-                                        : "neither waits for the other");
-  races.push_back(
-      {{"race", std::move(message), {first.op, second.op}},
-       key,
-       first.kind != Command::Touch && second.kind != Command::Touch});
-}
-
-void Device::forEachOutsideWrite(
-    Span span, size_t effects, function_ref<bool(Event *)> isOver,
-    function_ref<void(const OutsideWrite &)> visit) {
-  if (!options.contract || !span.storage->isOutside() || !span.length)
-    return;
-  auto found = options.contract->outsideWrites.find(span.storage->key);
-  if (found == options.contract->outsideWrites.end())
-    return;
-  for (const OutsideWrite &write : found->second) {
-    if (effects < write.sinceEffects ||
-        span.offset >= write.offset + write.length ||
-        write.offset >= span.offset + span.length)
-      continue;
-    Event *fence = sharedFences.lookup(write.fence);
-    if (!fence || !isOver(fence))
-      visit(write);
-  }
-}
-
-void Device::recordAccess(Command &command, Span span, bool isWrite) {
-  forEachOutsideWrite(
-      span, command.effectsBefore,
-      [&](Event *fence) { return precedes(fence, command); },
-      [&](const OutsideWrite &write) {
-        Hash key = mix(write.fence, span.storage->key, command.signature);
-        if (!isNewRace(key, write.await, command.op))
-          return;
-        std::string message =
-            formatv("'{0}' {1} bytes that the outside is still writing: it "
-                    "does not wait for their fence",
-                    command.op->getName(), isWrite ? "writes" : "reads");
-        races.push_back(
-            {{"race", std::move(message), {write.await, command.op}},
-             key,
-             /*changesBytes=*/false});
-      });
-
-  span.storage->forEachHistory(span.offset, span.length, [&](History &history) {
-    for (const Command *write : history.writes) {
-      checkOrder(*write, true, command, isWrite);
-      if (options.measure && write != &command)
-        command.sources.push_back(write);
-    }
-    if (isWrite)
-      for (const Command *read : history.reads)
-        checkOrder(*read, false, command, true);
-
-    auto &accesses = isWrite ? history.writes : history.reads;
-    if (options.findAllRaces) {
-      if (accesses.size() == kLongestHistory)
-        accesses.erase(accesses.begin());
-      accesses.push_back(&command);
-    } else if (!isWrite) {
-      // Whatever follows a read also follows the reads before it in its task.
-      if (!accesses.empty() && accesses.back()->task == command.task &&
-          accesses.back()->step != command.step)
-        accesses.pop_back();
-      accesses.push_back(&command);
-    }
-  });
-  if (isWrite && !options.findAllRaces)
-    span.storage->replaceHistory(span.offset, span.length, &command);
+  if (last && last->step != command.step && !precedes(*last, command))
+    report(Cause::UnorderedCollectives,
+           mix(command.subject, last->signature + command.signature),
+           /*changesBytes=*/true, last->op, command.op, [] {
+             return "two collectives on one channel are in no fixed order";
+           });
 }
 
 } // namespace weir::sim

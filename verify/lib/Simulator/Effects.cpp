@@ -30,10 +30,12 @@ private:
   };
 
   void collectInputs();
+  void findCallOrdering();
   void findOrdering();
   Hash hashOp();
   Event *getCover(const Input &input);
   void access(const Input &input, Command::Kind kind, bool isDeferred);
+  void readUntilSignalled();
   void setResults();
   void shareFences();
 
@@ -69,12 +71,34 @@ void EffectRunner::collectInputs() {
                         global->type, hashOf(global->name), Value()});
 }
 
+void EffectRunner::findCallOrdering() {
+  auto isFence = [](Value value) { return stream::isFence(value.getType()); };
+  auto convention = op->getAttrOfType<OpaqueAttr>("hal.abi.convention");
+  bool isCoarse =
+      convention && convention.getAttrData().contains("<coarse_fences>");
+  if (!isCoarse && (op->getNumOperands() < 2 ||
+                    !llvm::all_of(op->getOperands().take_back(2), isFence)))
+    return;
+  SmallVector<Value> fences =
+      llvm::filter_to_vector(op->getOperands(), isFence);
+  if (auto result = llvm::find_if(op->getResults(), isFence);
+      isCoarse && result != op->result_end())
+    signal = *result;
+  else if (!fences.empty())
+    signal = fences.pop_back_val();
+  isAsynchronous = static_cast<bool>(signal);
+  for (Value fence : fences)
+    awaited.push_back(machine.getEvent(fence));
+}
+
 void EffectRunner::findOrdering() {
   if (auto timed = dyn_cast<TimelineOpInterface>(op)) {
     isAsynchronous = true;
     signal = stream::getCompletion(op);
     for (OpOperand &operand : timed.getAwaited())
       awaited.push_back(machine.getEvent(operand.get()));
+  } else if (isa<CallOpInterface>(op)) {
+    findCallOrdering();
   } else if (auto aware = dyn_cast<TimelineAwareOpInterface>(op)) {
     signal = aware.getSignalFence();
     isAsynchronous = static_cast<bool>(signal);
@@ -90,7 +114,7 @@ Hash EffectRunner::hashOp() {
   else if (isAsynchronous)
     identity = op->getDiscardableAttrDictionary();
   else
-    identity = op->getAttrDictionary();
+    return mix(hashName(op), machine.program.hashAttributes(op));
   return mix(hashName(op), machine.program.hashAttribute(identity));
 }
 
@@ -127,7 +151,29 @@ void EffectRunner::access(const Input &input, Command::Kind kind,
   else
     command.writes.push_back({input.datum.getSpan()});
   if (!isDeferred)
-    machine.issueOnHost(command);
+    machine.runOnHost(command, effect.event);
+}
+
+/// A callee may go on reading until a fence that it is given is reached.
+void EffectRunner::readUntilSignalled() {
+  for (const Input &fence : inputs) {
+    Event *event = fence.datum.event;
+    if (!fence.operand || !stream::isFence(fence.type) || !event ||
+        !event->isOpen() || event->isReached())
+      continue;
+    for (const Input &input : inputs) {
+      if (!input.operand || !input.datum.storage)
+        continue;
+      Event *cover = getCover(input);
+      Command &command =
+          machine.addCommand(Command::Touch, mix(effect.name, input.slot));
+      command.effectsBefore = device.trace.size() - 1;
+      command.cover = cover;
+      command.reads.push_back(input.datum.getSpan());
+      machine.runOnHost(command, effect.event);
+      command.lastsUntil = event;
+    }
+  }
 }
 
 void EffectRunner::setResults() {
@@ -136,6 +182,9 @@ void EffectRunner::setResults() {
     if (OpOperand *tied = getTiedOperand(result)) {
       Input input = inputs[tied->getOperandNumber()];
       if (input.datum.storage) {
+        if (device.options.ties == Ties::Value)
+          input.datum = input.datum.isSized ? machine.allocate(input.datum.size)
+                                            : machine.invent(input.type, key);
         access(input, Command::Clobber, isAsynchronous);
         input.datum.event = input.datum.barrier = nullptr;
         machine.set(result, std::move(input.datum));
@@ -144,10 +193,14 @@ void EffectRunner::setResults() {
     }
     Datum datum =
         result == signal ? Datum() : machine.invent(result.getType(), key);
+    if (datum.storage)
+      machine.getOutsideStorage(key, "a result of '" +
+                                         op->getName().getStringRef() + "'");
     if (datum.storage && isAsynchronous) {
       Command &command = machine.addCommand(
           Command::Touch, mix(effect.name, result.getResultNumber()));
       command.writes.push_back({datum.getSpan()});
+      datum.storage->isReadOnly = false;
     }
     machine.set(result, std::move(datum));
   }
@@ -161,7 +214,10 @@ void EffectRunner::shareFences() {
     Event *event = input.datum.event;
     if (event && event->isOpen() && !event->key)
       event->hostClock = machine.timeline.now();
-    machine.share(event, mix(machine.history, input.slot));
+    Hash key = mix(machine.history, input.slot);
+    machine.timeline.noteAwaited(event);
+    machine.share(event, key);
+    device.sharedAt[key] = machine.timeline.now();
   }
 }
 
@@ -174,8 +230,19 @@ void EffectRunner::run() {
     if (!isEvent(input.type) && !input.datum.storage)
       effect.scalars = mix(effect.scalars, input.slot,
                            machine.hashScalar(input.datum, input.type));
+  for (const Input &input : inputs) {
+    if (!input.operand)
+      continue;
+    const Event *event = input.datum.event;
+    if (!isEvent(input.type))
+      effect.handles.push_back(input.datum.view ? input.datum.view->hash() : 0);
+    else if (!isAsynchronous)
+      effect.handles.push_back(
+          event && event->isOpen() && !event->isReached() ? event->key : 0);
+  }
   if (!machine.requireHost())
     return;
+  effect.event = machine.timeline.mark(machine.blocked);
   machine.history = mix(machine.history, effect.name, effect.scalars);
   device.trace.push_back(effect);
 
@@ -187,12 +254,22 @@ void EffectRunner::run() {
         access(input, Command::Observe, isDeferred);
   };
   observe(/*isDeferred=*/false);
+  if (!isAsynchronous && isa<CallOpInterface>(op))
+    readUntilSignalled();
+  // An op that is not even registered may write the buffers that it is given.
+  for (const Input &input : inputs)
+    if (!op->isRegistered() && input.operand && input.datum.storage &&
+        !input.datum.storage->isReadOnly && !stream::isResource(input.operand))
+      access(input, Command::Clobber, /*isDeferred=*/false);
   size_t first = device.commands.size();
   observe(/*isDeferred=*/true);
   setResults();
 
   if (isAsynchronous) {
+    awaited.push_back(machine.blocked);
     Event *done = machine.submit(awaited, first);
+    if (done)
+      device.trace.back().event = done;
     for (Value result : op->getResults()) {
       Datum datum = machine.get(result);
       if (datum.storage || result == signal)
@@ -200,11 +277,13 @@ void EffectRunner::run() {
       machine.set(result, std::move(datum));
     }
     if (signal && signal.getDefiningOp() != op)
-      machine.timeline.signal(machine.getEvent(signal), done, op);
+      machine.signal(machine.getEvent(signal), done, /*isByHost=*/false);
   }
+  if (touchesGlobals)
+    shareFences();
+  machine.timeline.tick();
   if (!touchesGlobals)
     return;
-  shareFences();
   machine.globalsVersion = machine.history;
   for (const Global *global : machine.program.mutableGlobals) {
     machine.globals.erase(global->name);

@@ -3,6 +3,7 @@
 #include "Simulator/Machine.h"
 
 #include "Dialect/Stream/Stream.h"
+#include "Dialect/Util/UtilOps.h"
 
 namespace weir::sim {
 
@@ -35,24 +36,83 @@ static std::optional<APInt> parseScalar(StringRef text, Type type) {
   return value.bitcastToAPInt();
 }
 
-static std::optional<std::string> parseBytes(StringRef text) {
-  std::string bytes;
-  if (!text.consume_front("hex:") || text.size() % 2 ||
-      !llvm::tryGetFromHex(text, bytes))
+namespace {
+struct GivenBytes {
+  SmallVector<uint8_t> bytes;
+  /// If there is one, the bytes are all that the storage has.
+  std::optional<View> view;
+};
+} // namespace
+
+static std::optional<View> parseView(StringRef text, MLIRContext *context) {
+  View view;
+  for (uint64_t extent; !text.consumeInteger(10, extent);) {
+    if (!text.consume_front("x"))
+      return std::nullopt;
+    view.shape.push_back(extent);
+  }
+  Builder builder(context);
+  for (Type type : std::initializer_list<Type>{
+           builder.getI1Type(), builder.getI8Type(), builder.getI16Type(),
+           builder.getI32Type(), builder.getI64Type(), builder.getF16Type(),
+           builder.getBF16Type(), builder.getF32Type(), builder.getF64Type()})
+    if (formatv("{0}", type).str() == text)
+      view.element = type;
+  return view.element ? std::optional(view) : std::nullopt;
+}
+
+/// Takes `hex:00ff`, `2xi8=hex:00ff`, `2xi8=0,-1`, or `2xi8=7` for a splat.
+static std::optional<GivenBytes> parseBytes(StringRef text,
+                                            MLIRContext *context) {
+  constexpr uint64_t kMostBytes = uint64_t(1) << 30;
+  GivenBytes given;
+  uint64_t size = 0;
+  if (text.contains('=')) {
+    if (!(given.view = parseView(text.split('=').first, context)))
+      return std::nullopt;
+    text = text.split('=').second;
+    size = getElementSize(given.view->element);
+    for (uint64_t extent : given.view->shape)
+      size = llvm::SaturatingMultiply(size, extent);
+  }
+  if (std::string bytes; text.consume_front("hex:")) {
+    if (text.size() % 2 || !llvm::tryGetFromHex(text, bytes))
+      return std::nullopt;
+    given.bytes.assign(bytes.begin(), bytes.end());
+  } else if (given.view && size <= kMostBytes) {
+    SmallVector<StringRef> elements;
+    llvm::SplitString(text, elements, " ,[]");
+    for (StringRef element : elements) {
+      std::optional<APInt> bits = parseScalar(element, given.view->element);
+      if (!bits)
+        return std::nullopt;
+      given.bytes.append(toBytes(*bits));
+    }
+    if (size_t width = given.bytes.size(); elements.size() == 1) {
+      given.bytes.resize(size);
+      for (size_t at = width; at < size; ++at)
+        given.bytes[at] = given.bytes[at - width];
+    }
+  } else {
     return std::nullopt;
-  return bytes;
+  }
+  if (given.view && given.bytes.size() != size)
+    return std::nullopt;
+  return given;
 }
 
 static std::string checkValue(StringRef text, Type type, const Twine &name) {
-  if (text == "_" || (isEvent(type)     ? text == "null"
-                      : isStorage(type) ? parseBytes(text).has_value()
-                                        : parseScalar(text, type).has_value()))
+  if (text == "_" ||
+      (isEvent(type)     ? text == "null"
+       : isStorage(type) ? parseBytes(text, type.getContext()).has_value()
+                         : parseScalar(text, type).has_value()))
     return "";
   return formatv("'{0}' is not a value for {1}, which has type {2}{3}", text,
                  name.str(), type,
-                 isEvent(type)     ? "; give 'null' or '_'"
-                 : isStorage(type) ? "; give bytes such as 'hex:00ff', or '_'"
-                                   : "");
+                 isEvent(type) ? "; give 'null' or '_'"
+                 : isStorage(type)
+                     ? "; give bytes such as 'hex:00ff' or '2xi8=0,1', or '_'"
+                     : "");
 }
 
 namespace {
@@ -152,14 +212,22 @@ std::vector<std::string> toFlags(const Inputs &inputs) {
     flags.emplace_back("--before-ties=value");
   if (inputs.afterTies == Ties::Value)
     flags.emplace_back("--after-ties=value");
+  if (inputs.runsInitializers)
+    flags.emplace_back("--initialize");
   return flags;
 }
 
-/// Small, so that loops are short and sizes fit in memory.
-static APInt inventScalar(Type type, Hash hash) {
+/// Small, so that loops are short and sizes fit in memory. The last 16 of every
+/// 64 seeds also give numbers near common limits.
+static APInt inventScalar(Type type, uint64_t seed, Hash key) {
   static constexpr uint8_t kSmall[] = {0, 0, 1, 1, 2, 2, 3,  3,
                                        4, 4, 5, 7, 8, 8, 16, 32};
-  APInt small(64, kSmall[hash % std::size(kSmall)]);
+  static constexpr uint16_t kLarge[] = {33,  63,  64,  65,  100,  127,
+                                        128, 129, 256, 257, 1000, 1025};
+  Hash hash = mix(seed, key);
+  APInt small(64, seed % 64 >= 48 && hash >> 63
+                      ? kLarge[hash % std::size(kLarge)]
+                      : kSmall[hash % std::size(kSmall)]);
   if (auto real = dyn_cast<FloatType>(type)) {
     APFloat value(real.getFloatSemantics());
     value.convertFromAPInt(small, false, APFloat::rmNearestTiesToEven);
@@ -172,9 +240,12 @@ static APInt inventScalar(Type type, Hash hash) {
 }
 
 Datum Machine::invent(Type type, Hash key) {
-  Datum datum(inventScalar(type, mix(inputs.seed, key)));
+  Datum datum(inventScalar(type, inputs.seed, key));
   if (isStorage(type)) {
     datum.storage = getOutsideStorage(key);
+    datum.storage->isReadOnly |=
+        getLifetime(type) == stream::Lifetime::Constant &&
+        !isa<util::InitializerOp>(program.function);
   } else if (isEvent(type)) {
     if (!device.sharedFences.contains(key))
       share(timeline.createFence(nullptr), key);
@@ -193,15 +264,24 @@ static void applyGiven(Machine &machine, Datum &datum, Type type,
   } else if (!isStorage(type)) {
     if (std::optional<APInt> bits = parseScalar(text, type))
       datum.bits = *bits;
-  } else if (std::optional<std::string> bytes = parseBytes(text)) {
-    machine.extend(*datum.storage, bytes->size());
-    llvm::copy(*bytes, datum.storage->getBytes(0, bytes->size()).begin());
+  } else if (std::optional<GivenBytes> given =
+                 parseBytes(text, type.getContext())) {
+    size_t size = given->bytes.size();
+    machine.extend(*datum.storage, size);
+    llvm::copy(given->bytes, datum.storage->getBytes(0, size).begin());
+    if (!given->view)
+      return;
+    machine.stateSize(*datum.storage, size);
+    machine.shapedStorage.insert(datum.storage);
+    if (isa<hal::BufferViewType>(type))
+      datum.view = &machine.views.emplace_back(*given->view);
   }
 }
 
 Data Machine::bindInputs() {
   std::string error = checkValues(program, inputs);
-  if (error.empty())
+  // Values cannot alias.
+  if (error.empty() && inputs.beforeTies == Ties::Reference)
     error = joinAliases(program, inputs, aliases);
   if (error.empty() && program.function.isExternal())
     error = "the function has no body";
@@ -250,7 +330,10 @@ Datum &Machine::getGlobal(StringRef name, Type type) {
   // The outside held it from the start, however late it is first loaded.
   if (datum.event)
     datum.event->knownSince = 0;
-  if (Attribute value = global.initialValue; value && !global.isMutable) {
+  if (inputs.runsInitializers && (isEvent(type) || type.isIntOrIndexOrFloat()))
+    datum = Datum(APInt(getWidth(type), 0));
+  if (Attribute value = global.initialValue;
+      value && (!global.isMutable || inputs.runsInitializers)) {
     if (auto integer = dyn_cast<IntegerAttr>(value))
       datum.bits = integer.getValue().sextOrTrunc(getWidth(type));
     else if (auto real = dyn_cast<FloatAttr>(value))

@@ -8,13 +8,15 @@ namespace weir::sim {
 
 /// Regions and calls together. It keeps recursion within the stack.
 static constexpr unsigned kDeepestNesting = 1200;
-static constexpr uint64_t kMostBytes = uint64_t(1) << 30;
+/// In the units of `Device::isOutOfTime`.
+static constexpr uint64_t kWorkOfAnOp = 512;
 
 static const Semantics &getSemantics() {
   static const Semantics semantics = [] {
     Semantics all;
-    for (auto add : {addControlOps, addDeviceOps, addHostOps, addScalarOps,
-                     addTimelineOps})
+    for (auto add :
+         {addAsyncOps, addCmdOps, addControlOps, addHostOps, addParameterOps,
+          addResourceOps, addScalarOps, addTensorOps, addTimelineOps})
       add(all);
     return all;
   }();
@@ -23,39 +25,55 @@ static const Semantics &getSemantics() {
 
 Machine::Machine(Program &program, const Inputs &inputs,
                  const RunOptions &options)
-    : program(program), inputs(inputs), device(options, inputs.seed) {}
+    : program(program), inputs(inputs), device(options, inputs) {}
 
 void Machine::run() {
   current = program.function;
   Data arguments = bindInputs();
-  for (FunctionOpInterface added : program.addedInitializers) {
-    llvm::SaveAndRestore<Operation *> running(initializer, added);
-    call(added, {});
+  for (FunctionOpInterface function : inputs.runsInitializers
+                                          ? program.initializers
+                                          : program.addedInitializers) {
+    llvm::SaveAndRestore<Operation *> running(
+        initializer, inputs.runsInitializers ? nullptr : &*function);
+    call(function, {});
   }
-  // The reference has none of the globals that they assign.
+  // What they assign is no work of the function.
   for (auto &[name, global] : globals)
     global.isStored = false;
   if (!halt)
     results = call(program.function, arguments);
   if (!halt)
     finish();
+  else if (isAborted())
+    timeline.drain();
+  if (device.isOutOfTime(0))
+    halt = {Halt::Unsupported, "the run is past the limit of time", {}};
   for (auto [key, fence] : device.sharedFences)
     if (!fence || !fence->isOpen())
       device.learned.signalled.insert(key);
 }
 
+void Machine::checkLeaving(const Datum &datum, const Twine &name) {
+  if (datum.storage && datum.storage->release)
+    device.report(Cause::FreedStorageLeaves, hashOf(name.str()),
+                  /*changesBytes=*/true, datum.storage->release->op, returnOp,
+                  [&] { return (name + " is storage that is freed").str(); });
+}
+
 void Machine::finish() {
   current = returnOp;
+  returned = timeline.mark(blocked);
   // What leaves is only looked at after the return, so it follows the host.
   SmallVector<Event *> leaving;
   auto leave = [&](const Datum &datum, Type type, Hash key) {
     if (datum.isPoison)
-      stop(Halt::Undefined, "lets a poison value out");
+      stop(Cause::UndefinedOperation, "lets a poison value out");
     if (!isEvent(type))
       return;
     if (datum.event && datum.event->isOpen() && !datum.event->key)
       share(datum.event, mix(key, 0));
-    leaving.push_back(timeline.joinWithHost(datum.event));
+    leaving.push_back(timeline.joinWithHost({datum.event, blocked}));
+    timeline.noteAwaited(leaving.back());
     device.sharedFences[key] = leaving.back();
   };
   for (auto [position, type] :
@@ -69,26 +87,52 @@ void Machine::finish() {
   for (Event *event : leaving)
     stuck = stuck ? stuck : timeline.force(event);
   if (stuck)
-    reportDeadlock(stuck, nullptr);
+    return reportDeadlock(stuck, nullptr);
+  for (auto [position, result] : llvm::enumerate(results))
+    checkLeaving(result, "result " + Twine(position));
+  for (auto &[name, global] : globals)
+    checkLeaving(global.datum, "@" + name);
 }
 
-void Machine::stop(Halt::Kind kind, const Twine &message) {
+static std::string describe(Operation *op, const Twine &message) {
+  return ("'" + op->getName().getStringRef() + "' " + message).str();
+}
+
+void Machine::stop(Cause cause, const Twine &message) {
   if (!halt)
-    halt = {kind,
-            ("'" + current->getName().getStringRef() + "' " + message).str(),
-            {current}};
+    halt = {Halt::Faulty, describe(current, message), {current}, cause};
+}
+
+void Machine::giveUp(const Twine &message) {
+  if (!halt)
+    halt = {Halt::Unsupported, describe(current, message), {current}};
+}
+
+void Machine::failAssert() {
+  if (halt)
+    return;
+  halt = {Halt::FailedAssert, describe(current, "fails"), {current}};
+  returnOp = current;
+}
+
+void Machine::report(Cause cause, Hash key, bool changesBytes,
+                     const Twine &message) {
+  if (!halt)
+    device.report(cause, key, changesBytes, current, nullptr,
+                  [&] { return describe(current, message); });
 }
 
 void Machine::reportDeadlock(Event *stuck, Operation *waiter) {
   if (halt)
     return;
-  halt = {Halt::Deadlock,
+  halt = {Halt::Faulty,
           formatv("deadlock: {0} waits for {1}",
                   waiter ? "the host" : "submitted work",
                   !stuck->isOpen() ? "work that waits for itself"
                   : waiter ? "a fence that nothing has signalled by then"
                            : "a fence that nothing signals"),
-          {}};
+          {},
+          Cause::Deadlock};
   SetVector<Operation *> ops;
   ops.insert(waiter);
   for (Event *next : stuck->successors)
@@ -114,7 +158,7 @@ static unsigned chooseSuccessor(Machine &machine, Operation *op) {
         if (APInt::isSameValue(value, flag))
           return number + 1;
   } else if (!isa<cf::BranchOp>(op)) {
-    machine.stop(Halt::Unsupported, "has no model");
+    machine.giveUp("has no model");
   }
   return 0;
 }
@@ -125,17 +169,16 @@ Data Machine::runRegion(Region &region, ArrayRef<Datum> arguments) {
   llvm::SaveAndRestore nested(depth, depth + 1);
   llvm::SaveAndRestore parent(current);
   if (depth > kDeepestNesting)
-    stop(Halt::Unsupported, "is nested in too many calls and regions");
+    giveUp("is nested in too many calls and regions");
   Block *block = &region.front();
   set(block->getArguments(), arguments);
   while (!halt) {
     for (Operation &op : *block) {
       current = &op;
       if (++steps > inputs.maxSteps)
-        stop(Halt::Unsupported,
-             "is past the limit of " + Twine(inputs.maxSteps) + " steps");
-      else if (steps % 256 == 0 && inputs.isOutOfTime && inputs.isOutOfTime())
-        stop(Halt::Unsupported, "is past the limit of time");
+        giveUp("is past the limit of " + Twine(inputs.maxSteps) + " steps");
+      else if (device.isOutOfTime(kWorkOfAnOp))
+        giveUp("is past the limit of time");
       else if (&op != &block->back())
         runOp(&op);
       if (halt)
@@ -151,9 +194,9 @@ Data Machine::runRegion(Region &region, ArrayRef<Datum> arguments) {
                                          .getSuccessorOperands(successor)
                                          .getForwardedOperands()));
     } else if (block->empty() || !last->isRegistered()) {
-      stop(Halt::Unsupported, "has no model");
+      giveUp("has no model");
     } else if (last->getName().getStringRef().ends_with(".unreachable")) {
-      stop(Halt::Undefined, "is reached");
+      stop(Cause::UndefinedOperation, "is reached");
     } else {
       returnOp = last;
       return get(last->getOperands());
@@ -169,20 +212,18 @@ void Machine::runOp(Operation *op) {
 
 /// Such a command buffer is the hash of all that was recorded in it.
 static void runRecording(Machine &machine, Operation *op, Value commandBuffer) {
-  Hash hash =
-      mix(hashName(op), machine.program.hashAttribute(op->getAttrDictionary()));
+  Hash hash = mix(hashName(op), machine.program.hashAttributes(op));
   for (Value operand : op->getOperands())
     hash = mix(hash, machine.hashScalar(operand));
   machine.set(commandBuffer, Datum(APInt(64, hash | 1)));
 }
 
 void runOtherOp(Machine &machine, Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  bool isLowered =
-      name.starts_with("stream.tensor.") || name.starts_with("stream.cmd.") ||
-      name.starts_with("stream.file.") || name.starts_with("memref.");
-  if (isLowered || op->getNumRegions())
-    machine.stop(Halt::Unsupported, "has no model");
+  if (runAddressOp(machine, op))
+    return;
+  if (op->getName().getStringRef().starts_with("memref.") ||
+      op->getNumRegions())
+    machine.giveUp("has no model");
   else if (Value commandBuffer = hal::getPrivateRecording(op))
     runRecording(machine, op, commandBuffer);
   else if (isMemoryEffectFree(op))
@@ -199,7 +240,7 @@ void passOn(Machine &machine, Operation *op) {
 Datum Machine::get(Value value) {
   if (auto found = frame->find(value); found != frame->end())
     return found->second;
-  stop(Halt::Undefined, "uses a value before it is defined");
+  stop(Cause::UndefinedOperation, "uses a value before it is defined");
   return Datum(APInt(getWidth(value.getType()), 0));
 }
 
@@ -222,74 +263,16 @@ void Machine::set(ValueRange values, ArrayRef<Datum> data) {
 APInt Machine::getBits(Value value) {
   Datum datum = get(value);
   if (datum.isPoison)
-    stop(Halt::Undefined, "uses a poison value");
+    stop(Cause::UndefinedOperation, "uses a poison value");
   return std::move(datum.bits);
 }
 
 Hash Machine::hashScalar(const Datum &datum, Type type) {
   if (datum.isPoison)
-    stop(Halt::Undefined, "uses a poison value");
+    stop(Cause::UndefinedOperation, "uses a poison value");
   if (datum.storage && datum.storage->isOutside())
     return datum.storage->key;
   return hashBits(canonicalize(datum.bits, type));
-}
-
-Storage *Machine::getOutsideStorage(Hash key, const Twine &description) {
-  while (Hash same = aliases.lookup(key))
-    key = same;
-  Storage *&storage = outsideStorage[key];
-  if (!storage) {
-    storage = &storages.emplace_back();
-    storage->key = key;
-    storage->pattern = mix(inputs.seed, key);
-  }
-  if (!description.isTriviallyEmpty())
-    callerStorage.insert({storage, description.str()});
-  return storage;
-}
-
-void Machine::extend(Storage &storage, uint64_t end) {
-  if (end <= storage.extent)
-    return;
-  if (static_cast<int64_t>(end) < 0)
-    return stop(Halt::Undefined, "states a negative size");
-  if (end - storage.extent > kMostBytes - bytesInUse)
-    return stop(Halt::Unsupported, "is past the limit of 1 GiB of storage");
-  bytesInUse += end - storage.extent;
-  storage.extent = end;
-}
-
-Datum Machine::allocate(uint64_t size) {
-  Datum resource;
-  resource.storage = &storages.emplace_back();
-  extend(*resource.storage, size);
-  resource.size = resource.storage->extent;
-  resource.isSized = true;
-  return resource;
-}
-
-Datum Machine::getResource(Value value, Value size) {
-  Datum resource = get(value);
-  if (!resource.storage) {
-    stop(resource.bits.isZero() ? Halt::Undefined : Halt::Unsupported,
-         "uses a reference that has no storage");
-    return allocate(0);
-  }
-  if (size && !resource.isSized) {
-    resource.size = getIndex(size);
-    extend(*resource.storage, resource.size);
-  }
-  return resource;
-}
-
-Span Machine::getSpan(const Datum &resource, uint64_t offset, uint64_t length) {
-  if (offset > resource.size || length > resource.size - offset)
-    stop(Halt::Undefined,
-         formatv("is out of range: {0} bytes at {1}, in storage of {2}",
-                 int64_t(length), int64_t(offset), resource.size));
-  if (halt)
-    return {resource.storage, 0, 0};
-  return {resource.storage, resource.offset + offset, length};
 }
 
 Command &Machine::addCommand(Command::Kind kind, Hash signature) {
@@ -298,6 +281,8 @@ Command &Machine::addCommand(Command::Kind kind, Hash signature) {
   command.op = current;
   command.signature = signature;
   command.effectsBefore = device.trace.size();
+  command.commandsBefore = device.commands.size() - 1;
+  command.group = recording ? recording->group : nullptr;
   command.step = recording && recording->wave ? recording->wave : ++deviceSteps;
   if (device.options.measure)
     for (Value operand : current->getOperands())
@@ -306,19 +291,30 @@ Command &Machine::addCommand(Command::Kind kind, Hash signature) {
   return command;
 }
 
-void Machine::issue(Command &command) {
-  if (!recording && !halt)
+void Machine::runOnHost(Command &command, Event *mark) {
+  command.mark = mark;
+  if (requireHost())
     device.runOnHost(command);
 }
 
-void Machine::issueOnHost(Command &command) {
-  if (requireHost())
-    issue(command);
+void Machine::addBases(SmallVectorImpl<Event *> &events) {
+  if (blocked)
+    events.push_back(blocked);
+  for (Value operand : current->getOperands())
+    if (isStorage(operand.getType()))
+      if (Event *basis = get(operand).basis)
+        events.push_back(basis);
+}
+
+void Machine::setEvent(Value value, Event *event) {
+  Datum datum;
+  datum.event = event;
+  set(value, std::move(datum));
 }
 
 bool Machine::requireHost() {
   if (recording)
-    stop(Halt::Unsupported, "has no model inside an execute region");
+    giveUp("has no model inside an execute region");
   return !halt;
 }
 
@@ -340,6 +336,15 @@ void Machine::wait(Event *event) {
     return reportDeadlock(stuck, current);
   ++cost.hostWaits;
   cost.needlessWaits += !timeline.acquire(event);
+}
+
+void Machine::signal(Event *fence, Event *after, bool isByHost) {
+  if (!requireHost() || !fence || !fence->isOpen())
+    return;
+  if (fence->key)
+    device.signals.insert({fence->key, {current, history, isByHost}});
+  timeline.signal(fence, blocked ? timeline.join({after, blocked}) : after,
+                  current);
 }
 
 void Machine::share(Event *event, Hash key) {

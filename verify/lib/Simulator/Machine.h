@@ -11,6 +11,14 @@
 
 namespace weir::sim {
 
+/// What a buffer view says of its bytes.
+struct View {
+  Hash hash() const;
+
+  SmallVector<uint64_t, 4> shape;
+  Type element;
+};
+
 /// The value of an SSA value or a global.
 struct Datum {
   Datum() = default;
@@ -28,21 +36,32 @@ struct Datum {
 
   Storage *storage = nullptr;
   uint64_t offset = 0, size = 0;
-  /// False for the whole of outside storage. `size` is then the last stated.
-  bool isSized = false;
+  /// False for the whole of outside storage. `size` is then the last stated,
+  /// or that of the import that it comes from.
+  bool isSized = false, isImported = false;
+  /// Null unless the program exported it, or the inputs give its shape.
+  const View *view = nullptr;
   /// A timepoint or a fence. For storage, the work that produces it.
   Event *event = nullptr;
   /// The barrier that a reference to storage has passed since it was written.
   Event *barrier = nullptr;
+  /// A mark that follows the unscheduled work and the awaits that it came from.
+  Event *basis = nullptr;
 };
 
 using Data = SmallVector<Datum, 4>;
 
+/// Why a run ended before its function returned.
 struct Halt {
-  enum Kind : uint8_t { Unsupported, Undefined, Deadlock };
+  enum Kind : uint8_t { Unsupported, FailedAssert, Faulty };
+
+  Fault getFault() const { return {cause, message, ops}; }
+
   Kind kind;
   std::string message;
   SmallVector<Operation *> ops;
+  /// For Faulty.
+  Cause cause = Cause::UndefinedOperation;
 };
 
 class Machine;
@@ -70,12 +89,19 @@ private:
   DenseMap<TypeID, Handler> handlers;
 };
 
+void addAsyncOps(Semantics &semantics);
+void addCmdOps(Semantics &semantics);
 void addControlOps(Semantics &semantics);
-void addDeviceOps(Semantics &semantics);
 void addHostOps(Semantics &semantics);
+void addParameterOps(Semantics &semantics);
+void addResourceOps(Semantics &semantics);
 void addScalarOps(Semantics &semantics);
+void addTensorOps(Semantics &semantics);
 void addTimelineOps(Semantics &semantics);
 
+/// Runs an op that takes the address of a global, or uses one. False if `op` is
+/// none of these.
+bool runAddressOp(Machine &machine, Operation *op);
 /// Runs an op that has no handler of its own.
 void runOtherOp(Machine &machine, Operation *op);
 /// Computes an op without effects: exactly if it can, else as a hash.
@@ -94,8 +120,9 @@ struct Recording {
   /// What the commands from `firstCommand` on wait for.
   SmallVector<Event *, 2> awaited;
   size_t firstCommand;
-  /// The step of the wave that is open, or 0.
+  /// The step of the wave that is open, or 0, and its innermost open group.
   uint64_t wave = 0;
+  const Group *group = nullptr;
 };
 
 class Machine {
@@ -106,7 +133,14 @@ public:
   void run();
 
   // Control.
-  void stop(Halt::Kind kind, const Twine &message);
+  /// Ends the run at a fault of the current op.
+  void stop(Cause cause, const Twine &message);
+  /// Ends the run at something that the simulator cannot do.
+  void giveUp(const Twine &message);
+  void failAssert();
+  /// Notes a fault of the current op that need not end the run.
+  void report(Cause cause, Hash key, bool changesBytes, const Twine &message);
+  bool isAborted() const { return halt && halt->kind == Halt::FailedAssert; }
   Data call(FunctionOpInterface function, ArrayRef<Datum> arguments);
   /// Returns the operands of the terminator that leaves `region`.
   Data runRegion(Region &region, ArrayRef<Datum> arguments);
@@ -119,6 +153,9 @@ public:
   /// For a use at which poison is undefined behaviour.
   APInt getBits(Value value);
   uint64_t getIndex(Value value) { return getBits(value).getLimitedValue(); }
+  void setIndex(Value result, uint64_t value) {
+    set(result, Datum(APInt(64, value)));
+  }
   /// Of a scalar, or of a handle's identity.
   Hash hashScalar(const Datum &datum, Type type);
   Hash hashScalar(Value value) {
@@ -136,23 +173,32 @@ public:
   }
 
   // Storage.
+  /// Its bytes are unwritten.
   Datum allocate(uint64_t size);
   /// A reference to storage, which the op says has `size` bytes.
   Datum getResource(Value resource, Value size);
+  void expectSize(Datum &resource, uint64_t size);
+  /// The true size of outside storage, once an op has said that it is `size`.
+  uint64_t stateSize(Storage &storage, uint64_t size);
   Span getSpan(const Datum &resource, uint64_t offset, uint64_t length);
+  /// Also checks `end`, unless it is null.
+  Span getSpan(const Datum &resource, Value offset, Value end, Value length);
   /// Notes that bytes up to `end` exist, within the limit on memory.
   void extend(Storage &storage, uint64_t end);
 
   // Work.
   Command &addCommand(Command::Kind kind, Hash signature);
-  /// Runs the last command, unless it is being recorded for a region.
-  void issue(Command &command);
-  /// Runs the last command, which no region can hold.
-  void issueOnHost(Command &command);
+  /// Runs the last command, which no region can hold, on the host.
+  void runOnHost(Command &command, Event *mark);
+  /// Adds the marks of the data that the current op takes.
+  void addBases(SmallVectorImpl<Event *> &events);
   /// Submits the commands from `firstCommand` on as one task.
   Event *submit(ArrayRef<Event *> awaited, size_t firstCommand);
   Event *getEvent(Value value) { return value ? get(value).event : nullptr; }
+  void setEvent(Value value, Event *event);
   void wait(Event *event);
+  /// Has `fence` signalled once `after` is reached.
+  void signal(Event *fence, Event *after, bool isByHost);
   /// Lets the outside know `event` as `key`.
   void share(Event *event, Hash key);
   bool requireHost();
@@ -172,10 +218,14 @@ public:
 
   Data results;
   Operation *returnOp = nullptr;
+  /// A mark that follows all blocking waits so far, and one for the return.
+  Event *blocked = nullptr, *returned = nullptr;
   struct Variable {
     Type type;
     Datum datum;
     bool isStored = false;
+    /// How many commands were submitted before the last store.
+    size_t storedAfter = 0;
   };
   std::map<StringRef, Variable> globals;
   /// The hash of the trace, from which the outside's answers follow.
@@ -185,13 +235,22 @@ public:
   /// Storage that the caller can look at afterwards, with what to call it.
   MapVector<Storage *, std::string> callerStorage;
   SmallVector<Storage *> argumentStorage;
-  /// The dimensions of the buffer views that the program made, by identity.
-  DenseMap<Hash, SmallVector<uint64_t, 4>> shapes;
+  std::deque<View> views;
+  /// Outside storage whose shape the inputs give.
+  DenseSet<Storage *> shapedStorage;
+  DenseMap<Attribute, Datum> constantBuffers;
+  /// By identity: the global at an address, and the stated rank of a channel.
+  DenseMap<Hash, StringRef> addresses;
+  DenseMap<Hash, uint64_t> ranks;
+  /// The executables that it has dispatched.
+  SetVector<StringAttr> executables;
+  bool hasPacked = false, hasUnknownLayout = false;
 
 private:
   void runOp(Operation *op);
   Data bindInputs();
   void finish();
+  void checkLeaving(const Datum &datum, const Twine &name);
   void reportDeadlock(Event *stuck, Operation *waiter);
 
   DenseMap<Value, Datum> *frame = nullptr;
@@ -210,10 +269,21 @@ inline Hash getFinalKey(StringRef global) { return mix(0xf1a, hashOf(global)); }
 APInt canonicalize(const APInt &bits, Type type);
 SmallVector<uint8_t, 8> toBytes(const APInt &bits);
 APInt fromBytes(ArrayRef<uint8_t> bytes, unsigned width);
-/// The bytes that `attribute` repeats. Empty if it does not hold them.
-SmallVector<uint8_t, 8> getConstantBytes(Attribute attribute);
 /// As `weir-run` prints it.
-std::string print(const Datum &datum, Type type);
+std::string print(const Datum &datum, Type type, bool isWhole = false);
+
+/// The bytes that one element takes. 0 for a type that is packed or padded.
+uint64_t getElementSize(Type type);
+/// Makes `command` write the constant `value`, which has `size` bytes.
+void setContents(Machine &machine, Command &command, Attribute value,
+                 uint64_t size);
+Datum getConstantBuffer(Machine &machine, Attribute value, Type type);
+/// The key of the outside storage that holds a parameter.
+inline Hash getParameterKey(Hash scope, Hash name) {
+  return mix(0x9a7a, scope, name);
+}
+/// This participant's rank in a channel.
+uint64_t getRank(Machine &machine, Value channel);
 
 } // namespace weir::sim
 

@@ -27,14 +27,24 @@ unsigned getWidth(Type type) {
   return 64;
 }
 
+Attribute findAffinity(Operation *op) {
+  if (auto placed = dyn_cast<AffinityOpInterface>(op))
+    if (Attribute own = placed.getPlacement())
+      return own;
+  for (; op; op = op->getParentOp())
+    if (Attribute inherited = op->getDiscardableAttr("stream.affinity"))
+      return inherited;
+  return {};
+}
+
 Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
     : function(function), module(SymbolTable::getNearestSymbolTable(function)) {
   if (!module)
     return;
   for (auto op : module->getRegion(0).getOps<util::GlobalOp>())
-    globals[op.getSymName()] = {op.getSymName(), op.getType(),
-                                op.getIsMutable(), op.getInitialValueAttr(),
-                                op};
+    globals[op.getSymName()] = {op.getSymName(),          op.getType(),
+                                op.getIsMutable(),        op.isPublic(),
+                                op.getInitialValueAttr(), op};
   for (const auto &[name, global] : globals)
     if (global.isMutable)
       mutableGlobals.push_back(&global);
@@ -42,19 +52,63 @@ Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
   if (reference)
     addedInitializers = getAddedInitializers(
         module, SymbolTable::getNearestSymbolTable(reference));
-  if (isa<util::InitializerOp>(function))
-    llvm::erase_if(addedInitializers, [&](Operation *added) {
-      return !added->isBeforeInBlock(function);
-    });
-  if (addedInitializers.empty())
-    return;
-  for (auto initializer : module->getRegion(0).getOps<util::InitializerOp>())
+  DenseSet<Operation *> added(addedInitializers.begin(),
+                              addedInitializers.end());
+  for (auto initializer : module->getRegion(0).getOps<util::InitializerOp>()) {
+    initializers.push_back(initializer);
     initializer.walk([&](util::GlobalStoreOp store) {
-      auto global = globals.find(store.getGlobal());
-      if (global != globals.end() &&
-          global->second.lastSetter->isBeforeInBlock(initializer))
-        global->second.lastSetter = initializer;
+      auto found = globals.find(store.getGlobal());
+      if (found == globals.end())
+        return;
+      Global &global = found->second;
+      global.isSetByAdded |= added.contains(initializer);
+      if (global.lastSetter->isBeforeInBlock(initializer))
+        global.lastSetter = initializer;
     });
+  }
+  if (isa<util::InitializerOp>(function))
+    for (auto *list : {&initializers, &addedInitializers})
+      llvm::erase_if(*list, [&](Operation *other) {
+        return !other->isBeforeInBlock(function);
+      });
+}
+
+std::string Program::getConvention(StringRef name) {
+  Operation *executable =
+      module ? symbols.lookupSymbolIn(
+                   module, StringAttr::get(module->getContext(), name))
+             : nullptr;
+  if (!executable)
+    return "";
+  std::string text = "executable";
+  llvm::raw_string_ostream stream(text);
+  executable->walk([&](Operation *op) {
+    if (!isa<SymbolOpInterface>(op))
+      return;
+    for (Region &region : op->getRegions())
+      if (!region.empty() && region.getNumArguments())
+        llvm::interleaveComma(region.getArgumentTypes(), stream << ';');
+  });
+  return text;
+}
+
+Hash Program::hashAttributes(Operation *op) {
+  auto [entry, isNew] = attributeHashes.try_emplace(op);
+  if (!isNew)
+    return entry->second;
+  NamedAttrList attributes(op->getAttrDictionary());
+  Hash hash = 0;
+  if (isa<AffinityOpInterface>(op)) {
+    attributes.erase("affinity");
+    hash = hashAttribute(findAffinity(op));
+  }
+  DictionaryAttr rest = attributes.getDictionary(op->getContext());
+  rest.walk([&](FlatSymbolRefAttr name) {
+    auto found = globals.find(name.getValue());
+    if (found != globals.end() && !found->second.isMutable)
+      hash = mix(hash, hashAttribute(found->second.initialValue));
+  });
+  return entry->second = mix(hash, hashAttribute(rest));
 }
 
 FunctionOpInterface Program::findBody(SymbolRefAttr name) {

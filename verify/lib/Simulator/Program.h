@@ -12,10 +12,12 @@ namespace weir::sim {
 struct Global {
   StringRef name;
   Type type;
-  bool isMutable = false;
+  bool isMutable = false, isPublic = false;
   Attribute initialValue;
   /// Its declaration, or a later initializer that assigns it.
   Operation *lastSetter = nullptr;
+  /// Whether an initializer that the reference lacks assigns it.
+  bool isSetByAdded = false;
 };
 
 class Program {
@@ -27,6 +29,12 @@ public:
   FunctionOpInterface findBody(SymbolRefAttr name);
   /// By content, so that it is the same in every context.
   Hash hashAttribute(Attribute attribute);
+  /// Of all attributes of `op`, the affinity that it inherits, and the
+  /// declarations of the globals that it names.
+  Hash hashAttributes(Operation *op);
+  /// The types that the kernels of an executable take. Empty if it is not in
+  /// the module.
+  std::string getConvention(StringRef executable);
   /// Whether `value` leads, through any chain of ops, to something observable.
   bool isUsed(Value value);
 
@@ -34,8 +42,9 @@ public:
   /// Those that the module declares, in order of name.
   std::map<StringRef, Global> globals;
   SmallVector<const Global *> mutableGlobals;
-  /// Those that the reference lacks, and that run before the function.
-  SmallVector<FunctionOpInterface> addedInitializers;
+  /// Those that run before the function, and of them those that the reference
+  /// lacks.
+  SmallVector<FunctionOpInterface> initializers, addedInitializers;
 
 private:
   Hash computeHash(Attribute attribute);
@@ -43,6 +52,7 @@ private:
   Operation *module;
   SymbolTableCollection symbols;
   DenseMap<Attribute, Hash> hashes;
+  DenseMap<Operation *, Hash> attributeHashes;
   DenseMap<Value, bool> used;
   DominanceInfo dominance;
 };
@@ -53,6 +63,11 @@ bool isStorage(Type type);
 bool isEvent(Type type);
 /// The bits in a value of `type`. One that has no layout is a 64-bit hash.
 unsigned getWidth(Type type);
+inline uint64_t getByteWidth(Type type) {
+  return llvm::divideCeil(getWidth(type), 8);
+}
+/// The op's own affinity, or else the nearest that it inherits.
+Attribute findAffinity(Operation *op);
 
 } // namespace weir::sim
 

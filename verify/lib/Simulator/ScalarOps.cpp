@@ -5,6 +5,7 @@
 
 #include "Dialect/Util/UtilOps.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/APSInt.h"
 
@@ -57,7 +58,8 @@ static APInt toBits(const APFloat &value) { return value.bitcastToAPInt(); }
 /// Sets the results of `op`, which inherit poison and sources from `operands`.
 static void finish(Machine &machine, Operands &operands, APInt bits) {
   if (operands.isUndefined)
-    return machine.stop(Halt::Undefined, "divides by zero, or overflows");
+    return machine.stop(Cause::UndefinedOperation,
+                        "divides by zero, or overflows");
   Datum result(std::move(bits));
   result.isPoison = operands.isPoison;
   for (const Datum &operand : operands.data) {
@@ -200,7 +202,7 @@ static void runSelect(Machine &machine, SelectOp op) {
     return runPureOp(machine, op);
   Datum condition = machine.get(op.getCondition());
   if (condition.isPoison && !op.getType().isIntOrIndexOrFloat())
-    return machine.stop(Halt::Undefined, "uses a poison value");
+    return machine.stop(Cause::UndefinedOperation, "uses a poison value");
   Datum result = machine.get(op->getOperand(condition.bits.isZero() ? 2 : 1));
   result.isPoison |= condition.isPoison;
   machine.set(op, std::move(result));
@@ -210,6 +212,28 @@ static void runPoison(Machine &machine, ub::PoisonOp op) {
   Datum result(APInt(getWidth(op.getType()), 0));
   result.isPoison = true;
   machine.set(op, std::move(result));
+}
+
+/// A complex number is its real part, with its imaginary part above that.
+static void runComplexCreate(Machine &machine, complex::CreateOp op) {
+  Operands operands{op, machine.get(op->getOperands())};
+  finish(machine, operands, operands[1].concat(operands[0]));
+}
+
+static void runComplexConstant(Machine &machine, complex::ConstantOp op) {
+  auto getPart = [&](size_t number) {
+    auto real = dyn_cast<FloatAttr>(op.getValue()[number]);
+    return real ? toBits(real.getValue())
+                : cast<IntegerAttr>(op.getValue()[number]).getValue();
+  };
+  machine.set(op, Datum(getPart(1).concat(getPart(0))));
+}
+
+template <unsigned Part>
+static void runComplexPart(Machine &machine, Operation *op) {
+  Operands operands{op, machine.get(op->getOperands())};
+  unsigned width = operands.resultWidth();
+  finish(machine, operands, operands[0].extractBits(width, Part * width));
 }
 
 /// The value of a math or affine op, if MLIR can work it out.
@@ -250,8 +274,7 @@ void runPureOp(Machine &machine, Operation *op) {
   Operands operands{op, machine.get(op->getOperands())};
   if (std::optional<APInt> bits = fold(operands))
     return finish(machine, operands, *bits);
-  Hash hash =
-      mix(hashName(op), machine.program.hashAttribute(op->getAttrDictionary()));
+  Hash hash = mix(hashName(op), machine.program.hashAttributes(op));
   bool isPoison = false;
   for (auto [datum, type] : llvm::zip(operands.data, op->getOperandTypes())) {
     isPoison |= std::exchange(datum.isPoison, false);
@@ -341,6 +364,10 @@ void addScalarOps(Semantics &semantics) {
   addFloatOps(semantics);
   semantics.addAll<runConstant, ConstantOp, util::UnfoldableConstantOp>();
   semantics.add<SelectOp, runSelect>();
+  semantics.add<complex::CreateOp, runComplexCreate>();
+  semantics.add<complex::ConstantOp, runComplexConstant>();
+  semantics.addAll<runComplexPart<0>, complex::ReOp, complex::BitcastOp>();
+  semantics.addAll<runComplexPart<1>, complex::ImOp>();
   semantics.add<ub::PoisonOp, runPoison>();
 }
 

@@ -1,36 +1,67 @@
 #include "Simulator/Simulator.h"
 
+#include "Dialect/Stream/Stream.h"
 #include "Simulator/Compare.h"
 
 namespace weir::sim {
 
 /// More than these say nothing new.
-static constexpr size_t kMostRaces = 16;
+static constexpr size_t kMostHazards = 16;
 
 namespace {
 /// The reference run, and what it shows of the outside.
 struct Reference {
-  Reference(FunctionOpInterface function, const Inputs &inputs);
+  Reference(FunctionOpInterface function, const Inputs &inputs, Ties ties);
+
+  /// The options of a run that is held against this one.
+  RunOptions getOptions(Interleaving interleaving, Ties ties, uint64_t layout) {
+    return {.interleaving = interleaving,
+            .contract = &contract,
+            .agreement = &agreement,
+            .layout = layout,
+            .ties = ties};
+  }
 
   Program program;
   Contract contract;
+  Agreement agreement;
   std::unique_ptr<Machine> machine;
 };
 } // namespace
 
-Reference::Reference(FunctionOpInterface function, const Inputs &inputs)
+/// Whether the run returned, or ended at a failed assert.
+static bool isComplete(const Machine &machine) {
+  return !machine.halt || machine.isAborted();
+}
+
+Reference::Reference(FunctionOpInterface function, const Inputs &inputs,
+                     Ties ties)
     : program(function) {
-  RunOptions options;
-  options.isReference = true;
-  machine = std::make_unique<Machine>(program, inputs, options);
-  machine->run();
+  constexpr unsigned kMostRuns = 8;
+  RunOptions options = {
+      .isReference = true, .agreement = &agreement, .ties = ties};
+  auto run = [&] {
+    machine.reset();
+    machine = std::make_unique<Machine>(program, inputs, options);
+    agreement.kernels.isUnsettled = agreement.hasMisjudgedSize = false;
+    machine->run();
+  };
+  auto giveUp = [&](StringRef reason) {
+    if (isComplete(*machine))
+      machine->halt = {Halt::Unsupported, reason.str(), {}};
+  };
+  auto isUnsettled = [&] {
+    return agreement.kernels.isUnsettled || agreement.hasMisjudgedSize;
+  };
+  run();
+  for (unsigned runs = 1; runs < kMostRuns && isUnsettled(); ++runs)
+    run();
+  if (isUnsettled())
+    giveUp("it is unclear which unwritten bytes its kernels depend on");
   contract = std::move(machine->device.learned);
   for (const auto &entry : contract.outsideWrites)
-    if (!machine->halt && machine->isAliased(entry.first))
-      machine->halt = {
-          Halt::Unsupported,
-          "storage that the outside is still writing cannot have an alias",
-          {}};
+    if (machine->isAliased(entry.first))
+      giveUp("storage that the outside is still writing cannot have an alias");
 
   // The first run could not know what the outside writes, nor which fences the
   // program would go on to signal. A second finds the reference's own faults.
@@ -39,13 +70,16 @@ Reference::Reference(FunctionOpInterface function, const Inputs &inputs)
         Event *fence = entry.second;
         return fence && fence->signalled && fence->outsideSignalled;
       });
-  options.findAllRaces = !machine->device.races.empty();
-  if (machine->halt || (!waitedForItself && !options.findAllRaces &&
-                        contract.outsideWrites.empty()))
+  options.findAllRaces =
+      llvm::any_of(machine->device.hazards, [](const Hazard &hazard) {
+        return hazard.fault.cause == Cause::UnorderedAccesses ||
+               hazard.fault.cause == Cause::UsedAfterFree;
+      });
+  if (!isComplete(*machine) || (!waitedForItself && !options.findAllRaces &&
+                                contract.outsideWrites.empty()))
     return;
   options.contract = &contract;
-  machine = std::make_unique<Machine>(program, inputs, options);
-  machine->run();
+  run();
 }
 
 static std::string describe(const Halt &halt) {
@@ -58,44 +92,60 @@ static std::string describe(const Halt &halt) {
                  location.getLine(), location.getColumn(), halt.message);
 }
 
-static void addRaces(const Machine &machine, const DenseSet<Hash> &excused,
-                     Faults &faults) {
-  for (const Race &race : machine.device.races)
-    if (!excused.contains(race.key) && faults.size() < kMostRaces)
-      faults.push_back(race.fault);
-  if (machine.halt && machine.halt->kind == Halt::Deadlock)
-    faults.push_back({"cycle", machine.halt->message, machine.halt->ops});
+static Faults getHazards(const Machine &machine,
+                         const DenseSet<Hash> &excused = {}) {
+  Faults faults;
+  for (const Hazard &hazard : machine.device.hazards)
+    if (!excused.contains(hazard.key) && faults.size() < kMostHazards)
+      faults.push_back(hazard.fault);
+  return faults;
 }
 
-static bool haveSameSignature(FunctionOpInterface left,
-                              FunctionOpInterface right) {
-  // Types of different contexts are never equal, but their texts are.
-  return left.getFunctionType() == right.getFunctionType() ||
-         formatv("{0}", left.getFunctionType()).str() ==
-             formatv("{0}", right.getFunctionType()).str();
+/// Whether the types are equal, but for lifetimes that `after` has decided.
+static bool refines(TypeRange before, TypeRange after) {
+  return llvm::equal(before, after, [](Type wanted, Type found) {
+    auto resource = dyn_cast<stream::ResourceType>(wanted);
+    if (resource && resource.getLifetime() == stream::Lifetime::Unknown)
+      return isa<stream::ResourceType>(found);
+    // Types of different contexts are never equal, but their texts are.
+    return wanted == found ||
+           formatv("{0}", wanted).str() == formatv("{0}", found).str();
+  });
 }
+
+static bool keepsSignature(FunctionOpInterface before,
+                           FunctionOpInterface after) {
+  return refines(before.getArgumentTypes(), after.getArgumentTypes()) &&
+         refines(before.getResultTypes(), after.getResultTypes());
+}
+
+/// Never 0, which is the reference's.
+static uint64_t getLayout(const Inputs &inputs) { return inputs.seed % 64 + 1; }
 
 Outcome run(FunctionOpInterface function, const Inputs &inputs,
             FunctionOpInterface referenceFunction) {
   Outcome outcome;
-  if (referenceFunction && !haveSameSignature(function, referenceFunction)) {
+  if (referenceFunction && !keepsSignature(referenceFunction, function)) {
     outcome.inconclusive = "the two functions differ in type";
     return outcome;
   }
-  Reference reference(referenceFunction ? referenceFunction : function, inputs);
+  Reference reference(referenceFunction ? referenceFunction : function, inputs,
+                      referenceFunction ? inputs.beforeTies : inputs.afterTies);
   Program program(function, referenceFunction);
-  RunOptions options;
-  options.interleaving = static_cast<Interleaving>(inputs.seed % 3);
+  RunOptions options =
+      reference.getOptions(static_cast<Interleaving>(inputs.seed % 3),
+                           inputs.afterTies, getLayout(inputs));
   options.measure = true;
-  options.contract = &reference.contract;
   Machine machine(program, inputs, options);
   machine.run();
 
-  addRaces(machine, {}, outcome.faults);
+  outcome.faults = getHazards(machine);
   outcome.cost = machine.cost;
-  if (machine.halt) {
-    if (outcome.faults.empty())
-      outcome.inconclusive = describe(*machine.halt);
+  if (const std::optional<Halt> &halt = machine.halt) {
+    if (halt->cause != Cause::UndefinedOperation)
+      outcome.faults.push_back(halt->getFault());
+    if (halt->cause != Cause::Deadlock)
+      outcome.inconclusive = describe(*halt);
     return outcome;
   }
   if (reference.program.function == function || reference.machine->halt)
@@ -107,7 +157,7 @@ Outcome run(FunctionOpInterface function, const Inputs &inputs,
   DenseSet<Storage *> kept;
   for (auto [datum, type] :
        llvm::zip(machine.results, function.getResultTypes())) {
-    outcome.results.push_back(print(datum, type));
+    outcome.results.push_back(print(datum, type, inputs.printsWholeResults));
     kept.insert(datum.storage);
   }
   for (auto &[name, global] : machine.globals)
@@ -116,75 +166,157 @@ Outcome run(FunctionOpInterface function, const Inputs &inputs,
   return outcome;
 }
 
+/// Adds to `faults` what holds whatever the bytes are, and to `differences`
+/// what other bytes could explain.
+static void compareEnds(Machine &before, Machine &after, Faults &faults,
+                        Faults &effectFaults, Faults &differences) {
+  std::optional<EffectPairs> effects =
+      compareEffects(before, after, effectFaults, differences);
+  // Past a difference in the trace, the outside answers the runs differently.
+  if (!effects)
+    return;
+  std::vector<Output> outputs = pairOutputs(before, after);
+  if (!before.isAborted())
+    compareReadiness(before, after, outputs, faults);
+  if (faults.empty() && effectFaults.empty())
+    compareWaits(before, after, *effects, effectFaults);
+  compareValues(before, after, outputs, differences);
+  if (!before.isAborted())
+    comparePlacement(before, after, faults);
+}
+
 static Comparison compareRuns(Machine &before, Machine &after) {
   DenseSet<Hash> excused;
-  bool areBytesFixed = true;
-  for (const Race &race : before.device.races) {
-    excused.insert(race.key);
-    areBytesFixed &= !race.changesBytes;
+  const Hazard *unfixing = nullptr;
+  for (const Hazard &hazard : llvm::reverse(before.device.hazards)) {
+    excused.insert(hazard.key);
+    unfixing = hazard.changesBytes ? &hazard : unfixing;
   }
   Comparison result;
-  addRaces(after, excused, result.faults);
+  result.faults = getHazards(after, excused);
 
-  // Differences that a race in the reference would explain.
+  // Differences that a fault of the reference would explain.
   Faults differences;
-  if (!after.halt) {
-    Faults &effects = areBytesFixed ? result.faults : differences;
-    // Past a difference in the trace, the outside answers the runs differently.
-    if (compareEffects(before, after, effects, differences)) {
-      std::vector<Output> outputs = pairOutputs(before, after);
-      compareReadiness(before, after, outputs, result.faults);
-      compareValues(before, after, outputs, differences);
-      comparePlacement(before, after, result.faults);
-    }
-  } else if (after.halt->kind == Halt::Undefined) {
-    differences.push_back({"value", after.halt->message, after.halt->ops});
-  } else if (result.faults.empty()) {
+  if (isComplete(after))
+    compareEnds(before, after, result.faults,
+                unfixing ? differences : result.faults, differences);
+  else if (after.halt->kind == Halt::Faulty)
+    (after.halt->cause == Cause::Deadlock ? result.faults : differences)
+        .push_back(after.halt->getFault());
+  else if (result.faults.empty())
     result.inconclusive = describe(*after.halt);
-  }
 
   if (Operation *origin =
           differences.empty() ? nullptr : findFirstDifference(before, after))
     for (Fault &fault : differences)
       if (!llvm::is_contained(fault.ops, origin))
         fault.ops.insert(fault.ops.begin(), origin);
-  if (areBytesFixed)
+  if (!unfixing)
     llvm::append_range(result.faults, differences);
   else if (result.faults.empty() && !differences.empty())
     result.inconclusive =
-        "the runs differ, but the reference has a race of its "
-        "own: " +
-        before.device.races.front().fault.message;
+        formatv("the runs differ, but the reference has a {0} of its own: {1}",
+                unfixing->fault.kind == "race" ? "race" : "fault",
+                unfixing->fault.message);
+  if (result.faults.empty() && after.device.isOutOfTime(0))
+    result.inconclusive = "the comparison is past the limit of time";
   return result;
+}
+
+/// A private global that `machine` used, and that `other` declares otherwise.
+/// A pass that moves values between such globals has no model.
+static std::optional<StringRef> findChangedGlobal(Machine &machine,
+                                                  Program &other) {
+  for (StringRef name : llvm::make_first_range(machine.globals)) {
+    auto own = machine.program.globals.find(name);
+    if (own == machine.program.globals.end())
+      continue;
+    const Global &global = own->second;
+    auto counterpart = other.globals.find(name);
+    bool isKept = counterpart != other.globals.end() &&
+                  counterpart->second.isMutable == global.isMutable;
+    bool isAssigned =
+        global.isMutable || isa<FunctionOpInterface>(global.lastSetter);
+    if (!isKept && !global.isPublic && !global.isSetByAdded && isAssigned)
+      return name;
+  }
+  return std::nullopt;
+}
+
+/// A change in `after` that the simulator cannot follow, so that the runs may
+/// differ though both are right. Empty if there is none.
+static std::string findUnmodelledChange(Machine &before, Machine &after) {
+  for (StringAttr name : after.executables)
+    if (std::string convention = after.program.getConvention(name);
+        convention != before.program.getConvention(name) && !convention.empty())
+      return formatv("the kernels of @{0} are new, or take other operands",
+                     name.getValue());
+  for (std::optional<StringRef> name :
+       {findChangedGlobal(before, after.program),
+        findChangedGlobal(after, before.program)})
+    if (name)
+      return formatv("the programs declare the private global @{0} differently",
+                     *name);
+  if (before.hasUnknownLayout && !after.hasUnknownLayout)
+    return "the size of an encoded or packed tensor is unknown";
+  return "";
+}
+
+/// The faults that the reference shows if its slices share bytes.
+static Faults checkLayouts(Reference &reference, const Inputs &inputs) {
+  for (uint64_t layout : {getLayout(inputs), uint64_t(1), uint64_t(2)}) {
+    Machine machine(
+        reference.program, inputs,
+        reference.getOptions(Interleaving::Late, inputs.beforeTies, layout));
+    machine.run();
+    if (Faults faults = compareRuns(*reference.machine, machine).faults;
+        !faults.empty())
+      return faults;
+  }
+  return {};
 }
 
 Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
                    const Inputs &inputs) {
-  if (!haveSameSignature(before, after))
-    return {"",
-            {{"value", "the function's type has changed", {before, after}}}};
-  Reference reference(before, inputs);
-  Faults inputFaults;
-  addRaces(*reference.machine, {}, inputFaults);
-  if (const std::optional<Halt> &halt = reference.machine->halt) {
-    if (halt->kind == Halt::Undefined)
-      inputFaults.push_back({"value", halt->message, halt->ops});
-    return {"in the reference, " + describe(*halt), {}, inputFaults};
+  Comparison result;
+  if (!keepsSignature(before, after)) {
+    result.faults.push_back({Cause::OtherSignature,
+                             "the function's type has changed",
+                             {before, after}});
+    return result;
+  }
+  Reference reference(before, inputs, inputs.beforeTies);
+  Machine &wanted = *reference.machine;
+  Faults inputFaults = getHazards(wanted);
+  if (!isComplete(wanted)) {
+    if (wanted.halt->kind == Halt::Faulty)
+      inputFaults.push_back(wanted.halt->getFault());
+    return {"in the reference, " + describe(*wanted.halt), {}, inputFaults};
   }
 
   Program program(after, before);
-  Comparison result;
   for (Interleaving interleaving :
        {Interleaving::Late,
         inputs.seed % 2 ? Interleaving::Random : Interleaving::Early}) {
-    RunOptions options;
-    options.interleaving = interleaving;
-    options.contract = &reference.contract;
-    Machine machine(program, inputs, options);
+    Machine machine(program, inputs,
+                    reference.getOptions(interleaving, inputs.afterTies,
+                                         getLayout(inputs)));
     machine.run();
-    result = compareRuns(*reference.machine, machine);
+    result = compareRuns(wanted, machine);
+    if (!result.faults.empty())
+      if (std::string change = findUnmodelledChange(wanted, machine);
+          !change.empty())
+        result = {"the runs differ, but " + change, {}};
     if (!result.faults.empty() || !result.inconclusive.empty())
       break;
+  }
+  if (!result.faults.empty() && wanted.hasPacked) {
+    if (Faults faults = checkLayouts(reference, inputs); !faults.empty()) {
+      result = {"the reference depends on the layout of its slices: " +
+                    faults.front().message,
+                {}};
+      llvm::append_range(inputFaults, faults);
+    }
   }
   result.inputFaults = std::move(inputFaults);
   return result;

@@ -3,7 +3,7 @@
 #ifndef WEIR_SIMULATOR_SIMULATOR_H
 #define WEIR_SIMULATOR_SIMULATOR_H
 
-#include "Support/MLIR.h"
+#include "Simulator/Fault.h"
 #include "weir/Verify.h"
 
 #include <functional>
@@ -31,15 +31,10 @@ struct Inputs {
   Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
   /// If set, it is asked now and then. Once it says yes, a run is inconclusive.
   std::function<bool()> isOutOfTime = nullptr;
-};
-
-/// A way in which a run goes wrong, or two runs differ.
-struct Fault {
-  /// "race", "cycle" (a deadlock), "value", "effect" or "placement".
-  std::string kind;
-  std::string message;
-  /// The ops involved. For a race: the earlier access, then the later one.
-  SmallVector<Operation *> ops;
+  /// Whether globals start as the module loads them, and not from the seed.
+  bool runsInitializers = false;
+  /// Whether results print in full, and buffer views as their elements.
+  bool printsWholeResults = false;
 };
 
 struct Cost {
@@ -55,12 +50,12 @@ struct Cost {
 };
 
 struct Outcome {
-  /// Why the run says nothing: an op without a model, an access out of range,
-  /// too many steps. Empty if it ran to its end or to a fault.
+  /// Why the run has no results: an op without a model, a failed assert, an
+  /// access out of range, too many steps. Empty if it ended or deadlocked.
   std::string inconclusive;
   /// One printed value for each result.
   std::vector<std::string> results;
-  /// Races and deadlocks.
+  /// What the function does wrong by itself.
   std::vector<Fault> faults;
   Cost cost;
 };

@@ -31,9 +31,16 @@ Event *Timeline::join(ArrayRef<Event *> joined) {
 
 Event *Timeline::joinWithHost(ArrayRef<Event *> joined) {
   Event *event = create(Event::Join, joined);
-  event->hostClock = clock;
+  event->hostClock = event->issuedAt = clock;
   if (!event->pending)
     reach(event);
+  return event;
+}
+
+Event *Timeline::mark(ArrayRef<Event *> marked) {
+  Event *event = create(Event::Mark, marked);
+  event->hostClock = event->issuedAt = clock;
+  reach(event);
   return event;
 }
 
@@ -50,7 +57,9 @@ void Timeline::signal(Event *fence, Event *after, Operation *op) {
   fence->op = op;
   if (fence->isReached())
     return;
-  fence->hostClock = clock;
+  noteAwaited(after);
+  fence->hostClock = fence->issuedAt = clock;
+  tick();
   fence->depth = hostDepth;
   addEdge(after, fence);
   if (!fence->pending)
@@ -63,7 +72,9 @@ Event *Timeline::submit(Operation *op, ArrayRef<Event *> awaited,
                         uint64_t length) {
   Event *task = create(Event::Task, awaited);
   task->op = op;
-  task->hostClock = clock;
+  noteAwaited(task);
+  task->hostClock = task->issuedAt = clock;
+  tick();
   task->depth = hostDepth;
   task->firstCommand = firstCommand;
   task->endCommand = endCommand;
@@ -97,7 +108,10 @@ void Timeline::stamp(Event &event) {
   for (Event *before : event.predecessors) {
     event.hostClock = std::max(event.hostClock, before->hostClock);
     event.depth = std::max(event.depth, before->depth);
-    event.followsOutside |= before->followsOutside && event.kind != Event::Task;
+    event.followsOutside |= before->followsOutside &&
+                            event.kind != Event::Task &&
+                            event.kind != Event::Mark;
+    edges.emplace_back(before->order, event.order);
     if (chains[before->chain].last == before &&
         (!extended || before->order > extended->order))
       extended = before;
@@ -162,6 +176,7 @@ bool Timeline::acquire(Event *awaited) {
     return false;
   hostDepth = std::max(hostDepth, awaited->depth);
   tick();
+  noteAwaited(awaited);
   bool news = false;
   SmallVector<Event *> work = {awaited};
   while (!work.empty()) {
@@ -176,12 +191,30 @@ bool Timeline::acquire(Event *awaited) {
   return news;
 }
 
+void Timeline::noteAwaited(Event *awaited) {
+  SmallVector<Event *> work = {awaited};
+  while (!work.empty()) {
+    Event *event = work.pop_back_val();
+    if (!event || event->awaitedAt != kNever)
+      continue;
+    event->awaitedAt = clock;
+    llvm::append_range(work, event->predecessors);
+  }
+}
+
 Event *Timeline::drain() {
+  Event *stuck = nullptr;
   for (Event &event : llvm::reverse(events))
-    if (event.kind == Event::Task || event.signalled)
-      if (Event *stuck = force(&event))
-        return stuck;
-  return nullptr;
+    if (!stuck && (event.kind == Event::Task || event.signalled))
+      stuck = force(&event);
+  // What does not depend on the stuck event can still run.
+  for (Event &event : events)
+    if (!event.isReached() && !event.pending &&
+        (event.kind == Event::Task ||
+         (stuck && event.isOpen() && event.outsideMaySignal &&
+          event.awaitedAt != kNever)))
+      force(&event);
+  return stuck;
 }
 
 void Timeline::visit(Event *event) {

@@ -4,6 +4,9 @@
 // is not in it. It has a clock instead, and each event knows the last tick that
 // precedes it and the first tick that follows it. That answers most questions
 // of order at once. The others search the graph backwards.
+//
+// Marks add no order. They record as edges what the program declares while the
+// host runs it: data dependences of unscheduled work, and blocking waits.
 
 #ifndef WEIR_SIMULATOR_TIMELINE_H
 #define WEIR_SIMULATOR_TIMELINE_H
@@ -18,7 +21,7 @@ constexpr uint64_t kNever = UINT64_MAX;
 
 /// Wherever an event is expected, null is one that was always reached.
 struct Event {
-  enum Kind : uint8_t { Join, Task, Fence };
+  enum Kind : uint8_t { Join, Task, Fence, Mark };
 
   bool isReached() const { return order != 0; }
   bool isSeenByHost() const { return seenAt != kNever; }
@@ -32,6 +35,9 @@ struct Event {
   /// Its place among the reached events, from 1.
   uint64_t order = 0;
   uint64_t hostClock = 0, seenAt = kNever;
+  /// The tick at which the host issued it, and the first at which the host
+  /// issued anything that waits for it.
+  uint64_t issuedAt = 0, awaitedAt = kNever;
   /// The length of the longest path of device ops that ends here.
   uint64_t depth = 0;
 
@@ -45,7 +51,8 @@ struct Event {
   size_t knownSince = 0;
   bool signalled = false;
   bool outsideMaySignal = false, outsideSignalled = false;
-  /// Whether it joins a fence that the outside signalled, with no task between.
+  /// Whether it joins a fence that the outside signalled, with only joins
+  /// between.
   bool followsOutside = false;
 
   /// Events of one chain are totally ordered.
@@ -66,6 +73,8 @@ public:
   Event *join(ArrayRef<Event *> events);
   /// A join that also follows all that the host has done.
   Event *joinWithHost(ArrayRef<Event *> events);
+  /// Each of `events` is a mark, or an event that the host has seen.
+  Event *mark(ArrayRef<Event *> events);
   Event *createFence(Operation *op);
   /// Only the first signal of a fence orders anything.
   void signal(Event *fence, Event *after, Operation *op);
@@ -77,11 +86,17 @@ public:
   Event *force(Event *event);
   /// Tells the host that `event` is reached. False if that is no news.
   bool acquire(Event *event);
-  /// Runs all tasks that are left. Returns as `force` does.
+  /// Notes that something which the host issues now waits for `event`.
+  void noteAwaited(Event *event);
+  /// Runs all tasks that are left and can run. Returns as `force` does.
   Event *drain();
 
   /// Whether `first` precedes `second`, which is reached, in every run.
   bool precedes(Event *first, Event *second);
+
+  uint64_t countReached() const { return reached; }
+  /// The edges into reached events, as their orders, sorted by the second.
+  ArrayRef<std::pair<uint32_t, uint32_t>> getEdges() const { return edges; }
 
   uint64_t tick() { return ++clock; }
   uint64_t now() const { return clock; }
@@ -108,6 +123,7 @@ private:
   std::function<void(Event &)> runTask;
   std::deque<Event> events;
   std::vector<Event *> ready;
+  std::vector<std::pair<uint32_t, uint32_t>> edges;
   std::vector<Chain> chains;
   uint64_t clock = 0, reached = 0, forces = 0;
   uint64_t hostDepth = 0, longestPath = 0;

@@ -28,32 +28,58 @@ APInt fromBytes(ArrayRef<uint8_t> bytes, unsigned width) {
   return bits.zextOrTrunc(width);
 }
 
-SmallVector<uint8_t, 8> getConstantBytes(Attribute attribute) {
-  if (auto text = dyn_cast<StringAttr>(attribute))
-    return SmallVector<uint8_t, 8>(text.getValue().bytes());
-  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute);
-  if (!dense)
-    return {};
-  if (!dense.getElementType().isInteger(1))
-    return SmallVector<uint8_t, 8>(dense.getRawData());
-  // MLIR packs these, while a device gives each a byte.
-  if (dense.isSplat())
-    return {dense.getSplatValue<bool>()};
-  return llvm::to_vector_of<uint8_t, 8>(dense.getValues<bool>());
+Hash View::hash() const {
+  Hash hash = mix(getWidth(element), isa<FloatType>(element), element.isBF16(),
+                  isa<ComplexType>(element), element.isUnsignedInteger());
+  for (uint64_t extent : shape)
+    hash = mix(hash, extent);
+  return hash | 1;
 }
 
-static std::string printStorage(const Datum &datum) {
-  uint64_t size = datum.isSized ? datum.size : datum.storage->extent;
-  ArrayRef<uint8_t> bytes = datum.storage->getBytes(datum.offset, size);
-  if (size > kLongestPrinted)
-    return formatv("{0} bytes, hash {1:x-16}", size, hashOf(bytes));
-  return formatv("{0} bytes{1}{2}", size, size ? ": " : "",
-                 llvm::toHex(bytes, /*LowerCase=*/true));
+/// Such as `2x2xi32=1 2 ? 4`, where the third element is unwritten.
+static std::string printElements(Span span, const View &view) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  uint64_t width = getElementSize(view.element), size = width;
+  for (uint64_t extent : view.shape) {
+    stream << extent << 'x';
+    size = llvm::SaturatingMultiply(size, extent);
+  }
+  stream << view.element << '=';
+  for (uint64_t at = 0; at < size; at += width) {
+    Span element = {span.storage, span.offset + at, width};
+    if (at + width > span.length)
+      return text + " ...";
+    stream << (at ? " " : "")
+           << (element.getUnwritten().empty()
+                   ? print(Datum(fromBytes(element.getBytes(),
+                                           getWidth(view.element))),
+                           view.element)
+                   : "?");
+  }
+  return text;
 }
 
-std::string print(const Datum &datum, Type type) {
+static std::string printStorage(const Datum &datum, bool isWhole) {
+  Span span = {datum.storage, datum.offset,
+               datum.isSized ? datum.size : datum.storage->extent};
+  if (isWhole && datum.view && getElementSize(datum.view->element))
+    return printElements(span, *datum.view);
+  Mask unwritten = span.getUnwritten();
+  if (span.length > kLongestPrinted && !isWhole)
+    return formatv("{0} bytes, hash {1:x-16}", span.length,
+                   unwritten.empty() ? hashOf(span.getBytes())
+                                     : span.hashOutside(unwritten));
+  std::string digits = llvm::toHex(span.getBytes(), /*LowerCase=*/true);
+  for (Range range : unwritten)
+    std::fill_n(&digits[2 * range.begin], 2 * (range.end - range.begin), '?');
+  return formatv("{0} bytes{1}{2}", span.length, span.length ? ": " : "",
+                 digits);
+}
+
+std::string print(const Datum &datum, Type type, bool isWhole) {
   if (datum.storage)
-    return printStorage(datum);
+    return printStorage(datum, isWhole);
   if (isEvent(type))
     return "reached";
   SmallString<32> text;
