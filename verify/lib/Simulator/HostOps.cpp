@@ -39,8 +39,8 @@ bool runAddressOp(Machine &machine, Operation *op) {
     return false;
   unsigned operands = op->getNumOperands(), results = op->getNumResults();
   if (name == "address" && results == 1) {
-    auto global = dyn_cast_if_present<FlatSymbolRefAttr>(
-        op->getAttrDictionary().get("global"));
+    auto global =
+        dyn_cast_if_present<FlatSymbolRefAttr>(getAttributes(op).get("global"));
     if (!global || !machine.program.globals.contains(global.getValue()))
       return false;
     Hash address = machine.program.hashAttributes(op) | 1;

@@ -27,6 +27,18 @@ unsigned getWidth(Type type) {
   return 64;
 }
 
+NamedAttrList getAttributes(Operation *op) {
+  NamedAttrList attributes(op->getAttrDictionary());
+  Attribute properties =
+      op->isRegistered() ? Attribute() : op->getPropertiesAsAttribute();
+  if (auto named = dyn_cast_if_present<DictionaryAttr>(properties))
+    for (NamedAttribute property : named)
+      attributes.set(property.getName(), property.getValue());
+  else if (properties)
+    attributes.set("properties", properties);
+  return attributes;
+}
+
 Attribute findAffinity(Operation *op) {
   if (auto placed = dyn_cast<AffinityOpInterface>(op))
     if (Attribute own = placed.getPlacement())
@@ -96,7 +108,7 @@ Hash Program::hashAttributes(Operation *op) {
   auto [entry, isNew] = attributeHashes.try_emplace(op);
   if (!isNew)
     return entry->second;
-  NamedAttrList attributes(op->getAttrDictionary());
+  NamedAttrList attributes = getAttributes(op);
   Hash hash = 0;
   if (isa<AffinityOpInterface>(op)) {
     attributes.erase("affinity");

@@ -66,6 +66,8 @@ unsigned getWidth(Type type);
 inline uint64_t getByteWidth(Type type) {
   return llvm::divideCeil(getWidth(type), 8);
 }
+/// With the properties of an unregistered op, which MLIR keeps apart.
+NamedAttrList getAttributes(Operation *op);
 /// The op's own affinity, or else the nearest that it inherits.
 Attribute findAffinity(Operation *op);
 

@@ -177,13 +177,36 @@ void Work::issue() {
   }
 }
 
+/// For each result, its tied operand or null. The text of an op names a tie by
+/// value, and is read as the first operand with that value. So where several
+/// results name one operand, each takes the next operand with its value.
+static SmallVector<OpOperand *> findTies(TiedOpInterface op,
+                                         MutableArrayRef<OpOperand> operands) {
+  SmallVector<OpOperand *> ties;
+  llvm::SmallDenseMap<OpOperand *, OpOperand *> lastTaken;
+  for (unsigned number = 0; number < op->getNumResults(); ++number) {
+    OpOperand *named = op.getTiedOperand(number);
+    auto [last, isFirst] = lastTaken.try_emplace(named, named);
+    if (named && !isFirst) {
+      OpOperand *next =
+          std::find_if(last->second + 1, operands.end(), [&](OpOperand &other) {
+            return other.get() == named->get();
+          });
+      if (next != operands.end())
+        last->second = next;
+    }
+    ties.push_back(last->second);
+  }
+  return ties;
+}
+
 void runKernel(Work &work, const KernelOperands &kernel, bool isAlwaysValue) {
   Machine &machine = work.machine;
   auto op = cast<TiedOpInterface>(machine.current);
+  SmallVector<OpOperand *> ties = findTies(op, kernel.operands);
   llvm::SmallDenseMap<OpOperand *, Datum> tied;
-  for (unsigned number = 0; number < op->getNumResults(); ++number)
-    if (OpOperand *operand = op.getTiedOperand(number))
-      tied.try_emplace(operand);
+  for (OpOperand *operand : ties)
+    tied.try_emplace(operand);
 
   size_t number = 0;
   for (OpOperand &operand : kernel.operands) {
@@ -212,7 +235,7 @@ void runKernel(Work &work, const KernelOperands &kernel, bool isAlwaysValue) {
       continue;
     }
     uint64_t size = machine.getIndex(kernel.resultSizes[number++]);
-    Datum resource = tied.lookup(op.getTiedOperand(result.getResultNumber()));
+    Datum resource = tied.lookup(ties[result.getResultNumber()]);
     if (resource.storage) {
       machine.expectSize(resource, size);
       machine.set(result, std::move(resource));

@@ -186,7 +186,7 @@ TEST_F(SimulatorTest, OutOfRangeCountsOnlyAgainstTheTransformation) {
   std::string bad = "%r = fill %a %c8 %c8";
   EXPECT_THAT(compare(parse(bad), parse(bad), inputs).inconclusive,
               HasSubstr("out of range"));
-  EXPECT_THAT(differ(kKernel, bad), ElementsAre("value"));
+  EXPECT_THAT(differ(kKernel, bad), ElementsAre("bounds"));
 }
 
 TEST_F(SimulatorTest, ComparesKernels) {
