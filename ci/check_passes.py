@@ -117,10 +117,12 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the pairs that are not proved")
     options = parser.parse_args()
     steps = CMD_STEPS if options.level == "cmd" else ASYNC_STEPS + CMD_STEPS
+    if options.level == "async":
+        steps = tuple(step for step in steps if step.name not in ("encode-host-tensors", "refine-usage"))
     available = {step.name for step in steps if step.name}
     wanted = set(options.passes or available)
     if wanted - available:
-        parser.error(f"commands come too late for {', '.join(sorted(wanted - available))}")
+        parser.error(f"programs of this level come too late for {', '.join(sorted(wanted - available))}")
     ties = "reference" if options.level == "cmd" else "value"
     style = f"--level={options.level}", f"--ties={ties}", "--profile=iree", f"--ops={options.ops}"
     programs = generate_by_seed(options.seed, options.count, *style)

@@ -66,7 +66,8 @@ private:
       return error;
     Simulation simulation = simulateFully(original, *copy, kAuditSeeds, ties);
     result.runs += simulation.runs;
-    result.faultyRuns += simulation.runs - simulation.definedRuns;
+    result.faultyRuns += simulation.faultyRuns;
+    result.definedRuns += simulation.definedRuns;
     Verdict verdict = check(original, *copy);
     ++result.unchanged[static_cast<size_t>(verdict)];
     return finish(
@@ -172,10 +173,14 @@ void printAudit(raw_ostream &stream, const MutationResult &result) {
     if (unsigned proved = tally[static_cast<size_t>(Verdict::Proved)])
       stream << formatv("| {0} | {1} | {2} | {3} |\n", key.first, key.second,
                         proved, sum(tally));
-  stream << formatv(
-      "\naudited: {0}\nundefined runs of unchanged programs: {1} of {2}\nfalse proofs: {3}\n",
-      sum(result.wrong) + sum(result.right) + sum(result.undecided),
-      result.faultyRuns, result.runs, result.countFalseProofs());
+  stream
+      << formatv(
+             "\nruns of unchanged programs: {0}, of which {1} have a fault and {2} are inconclusive\n",
+             result.runs, result.faultyRuns,
+             result.runs - result.faultyRuns - result.definedRuns)
+      << "audited: "
+      << sum(result.wrong) + sum(result.right) + sum(result.undecided)
+      << "\nfalse proofs: " << result.countFalseProofs() << '\n';
 }
 
 } // namespace weir::fuzz

@@ -14,8 +14,8 @@ struct MutationResult {
   Tally unchanged = {};
   /// Of the mutants that are not shown wrong, by op and change.
   std::map<std::pair<std::string, std::string>, Tally> changes;
-  /// The simulated runs of the programs, and those that are not defined.
-  unsigned runs = 0, faultyRuns = 0;
+  /// Of the programs against themselves, as in Simulation.
+  unsigned runs = 0, faultyRuns = 0, definedRuns = 0;
 
   unsigned countFalseProofs() const {
     return wrong[static_cast<size_t>(Verdict::Proved)];

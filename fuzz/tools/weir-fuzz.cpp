@@ -173,9 +173,8 @@ static int runFuzzing(const char *program) {
   require(result.whyUntested.empty(),
           "nothing was tested: " + result.whyUntested);
   size_t all = listFindings(folder + "/findings").size();
-  llvm::erase_if(result.newFindings, [&](StringRef path) {
-    return known.contains(llvm::sys::path::filename(path));
-  });
+  llvm::erase_if(result.newFindings,
+                 [&](StringRef path) { return isKnown(path, known); });
   llvm::outs() << formatv(
       "{0} on {1} ({2}): {3} programs in {4:f0} s, {5:f0} a second, {6} new "
       "findings of {7}\n",

@@ -47,6 +47,18 @@ llvm::StringSet<> parseFindingIds(StringRef text) {
   return ids;
 }
 
+bool isKnown(StringRef folder, const llvm::StringSet<> &known) {
+  if (known.contains(llvm::sys::path::filename(folder)))
+    return true;
+  std::optional<llvm::json::Object> record =
+      llvm::expectedToOptional(readRecord(folder + "/finding.json"));
+  const llvm::json::Array *ids =
+      record ? record->getArray("former_ids") : nullptr;
+  return ids && llvm::any_of(*ids, [&](const llvm::json::Value &id) {
+           return id.getAsString() && known.contains(*id.getAsString());
+         });
+}
+
 std::string getReplayCommand(StringRef folder) {
   SmallString<128> path(folder);
   fs::make_absolute(path);
@@ -75,6 +87,12 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
   record["message"] = toJSONText(failure.message);
   record["command"] = toJSONText(getReplayCommand(folder));
   record["found"] = getTime();
+  llvm::json::Array formerIds;
+  for (const auto &[kind, cause] : failure.formerly)
+    formerIds.push_back(
+        toJSONText(getFindingId(subject.compiler, {kind, cause})));
+  if (!formerIds.empty())
+    record["former_ids"] = std::move(formerIds);
   std::string text = toPlainText(input);
   llvm::Error error = createFolder(draft);
   for (StringRef name : {"/input.mlir", "/reduced.mlir"})

@@ -21,6 +21,9 @@ std::vector<std::string> listFindings(const Twine &findingsFolder);
 /// The IDs that start the lines of `text`, bare or as a run prints them.
 llvm::StringSet<> parseFindingIds(StringRef text);
 
+/// Whether `known` has the ID of the finding in `folder`, or a former ID of it.
+bool isKnown(StringRef folder, const llvm::StringSet<> &known);
+
 /// The command that runs the finding in `folder` again, from anywhere.
 std::string getReplayCommand(StringRef folder);
 

@@ -290,10 +290,12 @@ std::optional<Mutant> makeMutant(ModuleOp original, uint64_t seed) {
     C::Name change = (changer.*changer.pick(kChanges))(op);
     if (!change || failed(mlir::verify(*copy)))
       continue;
-    // Through its text, so that it is a program that a user could give.
-    std::string text = print(*copy);
-    mutant.module = parseModule(context, text, "after.mlir");
-    if (!mutant.module || text == originalText)
+    // Through its text, so that it is a program that a user could give. Generic
+    // text comes first: custom printers rely on defaults that the parser adds.
+    copy = parseModule(context, print(*copy, /*isGeneric=*/true), "");
+    std::string text = copy ? print(*copy) : originalText;
+    if (text == originalText ||
+        !(mutant.module = parseModule(context, text, "after.mlir")))
       continue;
     mutant.change = *change;
     return mutant;

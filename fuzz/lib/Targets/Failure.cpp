@@ -3,6 +3,7 @@
 
 #include "Targets/Failure.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/CmdOps.h"
 #include "Dialect/Util/UtilOps.h"
 
 #include "llvm/Support/Path.h"
@@ -12,8 +13,10 @@
 
 namespace weir::fuzz {
 
-static StringRef classifyRace(StringRef message, ArrayRef<Operation *> ops) {
-  if (message.contains("may still be"))
+using sim::Cause;
+
+static StringRef classifyRace(Cause cause, ArrayRef<Operation *> ops) {
+  if (cause == Cause::UnfinishedStorage)
     return "what leaves the function is not ready";
   if (llvm::any_of(ops, llvm::IsaPred<stream::AsyncStoreOp>))
     return "a host store races with the device";
@@ -21,7 +24,7 @@ static StringRef classifyRace(StringRef message, ArrayRef<Operation *> ops) {
     return isa<StreamableOpInterface>(op) &&
            llvm::any_of(op->getResults(), getTiedOperand);
   };
-  return llvm::any_of(ops, writesInPlace) && !message.contains("the outside")
+  return llvm::any_of(ops, writesInPlace) && cause != Cause::OutsideStillWriting
              ? "an in-place write races with another access"
              : "a resource is used before it is ready";
 }
@@ -50,20 +53,109 @@ static StringRef classifyValue(ArrayRef<Operation *> ops, ModuleOp before,
              : "work reads other bytes";
 }
 
+static StringRef classifyEffect(Cause cause, ArrayRef<Operation *> ops) {
+  if (cause == Cause::UnorderedCollectives ||
+      cause == Cause::OtherCollectives ||
+      (cause == Cause::WorkBeforeAssert &&
+       llvm::any_of(
+           ops,
+           llvm::IsaPred<stream::AsyncCollectiveOp, stream::CmdCollectiveOp>)))
+    return "collectives are out of order";
+  return cause == Cause::ReplacedEffect ? "host effects change places"
+                                        : "a host effect differs";
+}
+
+static StringRef classifyCause(const sim::Fault &fault, ModuleOp before,
+                               ModuleOp after) {
+  switch (fault.cause) {
+  case Cause::OutOfRange:
+    return "a range leaves its resource";
+  case Cause::WrongSize:
+  case Cause::WrongEnd:
+    return "a stated size or end is wrong";
+  case Cause::NotYetAllocated:
+    return "storage is used before it is allocated";
+  case Cause::UsedAfterFree:
+  case Cause::FreedStorageLeaves:
+    return "storage is freed too early";
+  case Cause::FreedTwice:
+    return "storage is freed twice";
+  case Cause::LentStorageFreed:
+    return "storage that is only lent is freed";
+  case Cause::ConstantWritten:
+    return "a constant is written";
+  case Cause::UnwrittenBytes:
+    return "unwritten bytes are shown";
+  case Cause::FalseAssumption:
+    return "an assumption is false";
+  default:
+    return fault.kind == "race"        ? classifyRace(fault.cause, fault.ops)
+           : fault.kind == "value"     ? classifyValue(fault.ops, before, after)
+           : fault.kind == "cycle"     ? "ops wait for each other"
+           : fault.kind == "placement" ? "work runs on another device"
+                                       : classifyEffect(fault.cause, fault.ops);
+  }
+}
+
+Failure classifyFault(const sim::Fault &fault, ModuleOp before,
+                      ModuleOp after) {
+  Failure failure{fault.kind, classifyCause(fault, before, after).str(),
+                  fault.message};
+  // Users' files of known findings have the IDs that these faults first had.
+  if (llvm::is_contained({"bounds", "lifetime", "undefined"}, fault.kind) ||
+      fault.cause == Cause::OverlapWithinOp)
+    failure.formerly.emplace_back("value",
+                                  classifyValue(fault.ops, before, after));
+  if (fault.kind == "lifetime")
+    failure.formerly.emplace_back("race", classifyRace(fault.cause, fault.ops));
+  if (fault.cause == Cause::UnwrittenBytes &&
+      !llvm::any_of(fault.ops, llvm::IsaPred<util::ReturnOp>))
+    failure.formerly.emplace_back("effect",
+                                  classifyEffect(fault.cause, fault.ops));
+  return failure;
+}
+
+/// A cause that is classified as that of the checker's fault would be. Nothing
+/// for a kind that the simulator does not have.
+static std::optional<Cause> guessCause(StringRef kind, StringRef message) {
+  using enum Cause;
+  static constexpr auto kPhrases = std::to_array<std::pair<Cause, StringRef>>({
+      {UnfinishedStorage, "may still be"},
+      {OutsideStillWriting, "the outside"},
+      {OverlapWithinOp, "of its own"},
+      {UnorderedAccesses, ""},
+      {Deadlock, ""},
+      {OtherValue, ""},
+      {OtherDevice, ""},
+      {OtherCollectives, "collective"},
+      {ReplacedEffect, "in place of"},
+      {LostEffect, ""},
+      {OutOfRange, "out of range"},
+      {OutOfRange, "negative size"},
+      {WrongSize, ""},
+      {NotYetAllocated, "its allocation"},
+      {FreedTwice, "second time"},
+      {LentStorageFreed, "only lent"},
+      {ConstantWritten, "a constant"},
+      {UsedAfterFree, ""},
+      {FalseAssumption, "assumes"},
+      {UnwrittenBytes, ""},
+  });
+  for (auto [cause, phrase] : kPhrases)
+    if (sim::getKind(cause) == kind && message.contains(phrase))
+      return cause;
+  return std::nullopt;
+}
+
 Failure classifyFault(StringRef kind, StringRef message,
                       ArrayRef<Operation *> ops, ModuleOp before,
                       ModuleOp after) {
-  StringRef cause =
-      kind == "race"          ? classifyRace(message, ops)
-      : kind == "value"       ? classifyValue(ops, before, after)
-      : kind == "cycle"       ? "ops wait for each other"
-      : kind == "dominance"   ? "a value is used where it is not defined"
-      : kind == "unscheduled" ? "work is left outside the execute regions"
-      : kind == "placement"   ? "work runs on another device"
-      : message.contains("collective")  ? "collectives are out of order"
-      : message.contains("in place of") ? "host effects change places"
-                                        : "a host effect differs";
-  return {kind.str(), cause.str(), message.str()};
+  if (std::optional<Cause> cause = guessCause(kind, message))
+    return classifyFault({*cause, message.str(), ops}, before, after);
+  return {kind.str(),
+          kind == "dominance" ? "a value is used where it is not defined"
+                              : "work is left outside the execute regions",
+          message.str()};
 }
 
 static bool namesTemporaryFile(StringRef word) {

@@ -4,6 +4,7 @@
 #define WEIR_FUZZ_FAILURE_H
 
 #include "Process.h"
+#include "Simulator/Fault.h"
 
 namespace weir::fuzz {
 
@@ -17,7 +18,15 @@ struct Failure {
   std::string output;
   /// The end of what its process wrote to standard error.
   std::string errors;
+  /// The kinds and causes that it was filed under before its kind existed.
+  std::vector<std::pair<std::string, std::string>> formerly;
 
+  /// Changes the cause, and the former ones alike.
+  void rewordCause(function_ref<std::string(const std::string &)> reword) {
+    cause = reword(cause);
+    for (auto &former : formerly)
+      former.second = reword(former.second);
+  }
   bool isSameAs(const Failure &other) const {
     return kind == other.kind && cause == other.cause;
   }
@@ -25,7 +34,11 @@ struct Failure {
 
 using Result = std::optional<Failure>;
 
-/// A fault of `after` that the simulator or the checker shows, in `ops`.
+/// A fault of `after` that the simulator shows.
+Failure classifyFault(const sim::Fault &fault, ModuleOp before, ModuleOp after);
+
+/// The same for a fault in `ops` that the checker reports, which has only a
+/// kind and a message.
 Failure classifyFault(StringRef kind, StringRef message,
                       ArrayRef<Operation *> ops, ModuleOp before,
                       ModuleOp after);

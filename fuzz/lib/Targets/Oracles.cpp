@@ -28,17 +28,15 @@ Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
       sim::Comparison comparison =
           sim::compare(function, outputs[name], inputs);
       ++simulation.runs;
+      simulation.faultyRuns += !comparison.inputFaults.empty();
       simulation.definedRuns +=
           comparison.inconclusive.empty() && comparison.inputFaults.empty();
       if (comparison.faults.empty())
         continue;
-      const sim::Fault &fault = comparison.faults.front();
-      simulation.failure = classifyFault(
-          fault.kind,
-          formatv("@{0}, seed {1}: {2}", name, inputs.seed, fault.message)
-              .str(),
-          llvm::filter_to_vector(fault.ops, [](Operation *op) { return op; }),
-          before, after);
+      simulation.failure =
+          classifyFault(comparison.faults.front(), before, after);
+      simulation.failure->message.insert(
+          0, formatv("@{0}, seed {1}: ", name, inputs.seed).str());
       return simulation;
     }
   return simulation;

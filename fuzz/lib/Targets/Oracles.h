@@ -13,9 +13,9 @@ Result simulate(ModuleOp before, ModuleOp after, unsigned seeds);
 
 struct Simulation {
   Result failure;
-  /// The runs up to that fault, and those of them that came to an end with no
-  /// fault of `before`.
-  unsigned runs = 0, definedRuns = 0;
+  /// The runs up to that fault. In a faulty one `before` itself has a fault. A
+  /// defined one is neither faulty nor inconclusive.
+  unsigned runs = 0, faultyRuns = 0, definedRuns = 0;
 };
 
 /// The same, and how much the runs say. Both programs have these `ties`.

@@ -13,7 +13,7 @@ static Result blame(StringRef pass, Result failure) {
   if (failure && llvm::is_contained({"crash", "error"}, failure->kind))
     failure->cause = (pass + ": " + failure->cause).str();
   else if (failure)
-    failure->cause = pass;
+    failure->rewordCause([&](const std::string &) { return pass.str(); });
   if (failure)
     failure->message = (pass + ": " + failure->message).str();
   return failure;

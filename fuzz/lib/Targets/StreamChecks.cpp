@@ -28,6 +28,7 @@ static Result checkScheduler(const Trial &trial, ModuleOp program,
     return earlier;
   // One wrong wave shows as a race, as other bytes or as another effect.
   failure->kind = "waves";
+  failure->formerly.clear();
   failure->cause = "the wave pass breaks a right schedule";
   failure->message = "the wave pass: " + failure->message;
   return failure;
@@ -98,7 +99,8 @@ Result checkFolds(const Trial &trial, ModuleOp program) {
         scheduled.module ? fold(trial, *scheduled.module) : scheduled.failure;
   }
   if (failure)
-    failure->cause.insert(0, "folds: ");
+    failure->rewordCause(
+        [](const std::string &cause) { return "folds: " + cause; });
   return failure;
 }
 
@@ -135,7 +137,9 @@ Result checkChecker(const Trial &trial, ModuleOp program) {
             verifyTransformation(program, after, {.timeoutSeconds = 5});
         if (failed(report) || report->getVerdict() != Verdict::Proved)
           return std::nullopt;
-        shown->cause = changed ? injection.name.str() : "no injected fault";
+        shown->rewordCause([&](const std::string &) {
+          return changed ? injection.name.str() : "no injected fault";
+        });
         shown->message = "proved, though the simulator shows a fault after \"" +
                          shown->cause + "\": " + shown->message;
         shown->output = print(after);
