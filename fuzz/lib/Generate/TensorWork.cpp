@@ -117,6 +117,10 @@ void TensorWriter::writeTensorSlice() {
 
 void TensorWriter::writeTensorFill() {
   Resource &target = pickResource();
+  if (shapes.at(target.size).dims.size() > 1 && !hasFragileOps) {
+    emitDispatch(target.size, &target);
+    return;
+  }
   Box box = pickBox(shapes.at(target.size));
   std::string value = pickElement(box.shape.element);
   defineWritten(
@@ -256,7 +260,7 @@ void TensorWriter::writeTensorCall() {
 }
 
 void TensorWriter::writeTensorParameter() {
-  if (step.oneIn(3)) {
+  if (step.oneIn(3) && hasFragileOps) {
     Resource &source = pickResource();
     defineWritten(
         emitValue("stream.tensor.parameter.write {0}{1} -> %key[%at] : {2}",

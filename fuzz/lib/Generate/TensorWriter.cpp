@@ -41,6 +41,7 @@ TensorWriter::TensorWriter(ArrayRef<uint8_t> bytes, Profile profile)
     common.dims.back() = {2, "%columns"};
   else if (choices.oneIn(2))
     fixed = common;
+  hasFragileOps = profile != Profile::Iree || choices.oneIn(8);
 }
 
 std::string TensorWriter::getSize(const Shape &shape) {
