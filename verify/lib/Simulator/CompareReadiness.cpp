@@ -212,6 +212,11 @@ static std::vector<Leaving> collectLeaving(Machine &before, Machine &after,
     if (wanted->consumer || wanted->isScratch)
       llvm::erase_if(pieces,
                      [](const Piece &piece) { return piece.before.empty(); });
+    // A callee answers for filling a buffer of its own.
+    for (Piece &piece : pieces)
+      llvm::erase_if(piece.after, [](const Command *write) {
+        return write->kind == Command::Touch;
+      });
     if (!pieces.empty())
       all.push_back(
           {"the storage of " + name, nullptr, storage, std::move(pieces)});

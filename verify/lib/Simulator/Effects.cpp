@@ -193,7 +193,8 @@ void EffectRunner::setResults() {
     }
     Datum datum =
         result == signal ? Datum() : machine.invent(result.getType(), key);
-    if (datum.storage)
+    // A resource is the function's own, while a buffer is only lent.
+    if (datum.storage && !stream::isResource(result))
       machine.getOutsideStorage(key, "a result of '" +
                                          op->getName().getStringRef() + "'");
     if (datum.storage && isAsynchronous) {
