@@ -100,7 +100,9 @@ template <typename Op>
 static Command &copyToResult(Machine &machine, Op op, uint64_t offset,
                              uint64_t end) {
   Work work(machine, Command::Copy);
-  work.read(machine.getSpan(getSource(machine, op), offset, end - offset));
+  Datum source = getSource(machine, op);
+  work.read(machine.getSpan(source, offset, end - offset));
+  work.command.sourceBarrier = source.barrier;
   uint64_t size = machine.getIndex(op.getResultSize());
   if (size != end - offset)
     machine.report(

@@ -164,9 +164,11 @@ static void checkBatch(Leaving &leaving, const Descendants &wanted,
     for (const Command *write : piece.after) {
       uint64_t done = found.actual(*write);
       noteAll(done, write->op);
-      // Unscheduled work is only done where the program says so.
+      // Unscheduled work is only done where the program says so. But a pass may
+      // copy a result after its barrier, since the return waits for that copy.
       if (write->isDeviceWork && !write->task)
-        done = found.actual(write->mark);
+        done = found.actual(write->mark) |
+               (write->sourceBarrier ? found.actual(write->sourceBarrier) : 0);
       note(leaving.atDeclaredExit, declared & ~done, write->op);
     }
   }

@@ -99,6 +99,8 @@ struct Command {
   uint64_t hostClock = 0;
   /// What a callee that takes this operand waits for before it touches it.
   Event *cover = nullptr;
+  /// For a copy of a barrier's result to new storage, that barrier.
+  Event *sourceBarrier = nullptr;
   /// For a read by a callee, the fence until which it may go on.
   Event *lastsUntil = nullptr;
 

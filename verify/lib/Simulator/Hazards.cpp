@@ -50,7 +50,8 @@ bool Device::precedes(const Command &first, const Command &second) {
 
 void Device::checkOrder(const Command &first, bool firstWrites,
                         const Command &second, bool secondWrites) {
-  if (first.kind == Command::Allocate || precedes(first, second))
+  if (first.kind == Command::Allocate || second.kind == Command::Allocate ||
+      precedes(first, second))
     return;
   if (second.kind == Command::Free)
     return report(Cause::UsedAfterFree, first.signature, /*changesBytes=*/true,

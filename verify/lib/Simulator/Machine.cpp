@@ -297,10 +297,10 @@ void Machine::runOnHost(Command &command, Event *mark) {
     device.runOnHost(command);
 }
 
-void Machine::addBases(SmallVectorImpl<Event *> &events) {
+void Machine::addBases(SmallVectorImpl<Event *> &events, unsigned first) {
   if (blocked)
     events.push_back(blocked);
-  for (Value operand : current->getOperands())
+  for (Value operand : current->getOperands().drop_front(first))
     if (isStorage(operand.getType()))
       if (Event *basis = get(operand).basis)
         events.push_back(basis);

@@ -190,8 +190,9 @@ public:
   Command &addCommand(Command::Kind kind, Hash signature);
   /// Runs the last command, which no region can hold, on the host.
   void runOnHost(Command &command, Event *mark);
-  /// Adds the marks of the data that the current op takes.
-  void addBases(SmallVectorImpl<Event *> &events);
+  /// Adds the marks of the blocking waits, and of the current op's operands
+  /// from `first` on.
+  void addBases(SmallVectorImpl<Event *> &events, unsigned first = 0);
   /// Submits the commands from `firstCommand` on as one task.
   Event *submit(ArrayRef<Event *> awaited, size_t firstCommand);
   Event *getEvent(Value value) { return value ? get(value).event : nullptr; }

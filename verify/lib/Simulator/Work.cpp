@@ -109,6 +109,7 @@ Span Work::createResult(Value result, uint64_t size) {
 }
 
 Datum Work::tie(Datum target, bool isAlwaysValue) {
+  targetSize = target.size;
   if (isAlwaysValue || machine.device.options.ties == Ties::Value) {
     Datum copy = machine.allocate(target.size);
     command.tiedCopies.emplace_back(machine.getSpan(target, 0, target.size),
@@ -161,12 +162,20 @@ void Work::finish() {
   checkOverlap();
 }
 
+bool Work::replacesTarget() const {
+  return command.kind <= Command::Copy &&
+         targetSize == command.countWrittenBytes();
+}
+
 void Work::issue() {
   finish();
   if (machine.recording || machine.halt)
     return;
   SmallVector<Event *> bases;
-  machine.addBases(bases);
+  // A transformation need not keep a dependence on bytes that are all replaced.
+  // The target is the first operand.
+  machine.addBases(bases,
+                   machine.device.options.isReference && replacesTarget());
   machine.runOnHost(command, machine.timeline.mark(bases));
   for (Value result : command.op->getResults()) {
     if (!stream::isResource(result))

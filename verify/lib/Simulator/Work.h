@@ -50,7 +50,11 @@ public:
 private:
   void checkOverlap();
 
+  /// Whether it is a fill or a copy that replaces all of its tied target.
+  bool replacesTarget() const;
+
   Hash scalars = 0;
+  std::optional<uint64_t> targetSize;
   bool isDroppable = false, isInPlace = false;
   /// The ranges that must not overlap, if one of them is written.
   SmallVector<std::pair<Span, bool>, 4> ranges;
