@@ -128,7 +128,9 @@ void WaitChecker::collectAccesses() {
     });
   for (const Command &command : after.device.commands)
     command.forEachAccess([&](Span span, bool isWrite) {
-      if (span.length && span.storage->isOutside())
+      // What a blocking effect must wait for is checked with the actions.
+      if (span.length && span.storage->isOutside() &&
+          (command.kind != Command::Observe || command.task))
         accessesAfter.push_back({&command, span.storage->key, isWrite});
     });
 }
