@@ -16,7 +16,7 @@ from pathlib import Path
 from batches import generate_by_seed, run_each
 from tools import CONCURRENCY, EXECUTION, iree, print_head, print_row, weir
 
-VERDICTS = ("proved", "bounded", "unknown", "refuted", "unreadable")
+VERDICTS = ("proved", "bounded", "unknown", "refuted", "faulty-input", "unreadable")
 
 
 def each_function(*passes: str) -> str:
@@ -83,6 +83,13 @@ def make_readable(programs: dict[int, str]) -> dict[int, str]:
     return programs | run_each([weir("weir-opt")], programs)
 
 
+def has_own_fault(program: Path, ties: str) -> bool:
+    """An earlier pass may have broken it, and then a refutation says little about this one."""
+    command = [weir("weir-run"), str(program), f"--before-ties={ties}", f"--after-ties={ties}"]
+    runs = (subprocess.run([*command, f"--seed={seed}"], capture_output=True) for seed in range(4))
+    return any(done.returncode == 1 for done in runs)
+
+
 def judge(step: Step, before: str, after: str, stem: Path, timeout: float) -> str:
     """Leaves the pair at `stem`, with the checker's report, unless it is proved."""
     flags = [f"--before-ties={step.ties[0]}", f"--after-ties={step.ties[1]}"]
@@ -94,6 +101,8 @@ def judge(step: Step, before: str, after: str, stem: Path, timeout: float) -> st
     if done.returncode not in (0, 1, 2, 3):
         raise SystemExit(f"{' '.join(command)} exits {done.returncode}:\n{done.stderr[-2000:]}")
     verdict = "unreadable" if done.returncode == 2 else str(json.loads(done.stdout)["verdict"])
+    if verdict == "refuted" and has_own_fault(paths[0], step.ties[0]):
+        verdict = "faulty-input"
     paths[2].write_text(json.dumps({"error": done.stderr}) if done.returncode == 2 else done.stdout)
     for path in paths:
         if verdict == "proved":
@@ -116,7 +125,7 @@ def main() -> None:
     parser.add_argument("--timeout", type=float, default=5, help="the checker's seconds for each function")
     parser.add_argument("--keep", type=Path, help="a folder for the pairs that are not proved")
     options = parser.parse_args()
-    steps = CMD_STEPS if options.level == "cmd" else ASYNC_STEPS + CMD_STEPS
+    steps: tuple[Step, ...] = CMD_STEPS if options.level == "cmd" else ASYNC_STEPS + CMD_STEPS
     if options.level == "async":
         steps = tuple(step for step in steps if step.name not in ("encode-host-tensors", "refine-usage"))
     available = {step.name for step in steps if step.name}

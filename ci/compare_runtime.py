@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs generated programs that only move data in the simulator and on IREE's runtime, and compares results.
 
-Exits 1 if the numbers differ and the simulator reports no fault that explains it.
+Exits 1 if the numbers differ and the simulator shows no fault that explains it.
 """
 
 import argparse
@@ -14,10 +14,11 @@ from collections import Counter
 from pathlib import Path
 
 from batches import generate_by_seed, run_each
-from tools import iree, print_head, print_row, weir
+from tools import iree, print_head, print_row, run, weir
 
 SAME, EXPLAINED, DIFFERENT = "same numbers", "fault in the simulator", "different numbers"
 UNDECIDED, REFUSED, FAILED = "simulator inconclusive", "refused by the compiler", "failed in the runtime"
+MISFOLDED = "fault in the folds of IREE"
 PROGRAMS_PER_MODULE = 25
 # What IREE's pipeline still does to commands before the HAL takes them.
 LOWERING = (
@@ -91,7 +92,12 @@ def compare(seed: int, program: str, module: Path | None) -> tuple[str, str]:
         return (EXPLAINED if ours.returncode == 1 else UNDECIDED), account
     if theirs.returncode:
         return FAILED, account
-    return (SAME if ours.stdout.splitlines() == results else DIFFERENT), account
+    if ours.stdout.splitlines() == results:
+        return SAME, account
+    # The compiler folds the commands first. It is to blame if the simulator gets its numbers from those.
+    folded = run(iree("iree-opt"), "--canonicalize", "--mlir-print-op-generic", text=program).stdout
+    again = subprocess.run(our_call, input=folded, capture_output=True, text=True)
+    return (MISFOLDED if again.stdout.splitlines() == results else DIFFERENT), account
 
 
 def main() -> None:
@@ -118,7 +124,7 @@ def main() -> None:
                     (options.keep / f"{outcome.replace(' ', '-')}-{seed}.mlir").write_text(program + comment)
 
     print_head("outcome", "programs")
-    for outcome in (SAME, EXPLAINED, DIFFERENT, UNDECIDED, REFUSED, FAILED):
+    for outcome in (SAME, EXPLAINED, MISFOLDED, DIFFERENT, UNDECIDED, REFUSED, FAILED):
         print_row(outcome, outcomes[outcome])
     sys.exit(1 if outcomes[DIFFERENT] else 0)
 

@@ -260,7 +260,7 @@ void TensorWriter::writeTensorCall() {
 }
 
 void TensorWriter::writeTensorParameter() {
-  if (step.oneIn(3) && hasFragileOps) {
+  if (step.oneIn(3)) {
     Resource &source = pickResource();
     defineWritten(
         emitValue("stream.tensor.parameter.write {0}{1} -> %key[%at] : {2}",

@@ -163,7 +163,7 @@ void TensorWriter::writeStep() {
       {weigh(kSelects, 2), &W::writeSelect},
       {weigh(kGlobals, 4), &W::writeTensorGlobal},
       {weigh(kCalls, 2), &W::writeTensorCall},
-      {weigh(kParameters, 1), &W::writeTensorParameter},
+      {weigh(kParameters, hasFragileOps), &W::writeTensorParameter},
       {weigh(kAsserts, 1), &W::writeAssert},
       {weigh(kBranches, 4), &W::writeIf},
       {weigh(kForLoops, 4), &W::writeFor},

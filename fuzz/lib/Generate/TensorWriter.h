@@ -83,7 +83,7 @@ private:
   /// Most tensors differ from `common` only in their first extent, so that they
   /// fit into each other. `fixed` is static, for globals and callees.
   Shape common, fixed;
-  /// IREE lowers fills of several axes and parameter writes wrongly. So few of
+  /// IREE lowers fills of several axes and parameter ops wrongly. So few of
   /// its programs have them, or else its later passes would get little but
   /// programs that are not defined.
   bool hasFragileOps = true;
