@@ -1,6 +1,7 @@
 #include "Replay.h"
+#include "Dialect/Stream/Stream.h"
 #include "Dialect/Util/UtilOps.h"
-#include "Prover/Executor.h"
+#include "Semantics/Step.h"
 #include "Simulator/Simulator.h"
 #include "Structure/Structure.h"
 
@@ -16,13 +17,14 @@ static std::vector<Pair> findAliasable(FunctionOpInterface function) {
   std::vector<std::pair<std::string, unsigned>> storage;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (stream::refersToStorage(type))
-      storage.emplace_back(std::to_string(index), prover::getLifetime(type));
+      storage.emplace_back(std::to_string(index),
+                           prover::classify(type).lifetime);
   std::vector<Pair> pairs;
   for (util::GlobalOp global : function->getBlock()->getOps<util::GlobalOp>()) {
     if (!stream::refersToStorage(global.getType()) || pairs.size() > kMaxPairs)
       continue;
     std::string name = ("@" + global.getSymName()).str();
-    unsigned lifetime = prover::getLifetime(global.getType());
+    unsigned lifetime = prover::classify(global.getType()).lifetime;
     for (const auto &[other, otherLifetime] : storage)
       if (otherLifetime == lifetime)
         pairs.emplace_back(name, other);
@@ -53,46 +55,44 @@ static sim::Inputs getInputs(FunctionOpInterface function,
   return inputs;
 }
 
-static Fault convert(const sim::Fault &seen, sim::Inputs inputs,
-                     const prover::Proof &proof) {
+static Fault convert(const sim::Fault &seen, sim::Inputs inputs) {
   // A longer run shows the fault too, and needs no flag.
   inputs.maxSteps = sim::Inputs().maxSteps;
   Fault fault{seen.kind, seen.message, {}, sim::toFlags(inputs)};
   for (Operation *op : seen.ops)
     if (op)
       fault.steps.push_back(makeStep(op));
-  // A deadlock shows where things stop, and the prover knows why.
-  for (const prover::Suspicion &suspicion : proof.suspicions)
-    if (seen.kind == "cycle" && suspicion.fault.kind == "cycle") {
-      fault.message = suspicion.fault.message;
-      fault.steps = suspicion.fault.steps;
-      break;
-    }
   return fault;
 }
 
-std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
-                          const prover::Proof &proof, const Solver &clock) {
+/// The inputs that `leads` suggest, and then others.
+static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
+                                             ArrayRef<prover::Suspicion> leads,
+                                             const VerifyOptions &options) {
   // Kernels are hashes in the simulator, so only seeds can steer the branches
   // that depend on their results.
-  constexpr unsigned kSeedsPerLead = 8, kBlindSeeds = 192, kMaxFaults = 4,
-                     kLongRuns = 8, kShortRunSteps = 20'000,
-                     kShortRunStepsPerOp = 20;
+  constexpr unsigned kSeedsPerLead = 8, kBlindSeeds = 192, kLongRuns = 8,
+                     kShortRunSteps = 20'000, kShortRunStepsPerOp = 20;
   std::vector<sim::Inputs> attempts;
   for (unsigned seed = 0; seed < kSeedsPerLead; ++seed)
-    for (const prover::Suspicion &suspicion : proof.suspicions)
+    for (const prover::Suspicion &suspicion : leads)
       if (!suspicion.inputs.empty())
         attempts.emplace_back(getInputs(before, suspicion)).seed = seed;
-  std::vector<Pair> aliasable = findAliasable(before);
+  std::vector<Pair> aliasable;
+  if (options.beforeTies == Ties::Reference)
+    aliasable = findAliasable(before);
   std::mt19937 random;
   for (unsigned seed = 0; seed < kBlindSeeds; ++seed) {
     sim::Inputs &inputs = attempts.emplace_back();
-    if (seed % 2 && !proof.suspicions.empty())
-      inputs = getInputs(before,
-                         proof.suspicions[random() % proof.suspicions.size()]);
+    if (seed % 2 && !leads.empty())
+      inputs = getInputs(before, leads[random() % leads.size()]);
     inputs.seed = seed;
     if (seed >= kBlindSeeds / 2 && !aliasable.empty())
       inputs.aliases.push_back(aliasable[random() % aliasable.size()]);
+  }
+  for (sim::Inputs &inputs : attempts) {
+    inputs.beforeTies = options.beforeTies;
+    inputs.afterTies = options.afterTies;
   }
 
   // Z3 likes huge trip counts, so short runs of all attempts come before long
@@ -104,21 +104,71 @@ std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
   for (sim::Inputs &inputs : attempts)
     inputs.maxSteps = kShortRunSteps + kShortRunStepsPerOp * ops;
   llvm::append_range(attempts, longRuns);
+  return attempts;
+}
 
-  // A query that used up the time is often about a fault that any run shows.
-  constexpr size_t kAttemptsOverTime = 4;
-  for (auto [index, inputs] : llvm::enumerate(attempts)) {
-    if (index >= kAttemptsOverTime && clock.isOutOfTime())
-      break;
-    std::vector<Fault> faults;
-    for (const sim::Fault &seen : sim::compare(before, after, inputs).faults)
-      if (faults.size() < kMaxFaults &&
-          (seen.kind != "value" || proof.valueObstacle.empty()))
-        faults.push_back(convert(seen, inputs, proof));
-    if (!faults.empty())
-      return faults;
+/// Runs `attempts` until `isEnough` says so, or their time is used.
+static void simulate(
+    const prover::Pairing &pairing, MutableArrayRef<sim::Inputs> attempts,
+    const Solver &clock,
+    function_ref<bool(const sim::Inputs &, const sim::Comparison &)> isEnough) {
+  // The rest of the time is for the proofs that come after.
+  constexpr double kShare = 0.5;
+  auto deadline = clock.getDeadline(kShare);
+  auto isOutOfTime = [deadline] {
+    return std::chrono::steady_clock::now() >= deadline;
+  };
+  for (sim::Inputs &inputs : attempts) {
+    inputs.isOutOfTime = isOutOfTime;
+    if (isOutOfTime() ||
+        isEnough(inputs, sim::compare(pairing.before, pairing.after, inputs)))
+      return;
   }
-  return {};
+}
+
+std::vector<Fault> replay(const prover::Pairing &pairing,
+                          const prover::Proof &proof,
+                          const VerifyOptions &options, const Solver &clock) {
+  constexpr size_t kMaxFaults = 4, kAttemptsWithoutModel = 4;
+  std::vector<sim::Inputs> attempts =
+      makeAttempts(pairing.before, proof.suspicions, options);
+  if (pairing.hasUnmodelledOp)
+    attempts.resize(kAttemptsWithoutModel);
+  std::vector<Fault> faults;
+  simulate(pairing, attempts, clock,
+           [&](const sim::Inputs &inputs, const sim::Comparison &comparison) {
+             for (const sim::Fault &seen :
+                  ArrayRef(comparison.faults).take_front(kMaxFaults))
+               faults.push_back(convert(seen, inputs));
+             return !faults.empty();
+           });
+  return faults;
+}
+
+const prover::Suspicion *findUnconfirmed(const prover::Pairing &pairing,
+                                         const prover::Proof &proof,
+                                         const VerifyOptions &options,
+                                         const Solver &clock) {
+  auto open = llvm::to_vector(llvm::make_pointer_range(proof.inputFaults));
+  if (open.empty())
+    return nullptr;
+  std::vector<sim::Inputs> attempts =
+      makeAttempts(pairing.before, proof.inputFaults, options);
+  auto shows = [](const sim::Fault &seen, const Fault &expected) {
+    return seen.kind == expected.kind &&
+           llvm::any_of(seen.ops, [&](Operation *op) {
+             return op && op->getLoc() == expected.steps.back().location;
+           });
+  };
+  simulate(pairing, attempts, clock,
+           [&](const sim::Inputs &, const sim::Comparison &comparison) {
+             for (const sim::Fault &seen : comparison.inputFaults)
+               llvm::erase_if(open, [&](const prover::Suspicion *suspicion) {
+                 return shows(seen, suspicion->fault);
+               });
+             return open.empty();
+           });
+  return open.empty() ? nullptr : open.front();
 }
 
 } // namespace weir

@@ -3,14 +3,21 @@
 #ifndef WEIR_REPLAY_H
 #define WEIR_REPLAY_H
 
-#include "Prover/Prover.h"
+#include "Refinement/Prover.h"
 
 namespace weir {
 
 /// Runs both functions on the inputs that `proof` suggests, and then on others.
 /// Returns the faults of the first run that shows any.
-std::vector<Fault> replay(FunctionOpInterface before, FunctionOpInterface after,
-                          const prover::Proof &proof, const Solver &clock);
+std::vector<Fault> replay(const prover::Pairing &pairing,
+                          const prover::Proof &proof,
+                          const VerifyOptions &options, const Solver &clock);
+
+/// The first of `proof.inputFaults` that no run shows. Null if all are shown.
+const prover::Suspicion *findUnconfirmed(const prover::Pairing &pairing,
+                                         const prover::Proof &proof,
+                                         const VerifyOptions &options,
+                                         const Solver &clock);
 
 } // namespace weir
 

@@ -1,6 +1,6 @@
 #include "weir/Verify.h"
 #include "Functions/Functions.h"
-#include "Replay.h"
+#include "Meaning.h"
 #include "Structure/Structure.h"
 
 #include "mlir/IR/Verifier.h"
@@ -38,70 +38,54 @@ static void checkStructure(Operation *function, Solver &solver,
                            FunctionReport &report) {
   for (auto check : {checkValueCycles, checkDominance}) {
     Faults faults = check(solver, function);
-    if (failed(faults))
-      return giveUp(report, "the solver ran out of time");
+    if (failed(faults)) {
+      giveUp(report, "the solver ran out of time");
+      return;
+    }
     addFaults(report, *faults);
   }
   report.checked = {"cycle", "dominance"};
 }
 
-static bool holds(const prover::Proof &proof) {
-  return proof.obstacle.empty() && proof.suspicions.empty();
+/// The private functions that are not proved by themselves, but need not be.
+/// They are free to change, as long as the functions that call them do not.
+static SmallVector<StringRef>
+findJudgedByCallers(const Report &report, const NamedFunctions &outputs,
+                    ModuleOp after, ModuleOp before, Operation *onlyWithin) {
+  SmallVector<StringRef> names;
+  if (report.getVerdict() == Verdict::Proved ||
+      (onlyWithin && onlyWithin != after))
+    return names;
+  bool areOthersProved = true;
+  for (const FunctionReport &entry : report.functions) {
+    if (entry.verdict == Verdict::Proved || entry.checked.empty())
+      continue;
+    bool isNew = entry.faults.empty() && entry.reason.empty();
+    if (isOnlyCalled(outputs.lookup(entry.name)))
+      names.push_back(entry.name);
+    else
+      areOthersProved &= isNew;
+  }
+  // Start-up results are kept only for what a private function's callers give.
+  if (!areOthersProved && getAddedInitializers(after, before).empty())
+    names.clear();
+  return names;
 }
 
-static std::string explain(const prover::Proof &proof) {
-  if (!proof.obstacle.empty())
-    return proof.obstacle;
-  const Fault &fault = proof.suspicions.front().fault;
-  std::string text =
-      "no proof, and no run that shows a fault, for: " + fault.message;
-  for (const FaultStep &step : fault.steps)
-    text += "; " + step.text + " at " + prover::toString(step.location);
-  return text;
-}
-
-static void checkMeaning(FunctionOpInterface before, FunctionOpInterface after,
-                         prover::Bodies &bodies, Solver &solver,
-                         const VerifyOptions &options, FunctionReport &report) {
-  auto isRefuted = [&](const prover::Proof &proof) {
-    std::vector<Fault> faults = replay(before, after, proof, solver);
-    addFaults(report, faults);
-    return !faults.empty();
-  };
-  // The cheap way to a verdict is tried first, for either verdict.
-  prover::Proof proof =
-      prove(before, after, bodies, solver, prover::Method::ByForm);
-  bool isSettled = holds(proof) || isRefuted(proof);
-  if (!isSettled && proof.hasLoops)
-    if (prover::Proof second =
-            prove(before, after, bodies, solver, prover::Method::BySolver);
-        holds(second)) {
-      proof = second;
-      isSettled = true;
-    }
-  report.notes = proof.notes;
-  if (!isSettled && proof.hasLoops) {
-    prover::Proof bounded = prove(before, after, bodies, solver,
-                                  prover::Method::Unrolled, options.unroll);
-    isSettled =
-        holds(bounded) || (!bounded.suspicions.empty() && isRefuted(bounded));
-    if (holds(bounded) && report.verdict == Verdict::Proved) {
-      report.verdict = Verdict::Bounded;
-      report.reason =
-          formatv("no fault within {0} trips of each loop; induction left {1}",
-                  options.unroll, explain(proof));
-    }
+/// The globals that other modules can see are part of what must be kept.
+static Operation *findChangedPublicGlobal(ModuleOp before, ModuleOp after,
+                                          prover::Modules &modules) {
+  for (auto global : before.getOps<util::GlobalOp>()) {
+    auto twin = global.isPrivate()
+                    ? global
+                    : modules.bodies.symbols.lookupSymbolIn<util::GlobalOp>(
+                          after, global.getSymNameAttr());
+    if (!twin || twin.isPrivate() != global.isPrivate() ||
+        twin.getIsMutable() != global.getIsMutable() ||
+        twin.getInitialValueAttr() != global.getInitialValueAttr())
+      return global;
   }
-  if (!isSettled) {
-    // Cycles among waits are part of what was not settled.
-    llvm::erase(report.checked, "cycle");
-    return giveUp(report, explain(proof));
-  }
-  llvm::append_values(report.checked, "race", "effect", "placement");
-  if (proof.valueObstacle.empty())
-    report.checked.emplace_back("value");
-  else
-    giveUp(report, "value: " + proof.valueObstacle);
+  return nullptr;
 }
 
 FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
@@ -129,7 +113,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   };
 
   for (auto &[name, function] : outputs) {
-    FunctionReport &entry = report.functions.emplace_back(FunctionReport{name});
+    FunctionReport &entry =
+        report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
     spent.push_back(withSolver(options.timeoutSeconds, [&](Solver &solver) {
       checkStructure(function, solver, entry);
     }));
@@ -139,11 +124,10 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   if (!isBroken && failed(mlir::verify(after)))
     return failure();
 
-  prover::Bodies bodies;
-  Operation *obstacle =
-      isBroken ? nullptr
-               : prover::AddedInitializers(before, after, bodies.symbols)
-                     .getObstacle();
+  prover::Modules modules;
+
+  Operation *global =
+      isBroken ? nullptr : findChangedPublicGlobal(before, after, modules);
   llvm::StringSet<> isJudgedByUsers;
   for (auto [entry, named, seconds] :
        llvm::zip_equal(report.functions, outputs, spent)) {
@@ -155,51 +139,51 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
              "another function breaks dominance, so the module is not valid");
       continue;
     }
-    if (entry.verdict != Verdict::Proved)
+    if (!entry.faults.empty() || !entry.reason.empty())
       continue;
     if (options.expectScheduled) {
       addFaults(entry, checkScheduled(output));
       entry.checked.emplace_back("unscheduled");
     }
-    if (obstacle)
-      giveUp(entry, "an added initializer does more than compute constants: " +
-                        describe(obstacle) + " at " +
-                        prover::toString(obstacle->getLoc()));
+    if (global)
+      giveUp(entry, "the two programs differ on " + prover::describeAt(global));
     else if (!input &&
              (!isa<util::InitializerOp>(output) ||
               StringRef(entry.name).starts_with("added-initializer#")))
       isJudgedByUsers.insert(entry.name);
     else if (!input)
       giveUp(entry, "the input has no such initializer");
-    else if (input.getFunctionType() != output.getFunctionType())
+    else if (!input.isPrivate() && output.isPrivate() &&
+             !isa<util::InitializerOp>(input))
+      addFaults(entry, Fault{"effect",
+                             "the function is no longer public",
+                             {makeStep(output)}});
+    else if (!prover::haveOneSignature(input, output))
       giveUp(entry, "its signature has changed");
     else
       withSolver(options.timeoutSeconds - seconds, [&](Solver &solver) {
-        checkMeaning(input, output, bodies, solver, options, entry);
+        checkMeaning(prover::Pairing(modules, input, output), options, solver,
+                     entry);
       });
   }
 
-  // Start-up results are kept only for what a private function's callers give.
-  if (!isBroken && !getAddedInitializers(after, before).empty())
-    for (FunctionReport &entry : report.functions)
-      if (entry.verdict != Verdict::Proved &&
-          isOnlyCalled(outputs[entry.name]) &&
-          llvm::none_of(entry.faults, [](const Fault &fault) {
-            return fault.kind == "unscheduled";
-          })) {
-        entry.faults.clear();
-        isJudgedByUsers.insert(entry.name);
-      }
+  if (!isBroken)
+    for (StringRef name : findJudgedByCallers(report, outputs, after, before,
+                                              options.onlyWithin))
+      isJudgedByUsers.insert(name);
 
   // A new function, like a private one that is gone, is judged through its
   // callers.
   llvm::erase_if(report.functions, [&](const FunctionReport &entry) {
-    return entry.faults.empty() && isJudgedByUsers.contains(entry.name);
+    return isJudgedByUsers.contains(entry.name) &&
+           llvm::none_of(entry.faults, [](const Fault &fault) {
+             return fault.kind == "unscheduled";
+           });
   });
   for (auto &[name, function] : inputs)
     if (!outputs.contains(name) && !function.isPrivate()) {
       FunctionReport &entry =
-          report.functions.emplace_back(FunctionReport{name});
+          report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
       if (function->hasAttr(SymbolTable::getSymbolAttrName()))
         addFaults(
             entry,

@@ -36,6 +36,12 @@ z3::context &Solver::getContext() { return session->context; }
 
 bool Solver::isOutOfTime() const { return Clock::now() >= deadline; }
 
+Clock::time_point Solver::getDeadline(double share) const {
+  Clock::time_point now = Clock::now();
+  return now +
+         std::chrono::duration_cast<Clock::duration>((deadline - now) * share);
+}
+
 Solver::Answer Solver::check(StringRef topic, const z3::expr_vector &facts,
                              ArrayRef<z3::expr> tracked, double share) {
   if (isOutOfTime())

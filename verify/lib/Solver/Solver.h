@@ -17,6 +17,8 @@ public:
 
   z3::context &getContext();
   bool isOutOfTime() const;
+  /// When `share` of the time that is left will be used.
+  std::chrono::steady_clock::time_point getDeadline(double share) const;
 
   struct Answer {
     z3::check_result result;

@@ -1,0 +1,91 @@
+#include "Meaning.h"
+#include "Replay.h"
+#include "Support/Location.h"
+
+namespace weir {
+
+using prover::Proof;
+
+static std::string describeFault(const Fault &fault) {
+  std::string text = fault.message;
+  for (const FaultStep &step : fault.steps)
+    text += "; " + step.text + " at " + formatLocation(step.location);
+  return text;
+}
+
+static std::string explain(const Proof &proof) {
+  if (!proof.obstacle.empty())
+    return proof.obstacle;
+  const prover::Suspicion &first = proof.suspicions.front();
+  return (first.hasTimedOut
+              ? "the solver ran out of time on whether "
+              : "no proof, and no run that shows a fault, for: ") +
+         describeFault(first.fault);
+}
+
+void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
+                  Solver &solver, FunctionReport &report) {
+  auto attempt = [&](const prover::Strategy &strategy) {
+    Proof proof = prove(pairing, options, solver, strategy);
+    if (const prover::Suspicion *doubt =
+            proof.isComplete ? findUnconfirmed(pairing, proof, options, solver)
+                             : nullptr) {
+      proof.isComplete = false;
+      proof.suspicions = {*doubt};
+    }
+    return proof;
+  };
+  std::vector<Fault> faults;
+  auto isRefuted = [&](const Proof &proof) {
+    faults = replay(pairing, proof, options, solver);
+    return !faults.empty();
+  };
+
+  // The cheap way to either verdict is tried first.
+  prover::Strategy strategy;
+  const Proof first = attempt(strategy);
+  Proof proof = first;
+  auto isSettled = [&] { return proof.isComplete || !faults.empty(); };
+  if (!isSettled() && !first.missingWrites.empty())
+    proof = attempt({.droppedWrites = first.missingWrites});
+  if (!isSettled() && !isRefuted(first) && pairing.obstacle.empty()) {
+    strategy.isThorough = true;
+    if (first.obstacle.empty())
+      proof = attempt(strategy);
+    if (!isSettled() && !first.missingWrites.empty())
+      proof = attempt({true, std::nullopt, first.missingWrites});
+    strategy.unroll = options.unroll;
+    if (!isSettled() && first.hasLoops) {
+      proof = attempt(strategy);
+      if (!proof.isComplete && !proof.missingWrites.empty())
+        proof = attempt({true, options.unroll, proof.missingWrites});
+      if (!proof.isComplete && !proof.suspicions.empty())
+        isRefuted(proof);
+    }
+  }
+
+  const Proof &told = proof.isComplete ? proof : first;
+  report.notes = told.notes;
+  report.approximations = told.approximations;
+  llvm::append_range(report.faults, faults);
+  if (isSettled())
+    llvm::append_values(report.checked, "race", "effect", "placement", "value",
+                        "lifetime", "bounds", "undefined");
+  else // Cycles among waits are part of what was not settled.
+    llvm::erase(report.checked, "cycle");
+
+  if (!report.faults.empty()) {
+    report.verdict = Verdict::Refuted;
+  } else if (!proof.isComplete) {
+    report.reason = explain(first);
+  } else if (proof.isBounded) {
+    report.verdict = Verdict::Bounded;
+    report.reason =
+        formatv("no fault within {0} trips of each loop; induction left {1}",
+                options.unroll, explain(first));
+  } else {
+    report.verdict = Verdict::Proved;
+  }
+}
+
+} // namespace weir

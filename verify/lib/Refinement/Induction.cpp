@@ -1,0 +1,145 @@
+#include "Refinement/Induction.h"
+#include "Solver/Query.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace weir::prover {
+
+static constexpr double kTimeShare = 0.01;
+
+/// `term`, or a term of the first program that Z3 proves equal to it.
+Term Induction::unify(Term term, uint8_t side, Role role) {
+  constexpr size_t kMaxCandidates = 24;
+
+  if (!usesSolver)
+    return term;
+  SetVector<Term> &known =
+      anchors[static_cast<unsigned>(role) << 8 | term->width];
+  if (side == kBefore)
+    known.insert(term);
+  if (side == kBefore || term->sides == kBothSides)
+    return term;
+  size_t tried = 0;
+  for (Term candidate : known) {
+    if ((candidate->sides == kBothSides && !candidate->args.empty()) ||
+        ++tried > kMaxCandidates)
+      continue;
+    auto [entry, isNew] = provedEqual.try_emplace({term, candidate}, false);
+    if (isNew) {
+      llvm::SaveAndRestore<uint8_t> neither(terms.side, 0);
+      SmallVector<Term> formulas = promises;
+      formulas.insert(formulas.begin(),
+                      terms.negate(terms.equal(term, candidate)));
+      entry->second =
+          solve(solver, "induction", formulas, {}, kTimeShare).result ==
+          z3::unsat;
+    }
+    if (entry->second)
+      return candidate;
+  }
+  return term;
+}
+
+/// An order that holds in each of several cases is not true by its form.
+Term Induction::foldIfValid(Term condition) {
+  if (condition->kind != Kind::Or && condition->kind != Kind::And &&
+      condition->kind != Kind::Ite)
+    return condition;
+  llvm::SaveAndRestore<uint8_t> neither(terms.side, 0);
+  Term yes = terms.truth(true);
+  auto [entry, isNew] = provedEqual.try_emplace({condition, yes}, false);
+  if (isNew)
+    entry->second = isTautology(terms, condition);
+  return entry->second ? yes : condition;
+}
+
+/// If each trip yields the same, a loop's result is that or its initial value.
+Term Induction::findClosedForm(Term exit) {
+  auto entry = exit->kind == Kind::Exit ? recurrences.find(exit->args[0])
+                                        : recurrences.end();
+  if (entry == recurrences.end())
+    return nullptr;
+  const Recurrence &one = entry->second;
+  if (!one.hasTrips || one.next->id > exit->id ||
+      get(one.next)->level >= exit->payload)
+    return nullptr;
+  return terms.ite(get(one.hasTrips), get(one.next), get(one.carried->args[0]));
+}
+
+void Induction::rebuild(size_t first) {
+  if (first == 0) {
+    anchors.clear();
+    terms.forgetCalls(/*onlyRebuilt=*/true);
+  }
+  llvm::SaveAndRestore isRebuilding(terms.isRebuilding, true);
+  SmallVector<Term> args;
+  for (Term term : llvm::drop_begin(open, first)) {
+    terms.side = term->sides;
+    args.clear();
+    for (Term arg : term->args)
+      args.push_back(get(arg));
+    Term &result = rebuilt[term->id];
+    if (Term closed = findClosedForm(term)) {
+      result = closed;
+    } else if (term->kind != Kind::Carried) {
+      if (term->kind == Kind::Exit && args[0]->level >= term->payload)
+        args = {unify(args[0], term->sides, Role::Result),
+                unify(args[1], term->sides, Role::Condition)};
+      result = terms.make(term->kind, term->width, args, term->payload);
+      result->isSize |= term->isSize && result->kind == Kind::Align;
+    } else {
+      result = recurrences.at(term).isOrder ? foldIfValid(args[0]) : args[0];
+      if (uint64_t colour = colours.lookup(term))
+        result = terms.makeVariable(Kind::Class,
+                                    unify(result, term->sides, Role::Initial),
+                                    colour << 32 | term->level, term->level);
+    }
+  }
+  terms.side = 0;
+}
+
+bool Induction::split() {
+  bool changed = false;
+  DenseMap<Term, Term> firstNext;
+  DenseMap<std::pair<Term, Term>, unsigned> newColours;
+  for (const Summary *summary : summaries)
+    for (const Recurrence &one : summary->recurrences) {
+      Term now = get(one.carried), next = get(one.next);
+      unsigned &colour = colours[one.carried];
+      if (colour == 0) {
+        colour = now != (one.isOrder ? foldIfValid(next) : next);
+        changed |= colour != 0;
+        continue;
+      }
+      if (!one.isOrder)
+        next = unify(next, one.carried->sides, Role::Next);
+      if (firstNext.try_emplace(now, next).first->second == next)
+        continue;
+      auto [entry, isNew] =
+          newColours.try_emplace({now, next}, colourCount + 1);
+      colourCount += isNew;
+      colour = entry->second;
+      changed = true;
+    }
+  return changed;
+}
+
+LogicalResult Induction::run() {
+  size_t first = open.size(), known = recurrences.size();
+  llvm::copy_if(terms.getAll().drop_front(rebuilt.size()),
+                std::back_inserter(open),
+                [](Term term) { return term->isOpen; });
+  rebuilt.resize(terms.getAll().size());
+  for (const Summary *summary : summaries)
+    for (const Recurrence &one : summary->recurrences)
+      recurrences.try_emplace(one.carried, one);
+  rebuild(first);
+  while (known != recurrences.size() && split()) {
+    if (solver.isOutOfTime())
+      return failure();
+    rebuild(0);
+  }
+  return success();
+}
+
+} // namespace weir::prover

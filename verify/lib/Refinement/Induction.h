@@ -1,0 +1,63 @@
+// Finds the carried values, of either program, that are equal in every trip.
+//
+// It starts from the boldest guess, that none of them ever changes. Those that
+// do change are next guessed equal wherever they start equal. Each round
+// rebuilds all terms under the guess, and splits a class whose members' next
+// values differ. When nothing splits, the guess holds in the first trip and
+// each trip keeps it, so it holds in all.
+//
+// Loops need no pairing. A carried value is a sequence over the trips at its
+// depth, whichever loop it is in, and an Exit term reads it at the first trip
+// where a condition fails.
+
+#ifndef WEIR_REFINEMENT_INDUCTION_H
+#define WEIR_REFINEMENT_INDUCTION_H
+
+#include "Solver/Solver.h"
+#include "Symbolic/Summary.h"
+
+namespace weir::prover {
+
+class Induction {
+public:
+  /// With `usesSolver`, Z3 may find terms equal that differ in form. It may
+  /// take `promises` for granted.
+  Induction(Terms &terms, ArrayRef<const Summary *> summaries, Solver &solver,
+            bool usesSolver, ArrayRef<Term> promises = {})
+      : terms(terms), summaries(summaries), solver(solver),
+        usesSolver(usesSolver), promises(promises) {}
+
+  /// Settles all terms so far. It may run again, once there are more. Fails if
+  /// time runs out first.
+  LogicalResult run();
+
+  /// `term` with each carried value replaced by its class.
+  Term get(Term term) const { return term->isOpen ? rebuilt[term->id] : term; }
+
+private:
+  enum class Role : uint8_t { Initial, Next, Result, Condition };
+
+  Term findClosedForm(Term exit);
+  void rebuild(size_t first);
+  bool split();
+  Term unify(Term term, uint8_t side, Role role);
+  Term foldIfValid(Term condition);
+
+  Terms &terms;
+  SmallVector<const Summary *> summaries;
+  Solver &solver;
+  bool usesSolver;
+  SmallVector<Term> promises;
+  std::vector<Term> open, rebuilt;
+  DenseMap<Term, Recurrence> recurrences;
+  /// By Carried term. Zero, the default, stands for "never changes".
+  DenseMap<Term, unsigned> colours;
+  unsigned colourCount = 1;
+  /// The first program's terms in each role, which the second's are tried on.
+  DenseMap<unsigned, SetVector<Term>> anchors;
+  DenseMap<std::pair<Term, Term>, bool> provedEqual;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_REFINEMENT_INDUCTION_H

@@ -1,0 +1,149 @@
+#include "Refinement/Judge.h"
+#include "Structure/Structure.h"
+#include "Support/Location.h"
+
+namespace weir::prover {
+
+/// Of the time that is left, for a query that the verdict can do without.
+static constexpr double kSmallShare = 0.02;
+
+static Fault makeFault(const Obligation &obligation) {
+  const ClaimInfo &info = getInfo(obligation.claim);
+  Fault fault{info.kind.str(), info.failure.str()};
+  if (!obligation.subject.empty())
+    fault.message += ": " + obligation.subject;
+  for (Operation *op : obligation.ops)
+    if (op)
+      fault.steps.push_back(makeStep(op));
+  return fault;
+}
+
+Judge::Judge(Terms &terms, Solver &solver, const Induction &classes,
+             const Summary &before, bool isThorough, Proof &proof)
+    : terms(terms), solver(solver), classes(classes), before(before),
+      isThorough(isThorough), proof(proof),
+      facts(terms, solver, before,
+            [&](Term term) { return classes.get(term); }) {
+  for (const Obligation &one : before.obligations) {
+    Term holds = classes.get(one.holds);
+    if ((getInfo(one.claim).role == ClaimInfo::Safety || holds->isFalse()) &&
+        !terms.implies(classes.get(one.reach), holds)->isTrue())
+      doubts[{static_cast<unsigned>(one.claim),
+              one.site ? classes.get(one.site) : nullptr}]
+          .push_back(&one);
+  }
+}
+
+void Judge::assumeLimits(const Summary &after) {
+  for (Term limit : after.partLimits)
+    facts.add(classes.get(limit));
+  Term all = terms.truth(true);
+  for (Term bound : llvm::concat<const Term>(before.bounds, after.bounds))
+    if (!bound->isTrue()) {
+      bounds.push_back(bound);
+      all = terms.both(all, bound);
+    }
+  if (bounds.empty())
+    return;
+  if (solve(solver, "bounds", bounds).result != z3::sat)
+    proof.obstacle = "no run ends within the unrolling";
+  proof.isBounded =
+      solve(solver, "bounds", terms.negate(all), {}, kSmallShare).result !=
+      z3::unsat;
+}
+
+std::optional<Suspicion> Judge::search(const Obligation &obligation,
+                                       Term fails) {
+  if (ruledOut.contains(fails) || isTautology(terms, terms.negate(fails)))
+    return std::nullopt;
+  SmallVector<Term> formulas = {fails};
+  llvm::append_range(formulas, bounds);
+  llvm::append_range(formulas, facts.select(fails));
+  auto wanted = llvm::to_vector(llvm::make_second_range(before.inputs));
+  QueryResult answer =
+      solve(solver, getInfo(obligation.claim).kind, formulas, wanted,
+            isThorough && proof.suspicions.empty() ? 0.5 : kSmallShare);
+  if (answer.result == z3::unsat) {
+    ruledOut.insert(fails);
+    return std::nullopt;
+  }
+  Suspicion suspicion{obligation.claim, makeFault(obligation)};
+  suspicion.hasTimedOut = answer.result == z3::unknown;
+  for (const auto &[name, input] : before.inputs)
+    if (auto value = answer.values.find(input); value != answer.values.end())
+      suspicion.inputs.emplace_back(name, value->second);
+  return suspicion;
+}
+
+/// Whether BEFORE fails in the same place, wherever AFTER does.
+bool Judge::isExcused(const Obligation &obligation, Term reach, Term holds) {
+  const auto *same =
+      doubts.find({static_cast<unsigned>(obligation.claim),
+                   obligation.site ? classes.get(obligation.site) : nullptr});
+  if (same == doubts.end())
+    return false;
+  for (const Obligation *old : same->second) {
+    Term oldReach = classes.get(old->reach), oldHolds = classes.get(old->holds);
+    if ((oldHolds != holds && !oldHolds->isFalse()) ||
+        !terms.implies(reach, oldReach)->isTrue())
+      continue;
+    if (excuses.insert(old).second)
+      if (auto fault =
+              search(*old, terms.negate(terms.implies(oldReach, oldHolds))))
+        proof.inputFaults.push_back(std::move(*fault));
+    return true;
+  }
+  return false;
+}
+
+bool Judge::discharge(const Obligation &obligation) {
+  Term reach = classes.get(obligation.reach),
+       holds = classes.get(obligation.holds);
+  Term met = terms.implies(reach, holds);
+  if (met->isTrue() || facts.repeats(reach, holds) ||
+      (obligation.isRestatement && facts.mentions(holds)) ||
+      isExcused(obligation, reach, holds))
+    return true;
+  std::optional<Suspicion> suspicion = search(obligation, terms.negate(met));
+  if (suspicion)
+    proof.suspicions.push_back(std::move(*suspicion));
+  return !suspicion;
+}
+
+bool Judge::discharge(ArrayRef<Obligation> obligations) {
+  // A few leads help the simulator. A thorough run comes after it has tried.
+  size_t enough = isThorough ? 1 : 4;
+  bool allHold = true;
+  for (const Obligation &obligation : obligations)
+    allHold &= proof.suspicions.size() < enough && discharge(obligation);
+  return allHold;
+}
+
+void Judge::noteInputFaults() {
+  constexpr size_t kMaxNotes = 3;
+  size_t tried = 0;
+  for (const auto &[key, group] : doubts)
+    for (const Obligation *one : group) {
+      Term met =
+          terms.implies(classes.get(one->reach), classes.get(one->holds));
+      if (tried == kMaxNotes || isTautology(terms, met))
+        continue;
+      ++tried;
+      SmallVector<Term> formulas = facts.select(met);
+      formulas.push_back(terms.negate(met));
+      if (!met->isFalse() &&
+          solve(solver, "input", formulas, {}, kSmallShare).result != z3::sat)
+        continue;
+      Fault fault = makeFault(*one);
+      std::string note = "in the input, " + fault.message;
+      for (const FaultStep &step : fault.steps)
+        note += "; " + step.text + " at " + formatLocation(step.location);
+      proof.notes.push_back(note);
+    }
+  if (facts.areContradictory())
+    proof.notes.emplace_back(
+        "in the input, the sizes and ranges cannot all hold, "
+        "so the proof goes without them");
+}
+
+} // namespace weir::prover

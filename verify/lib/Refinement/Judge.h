@@ -1,0 +1,48 @@
+// Discharges obligations: by their form, by a fact of BEFORE, or by Z3.
+
+#ifndef WEIR_REFINEMENT_JUDGE_H
+#define WEIR_REFINEMENT_JUDGE_H
+
+#include "Refinement/Facts.h"
+#include "Refinement/Induction.h"
+#include "Refinement/Prover.h"
+
+namespace weir::prover {
+
+class Judge {
+public:
+  Judge(Terms &terms, Solver &solver, const Induction &classes,
+        const Summary &before, bool isThorough, Proof &proof);
+
+  /// Takes AFTER's limits on sizes, and both programs' bounds on trips, as
+  /// given.
+  void assumeLimits(const Summary &after);
+  /// Whether all of `obligations` hold. The others become suspicions.
+  bool discharge(ArrayRef<Obligation> obligations);
+  /// Notes what BEFORE may do wrong by itself.
+  void noteInputFaults();
+
+private:
+  bool discharge(const Obligation &obligation);
+  bool isExcused(const Obligation &obligation, Term reach, Term holds);
+  /// Nothing if `fails` cannot be true.
+  std::optional<Suspicion> search(const Obligation &obligation, Term fails);
+
+  Terms &terms;
+  Solver &solver;
+  const Induction &classes;
+  const Summary &before;
+  bool isThorough;
+  Proof &proof;
+  Facts facts;
+  SmallVector<Term> bounds;
+  DenseSet<Term> ruledOut;
+  /// What BEFORE may get wrong, by claim and site.
+  MapVector<std::pair<unsigned, Term>, SmallVector<const Obligation *, 1>>
+      doubts;
+  DenseSet<const Obligation *> excuses;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_REFINEMENT_JUDGE_H

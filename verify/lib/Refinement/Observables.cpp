@@ -1,0 +1,100 @@
+#include "Refinement/Relation.h"
+
+namespace weir::prover {
+
+/// `bytes`, with those that are still `initial` taken as unwritten.
+static Term forgetInitial(Terms &terms, Term bytes, Term initial,
+                          unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 16;
+  if (bytes == initial ||
+      (bytes->kind == Kind::Disturbed && bytes->args[0] == initial))
+    return terms.unwritten();
+  ArrayRef<Term> args = bytes->args;
+  auto forget = [&](Term part) {
+    return forgetInitial(terms, part, initial, depth + 1);
+  };
+  if (depth < kMaxDepth && bytes->kind == Kind::Ite)
+    return terms.ite(args[0], forget(args[1]), forget(args[2]));
+  if (depth < kMaxDepth && bytes->kind == Kind::Patch)
+    return terms.patch(
+        forget(args[0]), {args[1], args[2]},
+        args[3] == terms.shift(initial, args[1]) ? terms.unwritten() : args[3]);
+  return bytes;
+}
+
+static Term compare(Relation &relation, const Observable &wanted,
+                    const Observable &actual) {
+  Terms &terms = relation.terms;
+  Term want = relation.classes.get(wanted.value);
+  Term have = relation.classes.get(actual.value);
+  if (wanted.claim == Claim::NoNewOwnership)
+    return terms.implies(have, want);
+  if (want->kind != Kind::Window || have->kind != Kind::Window)
+    return terms.equal(have, want);
+  Term same = terms.make(Kind::Refines, 1, {have, want});
+  if (same->isTrue() || !wanted.isBorrowed || wanted.isBorrowed->isTrue())
+    return same;
+  // Of storage that is given away, the caller can rely only on what is written.
+  Term written = terms.window(
+      forgetInitial(terms, want->args[0], wanted.initial), want->args[1]);
+  return terms.ite(wanted.isBorrowed, same,
+                   terms.make(Kind::Refines, 1, {have, written}));
+}
+
+/// A loop that may not end must be one that BEFORE runs too.
+static void relateLoops(Relation &relation) {
+  Terms &terms = relation.terms;
+  const Induction &classes = relation.classes;
+  DenseMap<Term, Term> reaches;
+  for (const OpenLoop &loop : relation.before.openLoops) {
+    Term &reach = reaches[classes.get(loop.condition)];
+    reach = reach ? terms.either(reach, loop.reach) : loop.reach;
+  }
+  for (const OpenLoop &loop : relation.after.openLoops)
+    if (Term condition = classes.get(loop.condition); !condition->isFalse())
+      relation.add(Claim::LoopEnds, loop.reach,
+                   reaches.lookup_or(condition, terms.truth(false)), loop.op);
+}
+
+void relateObservables(Relation &relation) {
+  Terms &terms = relation.terms;
+  const Summary &before = relation.before, &after = relation.after;
+  // The events say whether an assert fails. If one does, nothing else counts.
+  for (auto [wanted, actual] :
+       llvm::zip_equal(before.observables, after.observables))
+    relation.add(wanted.claim,
+                 wanted.claim == Claim::SameEvents ? terms.truth(true)
+                                                   : before.passed,
+                 compare(relation, wanted, actual), {before.exit, after.exit},
+                 wanted.name);
+  for (const auto &[names, shares] : after.sharing) {
+    auto old = before.sharing.find(names);
+    if (!relation.afterHasValueTies)
+      relation.add(Claim::NoNewSharing, terms.both(before.passed, shares),
+                   old == before.sharing.end() ? terms.truth(false)
+                                               : old->second,
+                   after.exit, names.first + " and " + names.second);
+  }
+  relateLoops(relation);
+}
+
+void relateDroppedWrites(Relation &relation, const Summary &complete) {
+  Terms &terms = relation.terms;
+  const Summary &partial = relation.before;
+  auto add = [&](Claim claim, Term reach, Term holds) {
+    relation.add(claim, reach, holds, partial.exit,
+                 "what is read after a write that is left out");
+  };
+  if (complete.reads.size() != partial.reads.size())
+    return add(Claim::SameValue, terms.truth(true), terms.truth(false));
+  for (auto [wanted, actual] : llvm::zip_equal(complete.reads, partial.reads))
+    add(Claim::SameValue, wanted.second,
+        terms.equal(wanted.first, actual.first));
+  for (auto [wanted, actual] :
+       llvm::zip_equal(complete.observables, partial.observables))
+    if (wanted.claim == Claim::SameEvents)
+      add(wanted.claim, terms.truth(true),
+          terms.equal(wanted.value, actual.value));
+}
+
+} // namespace weir::prover

@@ -1,0 +1,244 @@
+#include "Refinement/Pairing.h"
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/ResourceOps.h"
+#include "Semantics/Step.h"
+#include "Structure/Structure.h"
+#include "Support/Location.h"
+
+namespace weir::prover {
+
+std::string describeAt(Operation *op) {
+  return describe(op) + " at " + formatLocation(op->getLoc());
+}
+
+const AddedInitializers &Modules::getAddedInitializers(Operation *before,
+                                                       Operation *after) {
+  return initializers
+      .try_emplace(after->getParentOp(), before->getParentOp(),
+                   after->getParentOp(), bodies.symbols)
+      .first->second;
+}
+
+bool Modules::areEqual(Operation *before, Operation *after) {
+  auto [entry, isNew] = equal.try_emplace({before, after}, false);
+  if (isNew)
+    entry->second = OperationEquivalence::isEquivalentTo(
+        before, after, OperationEquivalence::IgnoreLocations);
+  return entry->second;
+}
+
+/// With `isPrivate`, no code outside the module relies on the lifetime.
+static bool isRefinedBy(Type before, Type after, bool isPrivate) {
+  auto resource = dyn_cast<stream::ResourceType>(before);
+  return before == after ||
+         (resource && isa<stream::ResourceType>(after) &&
+          (isPrivate || resource.getLifetime() == stream::Lifetime::Unknown));
+}
+
+bool haveOneSignature(FunctionOpInterface before, FunctionOpInterface after) {
+  auto agree = [&](ArrayRef<Type> first, ArrayRef<Type> second) {
+    return llvm::equal(first, second, [&](Type a, Type b) {
+      return isRefinedBy(a, b, before.isPrivate());
+    });
+  };
+  return agree(before.getArgumentTypes(), after.getArgumentTypes()) &&
+         agree(before.getResultTypes(), after.getResultTypes());
+}
+
+/// An attribute in which two declarations differ, other than `compared` and
+/// those that only steer passes. Null if there is none.
+static StringAttr findChangedAttribute(Operation *before, Operation *after,
+                                       ArrayRef<StringRef> compared) {
+  for (auto [one, other] : {std::pair(before, after), std::pair(after, before)})
+    for (NamedAttribute named : one->getAttrDictionary()) {
+      StringRef name = named.getName();
+      if (!llvm::is_contained(compared, name) && !name.starts_with("stream.") &&
+          name != "inlining_policy" && name != "sym_visibility" &&
+          other->getAttr(name) != named.getValue())
+        return named.getName();
+    }
+  return {};
+}
+
+namespace {
+/// Walks both functions and all that they call.
+class Survey {
+public:
+  explicit Survey(Pairing &pairing)
+      : pairing(pairing), interface(pairing.interface),
+        modules(pairing.modules) {
+    functions.insert(pairing.before);
+    functions.insert(pairing.after);
+  }
+
+  void run() {
+    bool isUnchanged = true;
+    for (size_t next = 0; next < functions.size(); ++next) {
+      function = functions[next];
+      isInAfter = !pairing.before->getParentOp()->isAncestor(function);
+      for (Operation *op = function; op; op = op->getParentOp())
+        interface.hasDevices |= op->hasAttr("stream.affinity");
+      function->getRegion(0).walk<WalkOrder::PreOrder>(
+          [&](Operation *op) { visit(op); });
+      if (isInAfter || !isUnchanged)
+        continue;
+      Operation *twin =
+          next == 0 ? pairing.after.getOperation()
+                    : find(pairing.after, SymbolTable::getSymbolName(function));
+      isUnchanged = twin && modules.areEqual(function, twin);
+    }
+    pairing.isUnchanged =
+        isUnchanged &&
+        pairing.before->getParentOp()->getAttr("stream.affinity") ==
+            pairing.after->getParentOp()->getAttr("stream.affinity");
+    if (hasUnseenCode)
+      for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
+        if (global.getIsMutable())
+          addGlobal(global.getSymNameAttr(), global.getType(), true);
+  }
+
+private:
+  Operation *find(Operation *from, StringAttr name) {
+    return modules.bodies.symbols.lookupNearestSymbolFrom(from, name);
+  }
+
+  void object(const Twine &why) {
+    if (pairing.obstacle.empty())
+      pairing.obstacle = why.str();
+  }
+
+  void visit(Operation *op) {
+    // Branches between blocks become scf ops before anything runs.
+    if (!Table::get().find(op) &&
+        !isa<BranchOpInterface, util::UnreachableOp>(op)) {
+      pairing.hasUnmodelledOp |= pairing.obstacle.empty();
+      return object(describeAt(op) + ": it has no model");
+    }
+    interface.countsOwners |=
+        isa<stream::ResourceRetainOp, stream::ResourceReleaseOp,
+            stream::ResourceIsTerminalOp>(op);
+    if (auto placed = dyn_cast<AffinityOpInterface>(op))
+      interface.hasDevices |=
+          placed.getPlacement() || isa<stream::AsyncTransferOp>(op);
+    interface.hasDevices |=
+        op->getDiscardableAttr("stream.affinity") != nullptr;
+
+    if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
+      addGlobal(load.getGlobalAttr().getAttr(), load.getType(),
+                !load.getIsImmutable());
+    } else if (auto store = dyn_cast<util::GlobalStoreOp>(op)) {
+      StringAttr name = store.getGlobalAttr().getAttr();
+      addGlobal(name, store.getValue().getType(), true);
+      interface.globals[name].isStored = true;
+    } else if (FunctionOpInterface callee =
+                   modules.bodies.findCallee(op, function)) {
+      functions.insert(callee);
+    } else if (isa<CallOpInterface>(op) || !op->isRegistered()) {
+      hasUnseenCode = true;
+      compareNamed(op->getAttrDictionary());
+      if (!op->isRegistered())
+        compareNamed(op->getPropertiesAsAttribute());
+    } else if (isa_and_present<stream::StreamDialect>(op->getDialect())) {
+      for (StringRef name : {"entry_points", "callee"})
+        if (op->getPropertiesStorageSize())
+          compareNamed(op->getInherentAttr(name).value_or(nullptr));
+    }
+  }
+
+  /// An op that is an unknown function of a name means the same only if that
+  /// name does.
+  void compareNamed(Attribute attribute) {
+    if (!attribute || !seen.insert(attribute).second)
+      return;
+    attribute.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
+      StringAttr name = reference.getRootReference();
+      Operation *before = find(pairing.before, name),
+                *after = find(pairing.after, name);
+      if (!before || !after)
+        return WalkResult::skip();
+      // A declaration has the types of its level, which each call repeats.
+      auto isDeclaration = [](Operation *op) {
+        auto callee = dyn_cast<FunctionOpInterface>(op);
+        return callee && callee.isExternal();
+      };
+      bool isSame = modules.areEqual(before, after) ||
+                    (isDeclaration(before) && isDeclaration(after) &&
+                     !findChangedAttribute(before, after,
+                                           {"function_type", "tied_operands",
+                                            "arg_attrs", "res_attrs"}));
+      if (!isSame)
+        object("the two programs differ on @" + name.getValue());
+      return WalkResult::skip();
+    });
+  }
+
+  void addGlobal(StringAttr name, Type type, bool looksMutable) {
+    auto before =
+        dyn_cast_if_present<util::GlobalOp>(find(pairing.before, name));
+    auto after = dyn_cast_if_present<util::GlobalOp>(find(pairing.after, name));
+    auto [entry, isNew] =
+        interface.globals.insert({name, {classify(type), looksMutable}});
+    GlobalInfo &info = entry->second;
+    Type first = types.try_emplace(name, type).first->second;
+    info.type.isConstant |= classify(type).isConstant;
+    bool isChanged = !isRefinedBy(first, type, before && before.isPrivate());
+    // A name that BEFORE uses without declaring it is not new.
+    if (!before && isPlainConstant(after) &&
+        (isNew ? isInAfter : info.isAdded)) {
+      info.isAdded = true;
+      info.isMutable = false;
+      FunctionOpInterface source =
+          modules.getAddedInitializers(pairing.before, pairing.after)
+              .findSource(name, pairing.after);
+      if (source && functions.insert(source))
+        pairing.addedInitializers.push_back(source);
+      isChanged |= !isInAfter;
+    } else if (!before) {
+      info.isMutable |= looksMutable;
+      isChanged |= after != nullptr;
+    } else if (isNew) {
+      info.isMutable = before.getIsMutable();
+      Attribute value = info.isMutable ? nullptr : before.getInitialValueAttr();
+      if (isa_and_present<IntegerAttr, FloatAttr>(value) &&
+          info.type.hasExactBits) {
+        Terms scratch;
+        info.value = getConstantScalar(scratch, value, type)->payload;
+      }
+      isChanged |= after && (findChangedAttribute(before, after, {"type"}) ||
+                             before.isPrivate() != after.isPrivate());
+    }
+    if (isChanged)
+      object("the two programs differ on the global @" + name.getValue());
+  }
+
+  Pairing &pairing;
+  Interface &interface;
+  Modules &modules;
+  SetVector<Operation *> functions;
+  Operation *function = nullptr;
+  bool isInAfter = false, hasUnseenCode = false;
+  DenseSet<Attribute> seen;
+  DenseMap<StringAttr, Type> types;
+};
+} // namespace
+
+Pairing::Pairing(Modules &modules, FunctionOpInterface before,
+                 FunctionOpInterface after)
+    : modules(modules), before(before), after(after) {
+  for (Type type : before.getArgumentTypes())
+    interface.arguments.push_back(classify(type));
+  for (Type type : before.getResultTypes())
+    interface.results.push_back(classify(type));
+  interface.isInitializer = isa<util::InitializerOp>(before);
+  if (Operation *op = modules.getAddedInitializers(before, after).getObstacle())
+    obstacle = "an added initializer does more than compute constants: " +
+               describeAt(op);
+  Survey(*this).run();
+  llvm::sort(addedInitializers,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  if (StringAttr name = findChangedAttribute(before, after, {"function_type"});
+      name && obstacle.empty() && !before.isPrivate())
+    obstacle = formatv("its attribute {0} has changed", name);
+}
+
+} // namespace weir::prover

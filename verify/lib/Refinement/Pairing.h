@@ -1,0 +1,55 @@
+// What two versions of a function have in common at the level of their modules.
+
+#ifndef WEIR_REFINEMENT_PAIRING_H
+#define WEIR_REFINEMENT_PAIRING_H
+
+#include "Refinement/Initializers.h"
+#include "Semantics/Bodies.h"
+#include "Symbolic/Interface.h"
+
+#include <map>
+
+namespace weir::prover {
+
+/// What is worked out once for all pairs of functions of two modules.
+class Modules {
+public:
+  Bodies bodies;
+
+  /// Those of the module of `after`, against that of `before`.
+  const AddedInitializers &getAddedInitializers(Operation *before,
+                                                Operation *after);
+  /// Whether two ops are the same but for their locations.
+  bool areEqual(Operation *before, Operation *after);
+
+private:
+  std::map<Operation *, AddedInitializers> initializers;
+  DenseMap<std::pair<Operation *, Operation *>, bool> equal;
+};
+
+struct Pairing {
+  Pairing(Modules &modules, FunctionOpInterface before,
+          FunctionOpInterface after);
+
+  Modules &modules;
+  FunctionOpInterface before, after;
+  Interface interface;
+  /// What gives the added globals their values, in the order of the module.
+  SmallVector<FunctionOpInterface> addedInitializers;
+  /// Why the two cannot be compared. Empty if they can.
+  std::string obstacle;
+  /// Whether that is an op without a model, at which a run would stop too.
+  bool hasUnmodelledOp = false;
+  /// Whether the two, and all that they call, are the same text.
+  bool isUnchanged = false;
+};
+
+/// Whether callers of `before` can call `after`. A lifetime may get decided.
+bool haveOneSignature(FunctionOpInterface before, FunctionOpInterface after);
+
+/// `op` and its place in the source, for a message.
+std::string describeAt(Operation *op);
+
+} // namespace weir::prover
+
+#endif // WEIR_REFINEMENT_PAIRING_H

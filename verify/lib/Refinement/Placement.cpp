@@ -1,0 +1,205 @@
+// Work has its counterparts in the other program by what it computes.
+
+#include "Dialect/HAL/HAL.h"
+#include "Refinement/Relation.h"
+
+namespace weir::prover {
+
+/// Whether `actual` is `wanted`, or some of its queues.
+static bool isWithin(Attribute actual, Attribute wanted) {
+  auto narrow = dyn_cast<hal::DeviceAffinityAttr>(actual);
+  auto wide = dyn_cast<hal::DeviceAffinityAttr>(wanted);
+  return actual == wanted ||
+         (narrow && wide && narrow.getDevice() == wide.getDevice() &&
+          narrow.getQueues() && !(narrow.getQueues() & ~wide.getQueues()));
+}
+
+namespace {
+/// Equal work, on equal paths and devices.
+struct Alike {
+  const Work *work;
+  Term fingerprint, reach;
+  unsigned used = 0, count = 0;
+
+  bool allows(const Alike &actual) const {
+    const Devices &wanted = work->devices, &devices = actual.work->devices;
+    return wanted.empty() ||
+           (!devices.empty() && llvm::all_of(devices, [&](Attribute device) {
+             return llvm::any_of(
+                 wanted, [&](Attribute one) { return isWithin(device, one); });
+           }));
+  }
+};
+
+using Group = SmallVector<Alike, 1>;
+
+class WorkMatcher {
+public:
+  explicit WorkMatcher(Relation &relation)
+      : relation(relation), terms(relation.terms),
+        before(index(relation.before)), after(index(relation.after)) {}
+
+  void run() {
+    for (const auto &[fingerprint, group] : after)
+      for (const Alike &actual : group)
+        if (actual.work->form == Work::Kernel)
+          matchKernel(actual);
+        else if (movesData(actual))
+          matchMove(actual);
+    for (const auto &[fingerprint, group] : before)
+      for (const Alike &wanted : group)
+        checkKept(wanted, group);
+  }
+
+private:
+  using Index = MapVector<Term, Group>;
+  static constexpr size_t kMaxCandidates = 12;
+
+  Index index(const Summary &summary) const {
+    Index made;
+    for (const Work &work : summary.work) {
+      Term fingerprint = relation.classes.get(work.fingerprint);
+      Term reach = relation.classes.get(work.reach);
+      Group &group = made[fingerprint];
+      auto recent = MutableArrayRef(group).take_back(kMaxCandidates);
+      Alike *alike = llvm::find_if(recent, [&](const Alike &one) {
+        return one.reach == reach && one.work->form == work.form &&
+               one.work->devices == work.devices;
+      });
+      if (alike == recent.end())
+        alike = &group.emplace_back(&work, fingerprint, reach);
+      ++alike->count;
+      alike->used += !work.isUnused;
+    }
+    return made;
+  }
+
+  static ArrayRef<Alike> find(const Index &index, Term fingerprint) {
+    const auto *entry = index.find(fingerprint);
+    return entry == index.end() ? ArrayRef<Alike>() : entry->second;
+  }
+
+  static bool movesData(const Alike &one) {
+    return one.work->form == Work::Fill || one.work->form == Work::Copy;
+  }
+
+  bool mayBothRun(const Alike &a, const Alike &b) const {
+    return !terms.both(a.reach, b.reach)->isFalse();
+  }
+
+  /// The work of BEFORE that has no counterpart by its form.
+  ArrayRef<const Alike *> getVanished() {
+    if (!vanished)
+      for (vanished.emplace(); const auto &[fingerprint, group] : before)
+        for (const Alike &wanted : group)
+          if (wanted.work->form <= Work::Copy &&
+              llvm::none_of(find(after, fingerprint), [](const Alike &actual) {
+                return actual.work->form <= Work::Copy;
+              }))
+            vanished->push_back(&wanted);
+    return *vanished;
+  }
+
+  /// A kernel is known to be safe only on what BEFORE gives it, and only where
+  /// the branches and asserts before it have let it run.
+  void matchKernel(const Alike &actual) {
+    auto candidates = llvm::to_vector(
+        llvm::make_pointer_range(find(before, actual.fingerprint)));
+    if (llvm::any_of(candidates, [&](const Alike *wanted) {
+          return wanted->reach == actual.reach && wanted->allows(actual);
+        }))
+      return;
+    if (kernelsByName.empty())
+      for (const auto &[fingerprint, group] : before)
+        for (const Alike &wanted : group)
+          if (wanted.work->form == Work::Kernel)
+            kernelsByName[fingerprint->payload].push_back(&wanted);
+    if (candidates.empty())
+      for (const Alike *wanted : kernelsByName[actual.fingerprint->payload])
+        if (candidates.size() < kMaxCandidates &&
+            !after.contains(wanted->fingerprint))
+          candidates.push_back(wanted);
+    Term isKnown = terms.truth(false), isPlaced = isKnown;
+    for (const Alike *wanted : candidates) {
+      Term isSame = terms.both(
+          wanted->reach, terms.equal(wanted->fingerprint, actual.fingerprint));
+      isKnown = terms.either(isKnown, isSame);
+      if (wanted->allows(actual))
+        isPlaced = terms.either(isPlaced, isSame);
+    }
+    relation.add(isPlaced == isKnown ? Claim::KnownCall : Claim::SameDevice,
+                 actual.reach, isPlaced,
+                 {candidates.empty() ? nullptr : candidates.front()->work->op,
+                  actual.work->op});
+  }
+
+  /// Fills and copies turn into each other, and new copies protect operands.
+  void matchMove(const Alike &actual) {
+    const Alike *forbids = nullptr;
+    for (const Alike &wanted : find(before, actual.fingerprint)) {
+      if (wanted.work->form > Work::Operand || !mayBothRun(wanted, actual))
+        continue;
+      if (wanted.allows(actual))
+        return;
+      if (movesData(wanted))
+        forbids = &wanted;
+    }
+    // With no counterpart, it may stand for any fill or copy that is gone.
+    Term isPlaced = terms.truth(false);
+    size_t tried = 0;
+    for (const Alike *wanted :
+         forbids ? ArrayRef<const Alike *>() : getVanished()) {
+      if (!movesData(*wanted) || !mayBothRun(*wanted, actual))
+        continue;
+      if (!wanted->allows(actual))
+        forbids = wanted->used ? wanted : forbids;
+      else if (++tried <= kMaxCandidates)
+        isPlaced = terms.either(
+            isPlaced, terms.equal(wanted->fingerprint, actual.fingerprint));
+    }
+    if (forbids)
+      relation.add(Claim::SameDevice, actual.reach, isPlaced,
+                   {forbids->work->op, actual.work->op});
+  }
+
+  /// Where BEFORE computes one thing on two devices, neither may take over.
+  void checkKept(const Alike &wanted, ArrayRef<Alike> group) {
+    if (wanted.work->devices.empty() || wanted.work->form == Work::Operand)
+      return;
+    auto isPeer = [&](const Alike &one) {
+      return one.work->form == wanted.work->form && mayBothRun(one, wanted);
+    };
+    const Alike *peer = nullptr;
+    bool hasStray = false;
+    int surplus = 0;
+    for (const Alike &actual :
+         llvm::make_filter_range(find(after, wanted.fingerprint), isPeer)) {
+      if (wanted.allows(actual))
+        return;
+      peer = &actual;
+      surplus += actual.count;
+      hasStray |= llvm::none_of(group, [&](const Alike &one) {
+        return isPeer(one) && one.allows(actual);
+      });
+    }
+    for (const Alike &one : llvm::make_filter_range(group, isPeer))
+      surplus -= one.used;
+    // Copies and fills may be folded away, and then those left show nothing.
+    if (peer && (wanted.used ? hasStray || surplus >= 0 ||
+                                   wanted.work->form == Work::Kernel
+                             : hasStray && !movesData(wanted)))
+      relation.add(Claim::SameDevice, terms.both(wanted.reach, peer->reach),
+                   terms.truth(false), {wanted.work->op, peer->work->op});
+  }
+
+  Relation &relation;
+  Terms &terms;
+  const Index before, after;
+  std::optional<SmallVector<const Alike *>> vanished;
+  DenseMap<uint64_t, SmallVector<const Alike *>> kernelsByName;
+};
+} // namespace
+
+void relateWork(Relation &relation) { WorkMatcher(relation).run(); }
+
+} // namespace weir::prover

@@ -1,0 +1,230 @@
+#include "Refinement/Prover.h"
+#include "Refinement/Judge.h"
+#include "Refinement/Relation.h"
+#include "Refinement/Sizes.h"
+#include "Semantics/Interpreter.h"
+
+namespace weir::prover {
+
+namespace {
+class Attempt {
+public:
+  Attempt(const Pairing &pairing, const VerifyOptions &options, Solver &solver,
+          const Strategy &strategy)
+      : pairing(pairing), options(options), solver(solver), strategy(strategy),
+        interface(pairing.interface) {
+    interface.hasLentStorage = options.beforeTies == Ties::Reference;
+  }
+
+  Proof run();
+
+private:
+  std::unique_ptr<Summary> summarise(Side side, MachineOptions machineOptions);
+  LogicalResult summariseAll();
+  void consultFacts();
+  void findMissingWrites(const Induction &classes);
+  void addNotes();
+
+  const Pairing &pairing;
+  const VerifyOptions &options;
+  Solver &solver;
+  const Strategy &strategy;
+  Interface interface;
+  Terms terms;
+  Proof proof;
+  bool hasInferredSizes = false;
+  /// `complete` is BEFORE with all of its writes, if `before` lacks some.
+  std::unique_ptr<Summary> complete, before, after;
+  /// Those that no loop has a part in, for use before induction.
+  std::optional<Facts> earlyFacts;
+  DenseMap<Term, bool> consulted;
+};
+} // namespace
+
+/// Runs one function until all that was guessed of its loops holds.
+std::unique_ptr<Summary> Attempt::summarise(Side side,
+                                            MachineOptions machineOptions) {
+  constexpr unsigned kMaxAttempts = 64;
+  terms.side = side;
+  Lessons lessons;
+  auto isOutOfTime = [&] { return solver.isOutOfTime(); };
+  for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
+    size_t firstTerm = terms.getAll().size();
+    if (side == kBefore)
+      terms.forgetCalls(/*onlyRebuilt=*/false);
+    auto summary = std::make_unique<Summary>(terms);
+    Machine machine(terms, *summary, interface, lessons, machineOptions);
+    Interpreter(machine, pairing.modules.bodies, isOutOfTime)
+        .run(side == kBefore ? pairing.before : pairing.after,
+             side == kBefore ? ArrayRef<FunctionOpInterface>()
+                             : pairing.addedInitializers);
+    proof.hasLoops |= summary->hasLoops;
+    if (machine.hasStopped() && (!machine.mustRetry || isOutOfTime())) {
+      proof.obstacle = describeAt(machine.obstacleOp) + ": " + machine.obstacle;
+      return nullptr;
+    }
+    if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
+      inferSizes(machine, interface);
+      machine.mustRetry = !interface.sizes.empty();
+      if (machine.mustRetry)
+        lessons = {};
+    }
+    if (!machine.mustRetry)
+      return summary;
+    terms.abandonOpenTerms(firstTerm);
+  }
+  proof.obstacle = "no invariant was found for its loops";
+  return nullptr;
+}
+
+/// Lets reads ask Z3 about ranges.
+void Attempt::consultFacts() {
+  constexpr double kShare = 0.005;
+  constexpr size_t kMaxQuestions = 2000;
+  earlyFacts.emplace(terms, solver, *before,
+                     [](Term term) { return term->isOpen ? nullptr : term; });
+  terms.oracle = [this](Term context, Term condition) {
+    if (consulted.size() == kMaxQuestions)
+      return false;
+    Term fails = terms.both(context, terms.negate(condition));
+    auto [entry, isNew] = consulted.try_emplace(fails, false);
+    if (!isNew)
+      return entry->second;
+    SmallVector<Term> formulas = earlyFacts->select(fails);
+    formulas.push_back(fails);
+    for (Term term : terms.getAll())
+      if (term->isSize && !term->isOpen)
+        formulas.push_back(terms.less(term->args[0], terms.index(kSizeLimit)));
+    return consulted[fails] =
+               solve(solver, "ranges", formulas, {}, kShare).result ==
+               z3::unsat;
+  };
+}
+
+LogicalResult Attempt::summariseAll() {
+  MachineOptions ofBefore{options.beforeTies == Ties::Value, strategy.unroll};
+  const DenseSet<Operation *> none;
+  if (!strategy.droppedWrites.empty()) {
+    ofBefore.droppedWrites = &none;
+    if (complete = summarise(kBefore, ofBefore); !complete)
+      return failure();
+    ofBefore.droppedWrites = &strategy.droppedWrites;
+  }
+  size_t firstTerm = terms.getAll().size();
+  if (before = summarise(kBefore, ofBefore); !before)
+    return failure();
+  if (pairing.isUnchanged && options.beforeTies == options.afterTies)
+    return success();
+  // Both programs must have their reads in one form.
+  if (strategy.isThorough && !complete) {
+    consultFacts();
+    terms.abandonOpenTerms(firstTerm);
+    if (before = summarise(kBefore, ofBefore); !before)
+      return failure();
+  }
+  after =
+      summarise(kAfter, {options.afterTies == Ties::Value, strategy.unroll});
+  terms.oracle = nullptr;
+  return success(after != nullptr);
+}
+
+void Attempt::findMissingWrites(const Induction &classes) {
+  DenseMap<Term, int> surplus;
+  for (const InPlaceWrite &write : before->writes)
+    ++surplus[classes.get(write.fingerprint)];
+  for (const InPlaceWrite &write : after->writes)
+    --surplus[classes.get(write.fingerprint)];
+  for (const InPlaceWrite &write : llvm::reverse(before->writes))
+    if (write.isUnused && surplus[classes.get(write.fingerprint)]-- > 0)
+      proof.missingWrites.insert(write.op);
+}
+
+void Attempt::addNotes() {
+  if (Operation *op = before->staleRead)
+    proof.notes.push_back(
+        describeAt(op) +
+        " reads overwritten bytes through the value from before "
+        "the write; before copy-on-write, use --before-ties=value");
+  if (!after)
+    return;
+  if (auto [access, await] = after->looseOrder; access)
+    proof.notes.push_back(
+        "only " + describeAt(await) + " orders " + describeAt(access) +
+        ", and IREE may move or drop an await that is not `sync`");
+  const auto write =
+      llvm::find_if(after->outsideAccesses, [](const auto &access) {
+        return access.writes && access.isBorrowedArgument;
+      });
+  if (!interface.hasLentStorage && write != after->outsideAccesses.end())
+    proof.notes.push_back(describeAt(write->op) +
+                          " now writes to an argument that is only borrowed");
+
+  std::set<StringRef> approximations = after->approximations;
+  if (!interface.unsureStorage.empty())
+    approximations.insert("an argument or global has the size that the input "
+                          "states for it, also on paths that do not state it");
+  llvm::append_range(
+      proof.approximations,
+      llvm::map_range(approximations, std::mem_fn(&StringRef::str)));
+}
+
+Proof Attempt::run() {
+  proof.obstacle = pairing.obstacle;
+  if (!proof.obstacle.empty() || failed(summariseAll()))
+    return std::move(proof);
+  terms.side = 0;
+  SmallVector<const Summary *> summaries;
+  for (const Summary *summary : {complete.get(), before.get(), after.get()})
+    if (summary)
+      summaries.push_back(summary);
+  SmallVector<Term> promises;
+  if (earlyFacts) {
+    SmallVector<Term> steps;
+    for (const Recurrence &one : after->recurrences)
+      steps.push_back(one.next);
+    promises = earlyFacts->select(steps);
+  }
+  Induction classes(terms, summaries, solver, strategy.isThorough, promises);
+  auto settle = [&] {
+    if (failed(classes.run()))
+      proof.obstacle = "time ran out during induction";
+    return proof.obstacle.empty();
+  };
+  if (!settle())
+    return std::move(proof);
+  addNotes();
+  // A program refines itself.
+  if (!after) {
+    Judge(terms, solver, classes, *before, false, proof).noteInputFaults();
+    proof.isComplete = true;
+    return std::move(proof);
+  }
+
+  Relation relation{terms,  interface, *before,
+                    *after, classes,   options.afterTies == Ties::Value};
+  relateObservables(relation);
+  relateWork(relation);
+  relateOutside(relation);
+  if (complete)
+    relateDroppedWrites(relation, *complete);
+  if (!settle())
+    return std::move(proof);
+
+  Judge judge(terms, solver, classes, *before, strategy.isThorough, proof);
+  judge.assumeLimits(*after);
+  if (!proof.obstacle.empty())
+    return std::move(proof);
+  bool isDefined = judge.discharge(after->obligations);
+  proof.isComplete = judge.discharge(relation.obligations) && isDefined;
+  judge.noteInputFaults();
+  if (!proof.isComplete)
+    findMissingWrites(classes);
+  return std::move(proof);
+}
+
+Proof prove(const Pairing &pairing, const VerifyOptions &options,
+            Solver &solver, const Strategy &strategy) {
+  return Attempt(pairing, options, solver, strategy).run();
+}
+
+} // namespace weir::prover

@@ -1,0 +1,41 @@
+// The obligations that relate two programs. These functions only state them.
+
+#ifndef WEIR_REFINEMENT_RELATION_H
+#define WEIR_REFINEMENT_RELATION_H
+
+#include "Refinement/Induction.h"
+#include "Symbolic/Interface.h"
+
+namespace weir::prover {
+
+struct Relation {
+  Terms &terms;
+  const Interface &interface;
+  Summary &before, &after;
+  /// Counterparts are found by their classes.
+  const Induction &classes;
+  bool afterHasValueTies;
+  std::vector<Obligation> obligations;
+
+  void add(Claim claim, Term reach, Term holds, ArrayRef<Operation *> ops,
+           const Twine &subject = "") {
+    if (!holds->isTrue())
+      obligations.push_back({claim, reach, holds,
+                             SmallVector<Operation *, 2>(ops), nullptr,
+                             subject.str()});
+  }
+};
+
+/// Results, storage, events, ownership and sharing; and that loops end.
+void relateObservables(Relation &relation);
+/// That each kernel is one that BEFORE runs, and all work is on its device.
+void relateWork(Relation &relation);
+/// What is ready when, and what waits for the outside.
+void relateOutside(Relation &relation);
+/// For two runs of BEFORE, the second without some writes: that nothing reads
+/// what those wrote.
+void relateDroppedWrites(Relation &relation, const Summary &complete);
+
+} // namespace weir::prover
+
+#endif // WEIR_REFINEMENT_RELATION_H

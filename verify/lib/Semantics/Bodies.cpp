@@ -1,0 +1,54 @@
+#include "Semantics/Bodies.h"
+#include "Semantics/Restructure.h"
+#include "Semantics/Step.h"
+#include "Semantics/Unused.h"
+
+namespace weir::prover {
+
+/// The last op of its own block that needs `value`.
+static Operation *findLastUser(Value value) {
+  Block *block = value.getParentBlock();
+  Operation *last = value.getDefiningOp();
+  last = last ? last : &block->front();
+  for (Operation *user : value.getUsers())
+    if (Operation *at = block->findAncestorOpInBlock(*user);
+        at && last->isBeforeInBlock(at))
+      last = at;
+  return last;
+}
+
+Block *Bodies::getBlock(FunctionOpInterface function) {
+  auto [entry, isNew] = blocks.try_emplace(function, nullptr);
+  if (!isNew)
+    return entry->second;
+  if (hasBranches(function)) {
+    function =
+        cast<FunctionOpInterface>(*copies.emplace_back(function->clone()));
+    if (failed(restructure(function)))
+      return nullptr;
+  }
+  findUnusedOps(function.front(), unused);
+  function->walk([&](Block *block) {
+    auto note = [&](ValueRange values) {
+      for (Value value : values)
+        if (!block->empty() && classify(value).isStorage())
+          dying[findLastUser(value)].push_back(value);
+    };
+    note(block->getArguments());
+    for (Operation &op : *block)
+      note(op.getResults());
+  });
+  return entry->second = &function.front();
+}
+
+FunctionOpInterface Bodies::findCallee(Operation *op, Operation *caller) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
+                   : SymbolRefAttr();
+  auto callee =
+      name ? symbols.lookupNearestSymbolFrom<FunctionOpInterface>(caller, name)
+           : nullptr;
+  return callee && !callee.isExternal() ? callee : nullptr;
+}
+
+} // namespace weir::prover

@@ -1,0 +1,143 @@
+// Branches, loops and terminators.
+
+#include "Dialect/HAL/HALOps.h"
+#include "Dialect/Util/UtilOps.h"
+#include "Semantics/Interpreter.h"
+#include "Semantics/Step.h"
+#include "Support/SplitPoint.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace weir::prover {
+
+static Syms runRegion(Step &s, Region &region) {
+  return region.empty() ? Syms() : s.interpreter.runBlock(region.front(), {});
+}
+
+static Syms runSwitch(Step &s, scf::IndexSwitchOp op, ArrayRef<int64_t> cases) {
+  if (cases.empty())
+    return runRegion(s, op.getDefaultRegion());
+  size_t position = op.getNumCases() - cases.size();
+  llvm::SaveAndRestore outer(s.machine.site.context,
+                             s.machine.getOrigin(position));
+  return s.machine.branch(
+      s.terms.equal(s.scalar(op.getArgMutable()), s.terms.index(cases.front())),
+      [&] { return runRegion(s, op.getCaseRegions()[position]); },
+      [&] { return runSwitch(s, op, cases.drop_front()); });
+}
+
+/// A marker promises that the loop is split at one of its trips.
+static void requireSplitPoint(Step &s, scf::ForOp op, Term lower, Term upper,
+                              Term step, Kind less) {
+  OpFoldResult marked = getSplitPoint(op);
+  if (!marked)
+    return;
+  Terms &terms = s.terms;
+  Term point = isa<Value>(marked)
+                   ? s.interpreter.lookUp(cast<Value>(marked)).term
+                   : getConstantScalar(terms, cast<Attribute>(marked),
+                                       op.getStep().getType());
+  Term isInside = terms.both(terms.negate(terms.make(less, 1, {point, lower})),
+                             terms.make(less, 1, {point, upper}));
+  Term isOnStep =
+      terms.equal(terms.binary(Kind::URem, terms.subtract(point, lower), step),
+                  terms.constant(step->width, 0));
+  s.machine.require(Claim::Arithmetic, terms.both(isInside, isOnStep));
+}
+
+static void runFor(Step &s, scf::ForOp op) {
+  Terms &terms = s.terms;
+  if (!classify(op.getStep()).hasExactBits)
+    return s.machine.giveUp("its bounds are too wide");
+  Term lower = s.scalar(op.getLowerBoundMutable()),
+       upper = s.scalar(op.getUpperBoundMutable()),
+       step = s.scalar(op.getStepMutable());
+  Kind less = s.attribute("unsignedCmp") ? Kind::Ult : Kind::Slt;
+  s.machine.require(
+      Claim::Arithmetic,
+      terms.make(less, 1, {terms.constant(step->width, 0), step}));
+  requireSplitPoint(s, op, lower, upper, step, less);
+  auto test = [&](ArrayRef<Sym> head, Syms &passed) {
+    passed.assign(head.begin(), head.end());
+    passed.front().poison = nullptr;
+    return terms.make(less, 1, {head.front().term, upper});
+  };
+  auto body = [&](ArrayRef<Sym> passed) {
+    Syms next = s.interpreter.runBlock(*op.getBody(), passed);
+    // A step past the end of the type ends the loop, and does not wrap.
+    Term index = passed.front().term, stepped = terms.add(index, step);
+    bool cannotWrap =
+        step->is(1) ||
+        (upper->isConstant() && step->isConstant() &&
+         terms.make(less, 1, {upper, terms.add(upper, step)})->isTrue());
+    next.insert(next.begin(),
+                cannotWrap ? stepped
+                           : terms.ite(terms.make(less, 1, {stepped, index}),
+                                       upper, stepped));
+    return next;
+  };
+  Syms initial = s.values(op.getInitArgs());
+  initial.insert(initial.begin(), lower);
+  Machine::Loop loop{test, body, terms.make(less, 1, {lower, upper})};
+  // Canonicalization removes loops of no trip or one, so these do not pair.
+  bool isShort =
+      loop.hasTrips->isFalse() ||
+      (lower->isConstant() && upper->isConstant() && step->isConstant() &&
+       terms.atMost(terms.subtract(upper, lower), step)->isTrue());
+  Syms results = isShort ? s.machine.unroll(loop, initial, 0)
+                         : s.machine.runLoop(loop, initial);
+  if (!s.machine.hasStopped())
+    s.define(op.getResults(), ArrayRef(results).drop_front());
+}
+
+static void runWhile(Step &s, scf::WhileOp op) {
+  auto test = [&](ArrayRef<Sym> head, Syms &passed) -> Term {
+    passed = s.interpreter.runBlock(*op.getBeforeBody(), head);
+    if (s.machine.hasStopped())
+      return nullptr;
+    Term goesOn = passed.front().term;
+    passed.erase(passed.begin());
+    return goesOn;
+  };
+  auto body = [&](ArrayRef<Sym> passed) {
+    return s.interpreter.runBlock(*op.getAfterBody(), passed);
+  };
+  s.define(op.getResults(),
+           s.machine.runLoop({test, body}, s.values(op.getInits())));
+}
+
+void addControlOps(Table &table) {
+  table.add<scf::IfOp>([](Step &s, scf::IfOp op) {
+    s.define(op.getResults(),
+             s.machine.branch(
+                 s.scalar(op.getConditionMutable()),
+                 [&] { return runRegion(s, op.getThenRegion()); },
+                 [&] { return runRegion(s, op.getElseRegion()); }));
+  });
+  table.add<scf::IndexSwitchOp>([](Step &s, scf::IndexSwitchOp op) {
+    s.scalar(op.getArgMutable());
+    s.define(op.getResults(),
+             runSwitch(s, op, s.attribute<DenseI64ArrayAttr>("cases")));
+  });
+  table.add<scf::ExecuteRegionOp>([](Step &s, scf::ExecuteRegionOp op) {
+    s.waive("no_inline", "it only keeps the region in place");
+    s.define(op.getResults(), runRegion(s, op.getRegion()));
+  });
+  table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
+    s.waive(op->getOpOperands(), "they only say when results may be reused");
+    s.define(op.getResults(), runRegion(s, op.getBody()));
+  });
+  table.add<scf::ForOp>(runFor);
+  table.add<scf::WhileOp>(runWhile);
+  table.add<scf::ConditionOp>([](Step &s, scf::ConditionOp op) {
+    s.yielded = s.values(op.getArgs());
+    s.yielded.insert(s.yielded.begin(), s.use(op.getConditionMutable()));
+  });
+  table.add<scf::YieldOp, hal::ReturnOp, util::ReturnOp, func::ReturnOp>(
+      [](Step &s, Operation *op) {
+        s.yielded = s.values(op->getOpOperands());
+      });
+}
+
+} // namespace weir::prover

@@ -1,0 +1,261 @@
+// Globals, asserts, calls, channels, and the ops that Weir knows nothing of.
+
+#include "Dialect/Stream/HostOps.h"
+#include "Dialect/HAL/HALOps.h"
+#include "Dialect/Stream/TensorOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Util/UtilOps.h"
+#include "Semantics/Interpreter.h"
+#include "Semantics/Kernels.h"
+
+namespace weir::prover {
+
+/// The name of `op` as an unknown function.
+static uint64_t takeOpName(Step &s, Operation *op) {
+  // A scheduler may add waits, and a lifetime changes nothing.
+  auto isData = [](Type type) {
+    return !classify(type).isMoment() && !isa<stream::ResourceType>(type);
+  };
+  auto type = FunctionType::get(
+      op->getContext(), llvm::filter_to_vector(op->getOperandTypes(), isData),
+      llvm::filter_to_vector(op->getResultTypes(), isData));
+  Attribute segments = isa<TimelineOpInterface, TimelineAwareOpInterface>(op)
+                           ? nullptr
+                           : op->getAttr("operandSegmentSizes");
+  return s.terms.getName(
+      std::to_string(s.takeName(op->getName().getStringRef())),
+      type.getAsOpaquePointer(), segments.getAsOpaquePointer());
+}
+
+static void runPure(Step &s, Operation *op) {
+  Terms &terms = s.terms;
+  bool isArithmetic = op->hasTrait<OpTrait::Elementwise>();
+  SmallVector<Term> inputs;
+  Term poison = terms.truth(false);
+  for (OpOperand &operand : op->getOpOperands()) {
+    Sym sym = isArithmetic ? s.value(operand) : s.use(operand);
+    ValueType type = classify(operand.get());
+    poison = sym.poison ? terms.either(poison, sym.poison) : poison;
+    if (type.isMoment() ||
+        (type.isStorage() && isa<util::CmpEqOp, util::CmpNeOp>(op)))
+      return s.machine.giveUp("it has no model");
+    // An op without effects cannot see contents, except those that are
+    // constant.
+    if (!type.isStorage() || isa<util::BufferType>(operand.get().getType()))
+      s.machine.addObservation(sym, type, inputs);
+    else
+      inputs.append({sym.ref.shape, s.machine.inspectSize(sym.ref)});
+  }
+  // What an affinity leaves open, the enclosing ops decide.
+  if (isa<AffinityOpInterface, hal::DeviceResolveOp>(op)) {
+    Attribute own = s.attribute("affinity");
+    inputs.push_back(terms.index(terms.getName(
+        "device",
+        (own ? own : s.interpreter.inheritedDevice).getAsOpaquePointer())));
+  }
+  Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
+  if (!isSpeculatable(op))
+    s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
+  for (OpResult result : op->getResults())
+    if (ValueType type = classify(result); type.form == ValueType::Scalar)
+      s.define(result,
+               {terms.apply("result", type.width,
+                            {call, terms.index(result.getResultNumber())}),
+                poison->isFalse() ? nullptr : poison});
+}
+
+/// The value of such a command buffer is all that was recorded in it.
+static void runRecording(Step &s, Operation *op, Value commandBuffer) {
+  SmallVector<Term> recorded;
+  for (OpOperand &operand : op->getOpOperands()) {
+    Sym sym = s.use(operand);
+    if (sym.term)
+      recorded.push_back(sym.term);
+    else if (sym.ref.cell && sym.ref.cell->lentKey)
+      recorded.append({sym.ref.cell->lentKey, sym.ref.offset, sym.ref.size});
+    else
+      return s.machine.giveUp("only the caller's buffers can be recorded");
+  }
+  Term value =
+      s.terms.make(Kind::Apply, kIndexWidth, recorded, takeOpName(s, op));
+  if (op->getNumResults())
+    s.define(commandBuffer, value);
+  else
+    s.interpreter.bind(commandBuffer, value);
+}
+
+static bool hasUnknownTies(Operation *op) {
+  auto properties =
+      dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
+  return !op->isRegistered() &&
+         (op->hasAttr("tied_operands") ||
+          (properties && properties.contains("tied_operands")));
+}
+
+static void runUnseen(Step &s, Operation *op) {
+  Machine &machine = s.machine;
+  if (hasUnknownTies(op))
+    return machine.giveUp("its ties have no model");
+  auto aware = dyn_cast<TimelineAwareOpInterface>(op);
+  Value signal = aware ? aware.getSignalFence() : Value();
+  Event event;
+  event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
+  event.seesGlobals = isa<CallOpInterface>(op) || !op->isRegistered();
+  for (OpOperand &operand : op->getOpOperands()) {
+    Type type = operand.get().getType();
+    Event::Operand &one =
+        event.operands.emplace_back(s.use(operand), classify(type));
+    one.isWait =
+        event.isAsynchronous && one.type.isMoment() &&
+        (!aware || llvm::is_contained(aware.getWaitFences(), &operand));
+    one.isWritten = isa<BaseMemRefType>(type) ||
+                    (one.type.form == ValueType::Buffer &&
+                     !op->isRegistered() && !machine.isConstant(one.sym.ref));
+    if (Value size = one.type.form == ValueType::Resource
+                         ? getStatedSize(op, operand.get())
+                         : Value())
+      machine.requireSize(one.sym.ref, s.interpreter.lookUp(size).term,
+                          /*isInert=*/false);
+  }
+  auto getTied = [&](OpResult result) -> Event::Operand * {
+    OpOperand *tied = getTiedOperand(result);
+    return tied ? &event.operands[tied->getOperandNumber()] : nullptr;
+  };
+  std::string ties;
+  for (OpResult result : op->getResults()) {
+    Event::Operand *tied = getTied(result);
+    ties += tied ? std::to_string(tied - event.operands.data()) + "," : ",";
+    if (tied && tied->type.isStorage() &&
+        !std::exchange(tied->isWritten, true) &&
+        tied->type.form == ValueType::Resource)
+      tied->sym = machine.tie(tied->sym.ref, tied->sym.ref.size,
+                              /*isValue=*/false, result.getResultNumber());
+  }
+  s.attribute("tied_operands");
+  s.waive("await_limit", "it only says how many waits a pass may add");
+  event.name = s.terms.getName(ties + std::to_string(takeOpName(s, op)));
+  auto [call, done] = machine.runEvent(event);
+  if (machine.hasStopped())
+    return;
+
+  for (OpResult result : op->getResults()) {
+    ValueType type = classify(result);
+    if (Event::Operand *tied = getTied(result);
+        tied && tied->type.isStorage() && type.isStorage())
+      s.define(result, machine.markWritten(tied->sym.ref));
+    else if (done && (result == signal || result == stream::getCompletion(op)))
+      s.define(result, done);
+    else
+      s.define(result,
+               machine.receive(type, call, result.getResultNumber(), done));
+  }
+  if (signal && signal.getDefiningOp() != op)
+    machine.signal(s.interpreter.lookUp(signal).time, done, /*isByHost=*/false);
+}
+
+static void runEffect(Step &s, Operation *op) {
+  if (FunctionOpInterface callee = s.interpreter.findCallee(op)) {
+    s.attribute("callee");
+    for (StringRef name : {"tied_operands", "arg_attrs", "res_attrs",
+                           "no_inline", "hal.abi.convention"})
+      s.waive(name, "the callee's body says what it does");
+    s.define(op->getResults(),
+             s.interpreter.runFunction(callee, s.values(op->getOpOperands())));
+  } else if (Value commandBuffer = hal::getPrivateRecording(op)) {
+    runRecording(s, op, commandBuffer);
+  } else {
+    runUnseen(s, op);
+  }
+}
+
+static void addAsserts(Table &table) {
+  table.add<cf::AssertOp>([](Step &s, cf::AssertOp op) {
+    s.machine.check(s.takeName("assert"), s.scalar(op.getArgMutable()));
+  });
+  table.add<util::SCFUnreachableOp>([](Step &s, Operation *) {
+    s.machine.check(s.takeName("abort"), s.terms.truth(false));
+  });
+  table.add<util::StatusCheckOkOp>([](Step &s, util::StatusCheckOkOp op) {
+    Term status = s.scalar(op.getStatusMutable());
+    s.machine.check(s.takeName("status"),
+                    s.terms.equal(status, s.terms.constant(32, 0)), status);
+  });
+  table.add<hal::BufferViewAssertOp>([](Step &s, Operation *op) {
+    SmallVector<Term> inputs = s.scalars(op->getOpOperands().drop_front());
+    inputs.push_back(s.storage(op->getOpOperand(0)).shape);
+    s.machine.check(s.takeName("view assert"),
+                    s.terms.apply("has shape", 1, inputs));
+  });
+}
+
+void addHostOps(Table &table) {
+  table.pureRow = runPure;
+  table.unseenRow = runEffect;
+  addAsserts(table);
+  table.add<stream::ContextResolveOp, stream::ChannelCreateOp,
+            stream::ChannelCountOp>(runPure);
+  table.add<stream::ChannelRankOp>([](Step &s, stream::ChannelRankOp op) {
+    s.define(op, getChannelRank(s.terms, s.scalar(op.getChannelMutable())));
+  });
+  table.add<stream::ChannelSplitOp>([](Step &s, Operation *op) {
+    runUnseen(s, op);
+    // All participants must reach it at the same point among the collectives.
+    if (!s.machine.hasStopped())
+      s.machine.orderWithCollectives();
+  });
+  table.add<stream::TensorTraceOp, stream::TestTimelineOp,
+            stream::TestTimelineAwareOp>(runUnseen);
+
+  table.add<util::GlobalLoadOp>([](Step &s, util::GlobalLoadOp op) {
+    s.define(op, s.machine.loadGlobal(
+                     s.attribute<FlatSymbolRefAttr>("global").getAttr(),
+                     /*isImmutable=*/s.attribute("is_immutable") != nullptr));
+  });
+  table.add<util::GlobalStoreOp>([](Step &s, util::GlobalStoreOp op) {
+    s.machine.storeGlobal(s.attribute<FlatSymbolRefAttr>("global").getAttr(),
+                          s.use(op.getValueMutable()));
+  });
+  table.add<util::OptimizationBarrierOp, hal::BufferViewBufferOp>(
+      [](Step &s, Operation *op) {
+        s.define(op->getResults(), s.values(op->getOpOperands()));
+      });
+  table.add<util::NullOp>([](Step &s, util::NullOp op) {
+    if (classify(op.getType()).isMoment())
+      s.define(op, Sym());
+    else
+      runPure(s, op);
+  });
+  table.add<util::CmpEqOp, util::CmpNeOp>([](Step &s, Operation *op) {
+    if (!isa<hal::DeviceType>(op->getOperand(0).getType()))
+      return runPure(s, op);
+    SmallVector<Term> sides = s.scalars(op->getOpOperands());
+    Term isSame = s.terms.equal(sides[0], sides[1]);
+    s.define(op->getResult(0),
+             isa<util::CmpEqOp>(op) ? isSame : s.terms.negate(isSame));
+  });
+  table.add<util::BufferConstantOp>([](Step &s, util::BufferConstantOp op) {
+    for (StringRef name : {"name", "alignment", "mime_type"})
+      s.waive(name, "it changes no byte");
+    Attribute value = s.attribute("value");
+    Term size = s.terms.make(
+        Kind::Apply, kIndexWidth, {},
+        s.terms.getName("size of data", value.getAsOpaquePointer()));
+    if (auto text = dyn_cast<StringAttr>(value))
+      size = s.terms.index(text.size());
+    else if (auto dense = dyn_cast<DenseElementsAttr>(value);
+             dense && dense.getElementType().isIntOrFloat() &&
+             dense.getElementType().getIntOrFloatBitWidth() % 8 == 0)
+      size = s.terms.index(dense.size() *
+                           dense.getElementType().getIntOrFloatBitWidth() / 8);
+    s.define(op,
+             s.machine.createConstant(getConstantBytes(s.terms, value, size),
+                                      size, s.terms.truth(true)));
+  });
+  table.add<util::BufferSizeOp, hal::BufferLengthOp>(
+      [](Step &s, Operation *op) {
+        s.define(op->getResult(0),
+                 s.machine.inspectSize(s.storage(op->getOpOperand(0))));
+      });
+}
+
+} // namespace weir::prover

@@ -1,0 +1,50 @@
+// Runs a function on the Machine, op by op, through the Table.
+
+#ifndef WEIR_SEMANTICS_INTERPRETER_H
+#define WEIR_SEMANTICS_INTERPRETER_H
+
+#include "Semantics/Bodies.h"
+#include "Symbolic/Machine.h"
+
+namespace weir::prover {
+
+class Interpreter {
+public:
+  Interpreter(Machine &machine, Bodies &bodies,
+              function_ref<bool()> isOutOfTime)
+      : machine(machine), bodies(bodies), isOutOfTime(isOutOfTime) {}
+
+  /// Runs `prelude`, which are initializers, and then `function`.
+  void run(FunctionOpInterface function,
+           ArrayRef<FunctionOpInterface> prelude = {});
+
+  /// These give what the terminator yields, or nothing if the machine stops.
+  Syms runBlock(Block &block, ArrayRef<Sym> arguments);
+  Syms runFunction(FunctionOpInterface function, ArrayRef<Sym> arguments);
+  /// Runs the ops of `block` in no order.
+  Syms runWave(Block &block, ArrayRef<Sym> arguments);
+
+  FunctionOpInterface findCallee(Operation *call) {
+    return bodies.findCallee(call, callStack.back());
+  }
+
+  const Sym &lookUp(Value value) const { return values.at(value); }
+  void bind(Value value, Sym sym) { values[value] = std::move(sym); }
+
+  Machine &machine;
+  /// The device of the enclosing region, and that of `stream.affinity`.
+  Attribute regionDevice, inheritedDevice;
+
+private:
+  Syms runOp(Operation *op);
+
+  Bodies &bodies;
+  function_ref<bool()> isOutOfTime;
+  DenseMap<Value, Sym> values;
+  SmallVector<Operation *> callStack;
+  uint64_t steps = 0;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_SEMANTICS_INTERPRETER_H

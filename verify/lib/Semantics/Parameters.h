@@ -1,0 +1,21 @@
+// Transfers between storage and parameters, at any level.
+
+#ifndef WEIR_SEMANTICS_PARAMETERS_H
+#define WEIR_SEMANTICS_PARAMETERS_H
+
+#include "Semantics/Step.h"
+
+namespace weir::prover {
+
+/// `%scope::%key[%offset]`
+struct ParameterPlace {
+  Operands scope;
+  OpOperand &key, &offset;
+};
+
+void readParameter(Step &step, const ParameterPlace &from, const Place &to);
+void writeParameter(Step &step, const Place &from, const ParameterPlace &to);
+
+} // namespace weir::prover
+
+#endif // WEIR_SEMANTICS_PARAMETERS_H

@@ -1,0 +1,69 @@
+#include "Semantics/Unused.h"
+#include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/ParameterOps.h"
+#include "Dialect/Stream/TimepointOps.h"
+
+namespace weir::prover {
+
+using namespace stream;
+
+/// Whether `op` matters only through its results.
+static bool isPlain(Operation *op) {
+  if (isa<StreamableOpInterface, AsyncStoreOp>(op))
+    return !isa<AsyncCollectiveOp>(op);
+  return !op->getNumRegions() && wouldOpBeTriviallyDead(op);
+}
+
+/// Says which operands of `op` and its terminators only pass a value on.
+static void addFlows(Operation *op, RegionBranchSuccessorMapping &flows) {
+  auto passOn = [&](Operation *from, ValueRange targets) {
+    for (auto [operand, target] : llvm::zip(from->getOpOperands(), targets))
+      if (isResource(target))
+        flows[&operand].push_back(target);
+  };
+  if (auto branch = dyn_cast<RegionBranchOpInterface>(op)) {
+    branch.getSuccessorOperandInputMapping(flows);
+  } else if (isa<TimepointAwaitOp>(op)) {
+    passOn(op, op->getResults());
+  } else if (isa<AsyncExecuteOp, AsyncConcurrentOp>(op)) {
+    Block &body = op->getRegion(0).front();
+    passOn(op, body.getArguments());
+    passOn(&body.back(), op->getResults());
+  }
+}
+
+void findUnusedOps(Block &body, DenseSet<Operation *> &unused) {
+  RegionBranchSuccessorMapping flows;
+  SmallVector<Value> pending;
+  body.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    addFlows(op, flows);
+    if (isPlain(op)) {
+      unused.insert(op);
+      return;
+    }
+    if (isa<AsyncParameterReadOp, AsyncParameterGatherOp>(op))
+      unused.insert(op);
+    for (OpOperand &operand : op->getOpOperands())
+      if (!flows.contains(&operand))
+        pending.push_back(operand.get());
+  });
+  DenseMap<Value, SmallVector<Value, 2>> sources;
+  for (auto &[operand, targets] : flows)
+    for (Value target : targets)
+      sources[target].push_back(operand->get());
+
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (auto entry = sources.find(value); entry != sources.end()) {
+      llvm::append_range(pending, entry->second);
+      sources.erase(entry);
+    } else if (Operation *op = value.getDefiningOp();
+               op &&
+               (isa<TimepointBarrierOp>(op) || value != getCompletion(op)) &&
+               unused.erase(op)) {
+      llvm::append_range(pending, op->getOperands());
+    }
+  }
+}
+
+} // namespace weir::prover

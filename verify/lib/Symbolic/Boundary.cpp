@@ -1,0 +1,425 @@
+// The entry, the return, globals, and code that cannot be seen. The events so
+// far are one term, the trace: each is an unknown function of the trace before
+// it and of all that it can see, and whatever it gives back is a function of
+// the new trace.
+
+#include "Symbolic/Machine.h"
+
+namespace weir::prover {
+
+static std::string nameGlobal(StringAttr name) { return "@" + name.str(); }
+
+/// A value that the outside chooses, as a function of `key`.
+Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
+                    Origin origin, bool isGlobal, bool isLent) {
+  Term identity = terms.apply("identity", kIndexWidth, key);
+  if (type.isMoment()) {
+    if (!loops.empty())
+      giveUp("a moment that the outside decides is made in a loop");
+    Time time = timeline.createEvent(nullptr);
+    time->outsideKey = identity;
+    timeline.outsideMoments.push_back(time);
+    if (type.form == ValueType::Fence) {
+      Fence &fence = addFence(time, origin);
+      fence.key = identity;
+      fence.name = name.str();
+    }
+    return time;
+  }
+  if (!type.isStorage())
+    return terms.apply("value", type.width, key);
+
+  Term size = terms.apply("size", kIndexWidth, identity);
+  Ref ref =
+      memory.create(origin, interface.sizes.lookup_or(size, size),
+                    terms.apply("content", kBytes, identity), type.lifetime);
+  ref.shape = terms.apply("shape", kIndexWidth, identity);
+  Cell *cell = ref.cell.get();
+  auto set = [&](Field field, Term value) { cell->slots[field].value = value; };
+  set(kIsConstant, terms.truth(type.isConstant && !interface.isInitializer));
+  set(kIsBorrowed, terms.truth(isLent || type.form == ValueType::Buffer));
+  set(kIsForeign, terms.truth(!isLent));
+  if (!isLent)
+    set(kAddress, identity);
+  if (interface.countsOwners)
+    set(kOwners, terms.apply("owners", kIndexWidth, identity));
+  if (isLent || isGlobal)
+    memory.expose(cell, terms.truth(true), identity);
+  if (isGlobal && memory.getPool(cell)) {
+    set(kIsGlobal, terms.truth(true));
+    memory.setContent(cell, cell->get(kContent));
+  }
+  if (isLent) {
+    cell->lentKey = identity;
+    cell->isArgument = !isGlobal;
+    lent.push_back({name.str(), ref, cell->get(kContent)});
+  }
+  return ref;
+}
+
+Syms Machine::enter() {
+  for (const GlobalInfo &global : llvm::make_second_range(interface.globals))
+    if (global.type.isStorage() && interface.hasLentStorage)
+      memory.addPool(global.type.lifetime);
+  auto addInput = [&](ValueType type, const std::string &name, StringRef flag,
+                      Origin origin, bool isGlobal) {
+    Sym sym = invent(type, terms.apply(name, kIndexWidth), name, origin,
+                     isGlobal, /*isLent=*/true);
+    if (type.hasExactBits)
+      summary.inputs.emplace_back(flag, sym.term);
+    return sym;
+  };
+  Syms arguments;
+  for (auto [index, type] : llvm::enumerate(interface.arguments))
+    arguments.push_back(addInput(type, "argument " + std::to_string(index),
+                                 std::to_string(index), getOrigin(index),
+                                 /*isGlobal=*/false));
+  for (auto &[name, global] : interface.globals) {
+    std::string text = nameGlobal(name);
+    Origin origin = deriveOrigin(
+        /*origin=*/3, reinterpret_cast<uintptr_t>(name.getAsOpaquePointer()));
+    globals[name] = state.createSlot(
+        origin, global.value
+                    ? terms.constant(global.type.width, *global.value)
+                    : addInput(global.type, text, text, deriveOrigin(origin, 0),
+                               /*isGlobal=*/true));
+  }
+  return arguments;
+}
+
+Sym Machine::loadGlobal(StringAttr name, bool isImmutable) {
+  if (isImmutable && interface.globals.find(name)->second.isMutable)
+    giveUp("it calls a global immutable that is not");
+  Sym sym = globals.at(name)->value;
+  sym.ref.version = state.nextSerial();
+  return sym;
+}
+
+void Machine::storeGlobal(StringAttr name, Sym value) {
+  if (isInRegion())
+    giveUp("it has no model in a region");
+  if (value.ref.cell)
+    noteStaleRead({value.ref, value.ref.getRange()});
+  noteFenceUse(value.time);
+  state.assign(globals.at(name), std::move(value));
+}
+
+void Machine::addObservation(const Sym &sym, ValueType type,
+                             SmallVectorImpl<Term> &into) {
+  if (sym.term) {
+    into.push_back(sym.term);
+  } else if (const Ref &ref = sym.ref; ref.cell) {
+    into.push_back(observe({ref, ref.getRange()}));
+    if (type.form == ValueType::Buffer)
+      into.push_back(ref.shape);
+    if (interface.countsOwners)
+      into.push_back(ref.cell->get(kOwners));
+  } else if (type.form == ValueType::Fence) {
+    // Which of the outside's it is, or else whether we will see to it.
+    auto *entry = sym.time ? fences.find(sym.time) : fences.end();
+    if (sym.time && sym.time->form >= TimeNode::Select &&
+        llvm::any_of(fences.keys(), [&](Time fence) {
+          return timeline.mayReach(sym.time, fence) && !fence->signal;
+        }))
+      giveUp("which fence it hands over depends on the path");
+    into.push_back(
+        entry == fences.end() ? terms.index(1)
+        : entry->second.key
+            ? entry->second.key
+            : terms.resize(decide(entry->second.isSignalled->value.term),
+                           kIndexWidth));
+  }
+}
+
+void Machine::check(uint64_t name, Term holds, Term status) {
+  holds = decide(holds);
+  if (isInRegion())
+    giveUp("it has no model in a region");
+  if (holds->isTrue())
+    return;
+  // A call that fails leaves the globals to the next one.
+  SmallVector<Term> seen = {trace->value.term};
+  if (status)
+    seen.push_back(status);
+  for (auto &[global, info] : interface.globals)
+    if (info.isMutable && info.isStored)
+      addObservation(globals[global]->value, info.type, seen);
+  state.assign(trace, terms.ite(holds, trace->value.term,
+                                terms.make(Kind::Call, kBytes, seen, name)));
+  state.assign(passed, terms.both(passed->value.term, holds));
+}
+
+void Machine::addToHandover(Handover &handover, const Twine &name,
+                            const Sym &sym, ValueType type, bool isLent) {
+  if (type.isMoment()) {
+    Term key = terms.apply(name.str(), kIndexWidth);
+    auto *entry = sym.time ? fences.find(sym.time) : fences.end();
+    // A fence that we have not signalled tells nothing of our work.
+    handover.observers.push_back(
+        {key, name.str(),
+         entry != fences.end() && type.form == ValueType::Fence
+             ? entry->second.signalledAt->value.time
+             : sym.time});
+    handOut(sym.time, terms.apply("fence", kIndexWidth, {handover.site, key}),
+            name);
+  }
+  const Ref &ref = sym.ref;
+  Cell *cell = ref.cell.get();
+  if (!cell)
+    return;
+  Time written = cell->getTime(kWritten);
+  if (isLent) {
+    // Storage that is freed has no bytes to wait for.
+    written = timeline.select(cell->get(kIsFreed), nullptr, written);
+  } else {
+    Place place{ref, ref.getRange()};
+    require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+    memory.forEachAlias(cell, [&](Cell *one, Alias) {
+      if (one->slice)
+        touchSlice(one);
+    });
+    noteOutsideAccess(place, /*writes=*/false, observe(place),
+                      /*isHandover=*/true);
+  }
+  Time overlapping = nullptr;
+  if (Pool *pool = memory.getPool(cell); pool && !isLent)
+    for (auto [log, flag] : {std::pair(pool->viaGlobals.get(), kIsExposed),
+                             std::pair(pool->viaOthers.get(), kIsGlobal)})
+      overlapping = timeline.join(
+          overlapping,
+          timeline.select(cell->get(flag), log->getTime(kWritten), nullptr));
+  handover.items.push_back({name.str(), written, cell->getTime(kPromised),
+                            ref.after, ref.due, isLent, overlapping});
+}
+
+void Machine::finishHandover(Handover handover) {
+  Time end = handover.actual;
+  for (const Handover::Observer &observer : handover.observers)
+    end = timeline.join(end, observer.time);
+  // One search then serves all items.
+  if (end != handover.actual)
+    end = timeline.advanceHost(getHost(), end, site.op);
+  for (const Handover::Item &item : handover.items)
+    addObligation({Claim::ReadyAtEnd,
+                   handover.reach,
+                   terms.both(timeline.covers(end, item.written),
+                              timeline.covers(end, item.overlapping)),
+                   {item.written ? item.written->op : nullptr, site.op},
+                   terms.apply(item.name, 1, handover.site),
+                   item.name});
+  summary.handovers.push_back(std::move(handover));
+}
+
+void Machine::reassignGlobals(Term call) {
+  auto getKey = [&](StringAttr name) {
+    return std::array{call, terms.apply(nameGlobal(name), kIndexWidth)};
+  };
+  // Unseen code may have moved the storage of one global into any other.
+  for (auto &[name, global] : interface.globals)
+    if (const Ref &ref = globals[name]->value.ref;
+        ref.cell && global.isMutable) {
+      memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
+        if (!memory.getPool(one))
+          one->pool = global.type.lifetime;
+      });
+      memory.expose(
+          ref.cell.get(), terms.truth(true),
+          terms.subtract(terms.apply("leaked", kIndexWidth, getKey(name)),
+                         ref.offset));
+    }
+  for (auto &[name, global] : interface.globals)
+    if (global.isMutable)
+      state.assign(globals[name],
+                   invent(global.type, getKey(name), nameGlobal(name),
+                          getOrigin(globals[name]->origin), /*isGlobal=*/true,
+                          /*isLent=*/false));
+}
+
+std::pair<Term, Time> Machine::runEvent(const Event &event) {
+  if (isInRegion())
+    giveUp("it has no model in a region");
+  SmallVector<Term> seen = {trace->value.term};
+  Time start = nullptr;
+  bool hasObservers = false;
+  for (const Event::Operand &operand : event.operands) {
+    if (operand.isWait)
+      start = timeline.join(start, importFence(operand.sym.time));
+    else
+      addObservation(operand.sym, operand.type, seen);
+    hasObservers |= !event.isAsynchronous && operand.type.isMoment();
+  }
+  for (auto &[name, global] : interface.globals)
+    if (event.seesGlobals && global.isMutable)
+      addObservation(globals[name]->value, global.type, seen);
+  Term call = terms.make(Kind::Call, kBytes, seen, event.name);
+  state.assign(trace, call);
+
+  Handover handover{site.op, call, getReach(),
+                    timeline.join(start, blocked->value.time),
+                    timeline.join(start, getHost())};
+  auto accessOperands = [&] {
+    for (auto [position, operand] : llvm::enumerate(event.operands)) {
+      const Ref &ref = operand.sym.ref;
+      if (hasObservers && !operand.isWritten)
+        addToHandover(handover, "operand " + Twine(position), operand.sym,
+                      operand.type);
+      else if (ref.cell)
+        read({ref, ref.getRange()}, call);
+    }
+    unsigned count = 0;
+    for (const Event::Operand &operand : event.operands)
+      if (const Ref &ref = operand.sym.ref; operand.isWritten)
+        write({ref, ref.getRange()},
+              terms.apply("output", kBytes, {call, terms.index(count++)}),
+              call);
+  };
+  Time done = nullptr;
+  if (event.isAsynchronous) {
+    done = submit(start, accessOperands);
+    if (done) {
+      done->outsideKey = call;
+      done->isCompletion = true;
+      timeline.outsideMoments.push_back(done);
+    }
+  } else {
+    site.isOnHost = true;
+    accessOperands();
+  }
+
+  // A callee that is given a fence may go on reading until that is reached.
+  for (const Event::Operand &moment : event.operands) {
+    auto *entry = moment.sym.time ? fences.find(moment.sym.time) : fences.end();
+    if (!hasObservers || entry == fences.end() ||
+        decide(entry->second.isSignalled->value.term)->isTrue())
+      continue;
+    for (const Event::Operand &operand : event.operands)
+      if (const Ref &ref = operand.sym.ref; ref.cell)
+        hazards.access({moment.sym.time, /*isHost=*/false, site.op},
+                       ref.cell.get(), ref.getRange(), /*writes=*/false,
+                       [](Term, const Access &) {});
+  }
+
+  for (auto &[name, global] : interface.globals)
+    if (event.seesGlobals && global.isMutable)
+      addToHandover(handover, nameGlobal(name), globals[name]->value,
+                    global.type);
+  finishHandover(std::move(handover));
+  if (event.seesGlobals)
+    reassignGlobals(call);
+  return {call, done};
+}
+
+Sym Machine::receive(ValueType type, Term call, unsigned index, Time done) {
+  Sym sym = invent(type, {call, terms.index(index)},
+                   "result " + Twine(index) + " of a call", getOrigin(index),
+                   /*isGlobal=*/false, /*isLent=*/false);
+  if (Cell *cell = sym.ref.cell.get())
+    cell->slots[kWritten].value = cell->slots[kAccessed].value = done;
+  return sym;
+}
+
+void Machine::findSharing(ArrayRef<Sym> results) {
+  struct Holder {
+    std::string name;
+    Ref ref;
+    bool isMutableGlobal;
+  };
+  DenseMap<Cell *, SmallVector<Holder, 1>> holders;
+  auto add = [&](const Twine &name, const Ref &ref, bool isMutableGlobal) {
+    if (!ref.cell)
+      return;
+    Holder next{name.str(), ref, isMutableGlobal};
+    memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
+      for (const Holder &other : holders[one]) {
+        if (!isMutableGlobal && !other.isMutableGlobal)
+          continue;
+        Alias alias = memory.relate(ref, other.ref);
+        Term shares = terms.both(
+            alias.condition, terms.overlap({alias.distance, ref.size},
+                                           {terms.index(0), other.ref.size}));
+        if (!shares->isFalse())
+          summary.sharing[{other.name, next.name}] = shares;
+      }
+    });
+    holders[ref.cell.get()].push_back(std::move(next));
+  };
+  for (auto &[name, global] : interface.globals)
+    add(nameGlobal(name), globals[name]->value.ref, global.isMutable);
+  if (holders.empty())
+    return;
+  for (auto [index, sym] : llvm::enumerate(results))
+    add("result " + Twine(index), sym.ref, false);
+  for (const Lent &one : lent)
+    if (one.ref.cell->isArgument && interface.hasLentStorage)
+      add(one.name, one.ref, false);
+}
+
+void Machine::leave(ArrayRef<Sym> results) {
+  summary.exit = site.op;
+  summary.passed = passed->value.term;
+  Handover handover{site.op, terms.apply("return", kBytes), getReach(),
+                    blocked->value.time, getHost()};
+  for (auto &[time, fence] : fences)
+    if (fence.key && !fence.loopDepth)
+      handover.observers.push_back({fence.key, fence.name,
+                                    fence.signalledAt->value.time,
+                                    /*isEarly=*/true});
+
+  auto handOver = [&](const std::string &name, const Sym &sym, ValueType type) {
+    SmallVector<Term> parts;
+    addObservation(sym, type, parts);
+    for (Term part : parts)
+      summary.observables.push_back({Claim::SameValue, name, part});
+    addToHandover(handover, name, sym, type);
+  };
+  for (auto [index, sym, type] : llvm::enumerate(results, interface.results)) {
+    handOver("result " + std::to_string(index), sym, type);
+    if (type.form == ValueType::Resource)
+      noteStaleRead({sym.ref, sym.ref.getRange()});
+    if (sym.ref.cell && options.droppedWrites)
+      summary.reads.emplace_back(observe({sym.ref, sym.ref.getRange()}),
+                                 getReach());
+  }
+  for (auto &[name, global] : interface.globals)
+    if (!global.isAdded && (global.isMutable || global.isStored))
+      handOver(nameGlobal(name), globals[name]->value, global.type);
+
+  for (const Lent &one : lent) {
+    std::string name = one.ref.cell->isArgument
+                           ? one.name
+                           : "the storage that " + one.name + " held";
+    Cell *cell = one.ref.cell.get();
+    summary.observables.push_back(
+        {Claim::NoNewOwnership, name, terms.negate(cell->get(kIsBorrowed))});
+    if (interface.countsOwners)
+      summary.observables.push_back(
+          {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
+    if (interface.hasLentStorage)
+      summary.observables.push_back({Claim::SameValue,
+                                     "the final contents of " + name,
+                                     observe({one.ref, one.ref.getRange()}),
+                                     one.initial, cell->get(kIsBorrowed)});
+    addToHandover(handover, name, one.ref, {ValueType::Resource},
+                  /*isLent=*/true);
+  }
+  handover.items.push_back({"a parameter",
+                            shared[kParameters]->getTime(kWritten), nullptr,
+                            nullptr, nullptr, /*isLent=*/true});
+  handover.items.push_back({"a callee's buffer", borrowedWritten->value.time,
+                            nullptr, nullptr, nullptr, /*isLent=*/true});
+  llvm::append_values(
+      summary.observables,
+      Observable{Claim::SameEvents, "the host's effects", trace->value.term},
+      Observable{Claim::SameEvents, "the collectives", peekShared(kChannels)},
+      Observable{Claim::SameValue, "the contents of parameters",
+                 peekShared(kParameters)},
+      Observable{Claim::SameValue, "the buffers that callees lent",
+                 borrowedChanges->value.term});
+  finishHandover(std::move(handover));
+  findSharing(results);
+  checkFencesOfScope();
+  if (timeline.wasCutShort)
+    summary.approximations.insert("a search for an order was cut short");
+}
+
+} // namespace weir::prover

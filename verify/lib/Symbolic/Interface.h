@@ -1,0 +1,55 @@
+// What a function meets at its boundary. Both programs run against one.
+
+#ifndef WEIR_SYMBOLIC_INTERFACE_H
+#define WEIR_SYMBOLIC_INTERFACE_H
+
+#include "Symbolic/Term.h"
+
+namespace weir::prover {
+
+/// How the machine holds a value of some type.
+struct ValueType {
+  enum Form : uint8_t { Scalar, Resource, Buffer, Timepoint, Fence };
+  Form form;
+  /// Of a scalar. One that is no bit-vector of up to 64 bits has a 64-bit name.
+  unsigned width = kIndexWidth;
+  bool hasExactBits = false;
+  /// Of storage. Storage from outside of different lifetimes is distinct.
+  unsigned lifetime = 0;
+  bool isConstant = false;
+
+  bool isStorage() const { return form == Resource || form == Buffer; }
+  bool isMoment() const { return form == Timepoint || form == Fence; }
+};
+
+struct GlobalInfo {
+  ValueType type;
+  bool isMutable;
+  /// Whether either program stores to it.
+  bool isStored = false;
+  /// The bits of one that is immutable, and has them as its initial value.
+  std::optional<uint64_t> value;
+  /// A constant that only AFTER has.
+  bool isAdded = false;
+};
+
+struct Interface {
+  SmallVector<ValueType> arguments, results;
+  /// The globals that either function can reach.
+  MapVector<StringAttr, GlobalInfo> globals;
+  bool isInitializer = false;
+  /// Whether BEFORE writes in place. If not, it says nothing of the storage
+  /// that it is lent, and none of that storage overlaps.
+  bool hasLentStorage = true;
+  /// Whether either program counts owners, or places work on devices.
+  bool countsOwners = false, hasDevices = false;
+
+  /// By the unknown size of outside storage: the one size that BEFORE states.
+  DenseMap<Term, Term> sizes;
+  /// The storage whose size BEFORE states only on some paths.
+  DenseSet<Term> unsureStorage;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_SYMBOLIC_INTERFACE_H

@@ -1,0 +1,296 @@
+// The small machine in whose primitives every op has its meaning. It knows no
+// op, and does not know which of the two programs it runs.
+//
+// It runs in program order, and an execute region runs where it is submitted.
+// That is one of the possible runs. If no two conflicting accesses are
+// unordered, which its obligations say, every other run gives the same results.
+
+#ifndef WEIR_SYMBOLIC_MACHINE_H
+#define WEIR_SYMBOLIC_MACHINE_H
+
+#include "Symbolic/Hazards.h"
+#include "Symbolic/Interface.h"
+#include "Symbolic/LoopFacts.h"
+#include "Symbolic/Slab.h"
+#include "Symbolic/Summary.h"
+
+namespace weir::prover {
+
+/// A range of a view, which has been required to lie within it.
+struct Place {
+  Ref view;
+  /// In the view's cell.
+  Range range;
+};
+
+/// A range that a kernel reaches.
+struct Binding {
+  Place place;
+  bool reads, writes;
+};
+
+/// Code that cannot be seen: a callee without a body, or an unknown op.
+struct Event {
+  struct Operand {
+    Sym sym;
+    ValueType type;
+    bool isWritten = false;
+    /// For a moment of an asynchronous event: it starts after that.
+    bool isWait = false;
+  };
+  uint64_t name;
+  SmallVector<Operand> operands;
+  bool seesGlobals = false, isAsynchronous = false;
+};
+
+struct MachineOptions {
+  /// Whether a tied result is a new value, and not a write in place.
+  bool hasValueTies = false;
+  /// Loops run up to this many trips, instead of by induction.
+  std::optional<unsigned> unroll;
+  /// In-place writes that are left out.
+  const DenseSet<Operation *> *droppedWrites = nullptr;
+};
+
+class Machine {
+public:
+  Machine(Terms &terms, Summary &summary, const Interface &interface,
+          Lessons &lessons, MachineOptions options);
+
+  Terms &terms;
+  Summary &summary;
+  Timeline &timeline;
+  const MachineOptions options;
+
+  /// The op that is running.
+  struct Site {
+    Operation *op = nullptr;
+    /// Tells apart its runs, by the calls and unrolled trips around it.
+    Origin context = 0;
+    /// Whether its results are never used.
+    bool isUnused = false;
+    /// Whether the host itself does it, and whether it is at the cmd level.
+    bool isOnHost = false, isCommand = false;
+    Devices devices;
+  } site;
+  void begin(Site next) {
+    site = std::move(next);
+    opStart = state.nextSerial();
+  }
+  Origin getOrigin(uint64_t index = 0) const {
+    return deriveOrigin(site.context, reinterpret_cast<uintptr_t>(site.op),
+                        index);
+  }
+
+  /// Ends the run, since something has no model.
+  void giveUp(StringRef why);
+  bool hasStopped() {
+    if (!memory.obstacle.empty())
+      giveUp(memory.obstacle);
+    return obstacleOp;
+  }
+  std::string obstacle;
+  Operation *obstacleOp = nullptr;
+  /// Whether a guess about a loop failed, so that the run must be made again.
+  bool mustRetry = false;
+
+  // Requirements (Machine.cpp).
+  Term getReach() const;
+  Term decide(Term condition) const { return state.decide(condition); }
+  void require(Claim claim, Term holds, Operation *other = nullptr);
+  /// `ref`, whose size an op states. That op touches no bytes if `isInert`.
+  void requireSize(const Ref &ref, Term stated, bool isInert);
+  /// The size of `ref`, for the program to compute with.
+  Term inspectSize(const Ref &ref);
+  struct SizeStatement {
+    /// `stated` is null for a size that the program looks at.
+    Term actual, stated;
+    bool isAlwaysReached;
+  };
+  std::vector<SizeStatement> sizeStatements;
+
+  // Storage (Storage.cpp).
+  /// Unwritten storage. In a region, it is usable once that region has run.
+  Ref allocate(Term size, unsigned lifetime, unsigned index = 0);
+  /// Storage with given bytes, which is gone where `isThere` fails.
+  Ref createConstant(Term content, Term size, Term isThere);
+  bool isConstant(const Ref &ref) const;
+  void free(const Ref &ref);
+  /// The function takes over storage that it had borrowed.
+  void consume(const Ref &ref);
+  /// Adds to the count of owners, and gives the old count.
+  Term addOwners(const Ref &ref, int64_t change);
+  Place locate(const Ref &ref, Term size, Range range);
+  Ref view(const Place &place);
+  /// The storage that a tied result is written into.
+  Ref tie(const Ref &ref, Term size, bool isValue, unsigned index = 0);
+  /// `ref`, as the result of the op that has just written it.
+  Ref markWritten(Ref ref);
+  /// `ref`, as a value that has seen all writes so far.
+  Ref renew(Ref ref);
+
+  // Work (Work.cpp).
+  /// The bytes of `place`, without an access.
+  Term peek(const Place &place);
+  Term observe(const Place &place) {
+    return terms.window(peek(place), place.range.length);
+  }
+  /// `fingerprint` says what the op computes, and is how its counterpart in the
+  /// other program is found.
+  void read(const Place &place, Term fingerprint);
+  void write(const Place &place, Term bytes, Term fingerprint);
+  void recordWork(Work::Form form, Term fingerprint, Devices devices);
+  void fill(const Place &target, Term bytes);
+  void copy(const Place &source, const Place &target);
+  /// Gives the call, of which its outputs are functions.
+  Term runKernel(uint64_t name, ArrayRef<Term> scalars,
+                 ArrayRef<Binding> bindings);
+  void requireApart(const Place &written, const Place &other);
+  /// Notes if `place` was overwritten after its value was made.
+  void noteStaleRead(const Place &place);
+  /// State that is no storage, but that work reads and writes in order.
+  enum Shared : uint8_t { kChannels, kParameters };
+  Term peekShared(Shared which) const;
+  void accessShared(Shared which, Term fingerprint, bool writes);
+  /// Puts the last event in the sequence of collectives too.
+  void orderWithCollectives();
+
+  // Packed storage (Slab.cpp).
+  /// Gives the total size, and then the offset of each slice.
+  SmallVector<Term> pack(uint64_t name, ArrayRef<Packing::Slice> slices);
+
+  // Order (Synchronisation.cpp).
+  bool isInRegion() const { return !actor.isHost; }
+  /// Runs `body` as work that starts after `start`, and gives its end.
+  Time submit(Time start, function_ref<void()> body);
+  /// Runs `count` members in no order.
+  void runWave(size_t count, function_ref<void(size_t)> runMember);
+  /// The host waits. With `blocks`, so must all that it does afterwards.
+  void wait(Time time, bool blocks);
+  /// The moment at which the writes to `ref` so far are done.
+  Time getReadyTime(const Ref &ref);
+  Time createFence();
+  /// The moment at which `fence` is reached.
+  Time importFence(Time fence);
+  void signal(Time fence, Time after, bool isByHost);
+
+  // The outside (Boundary.cpp).
+  Syms enter();
+  void leave(ArrayRef<Sym> results);
+  /// With `isImmutable`, the op promises that the global never changes.
+  Sym loadGlobal(StringAttr name, bool isImmutable);
+  void storeGlobal(StringAttr name, Sym value);
+  /// Aborts unless `holds`, and then tells the caller `status`, if that is set.
+  void check(uint64_t name, Term holds, Term status = nullptr);
+  /// Gives the call, and when it is done if it is asynchronous.
+  std::pair<Term, Time> runEvent(const Event &event);
+  /// A result of the event `call`, which is ready at `done`.
+  Sym receive(ValueType type, Term call, unsigned index, Time done);
+  /// Adds what unseen code learns from a value.
+  void addObservation(const Sym &sym, ValueType type,
+                      SmallVectorImpl<Term> &into);
+
+  // Control (Branches.cpp, Loops.cpp).
+  Sym select(Term condition, const Sym &a, const Sym &b, uint64_t index = 0);
+  using Arm = function_ref<Syms()>;
+  Syms branch(Term condition, Arm onTrue, Arm onFalse);
+  /// A loop is `test`, then out, or else `body` and round again.
+  struct Loop {
+    function_ref<Term(ArrayRef<Sym> head, Syms &passed)> test;
+    function_ref<Syms(ArrayRef<Sym> passed)> body;
+    /// For a loop that surely ends: the condition under which it has a trip.
+    Term hasTrips = nullptr;
+  };
+  Syms runLoop(const Loop &loop, ArrayRef<Sym> initial);
+  /// Trips that are certain do not count against `trips`.
+  Syms unroll(const Loop &loop, Syms head, unsigned trips);
+
+private:
+  friend class LoopRunner;
+
+  struct Fence {
+    Slot *isSignalled, *signalledAt;
+    Term isWaitedFor, isHandedOut;
+    unsigned scope, loopDepth;
+    /// What the outside knows it as, if it does.
+    Term key = nullptr;
+    std::string name;
+  };
+  /// A loop whose body is running.
+  struct OpenScope {
+    LoopFacts &facts;
+    unsigned start;
+  };
+
+  Time getHost() const { return host->value.time; }
+  Time getNow() const { return actor.isHost ? getHost() : actor.time; }
+  void addObligation(Obligation obligation);
+  void access(const Place &place, bool writes, Term fingerprint);
+  void checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
+                  Claim claim = Claim::Ordered);
+  void noteOutsideAccess(const Place &place, bool writes, Term fingerprint,
+                         bool isHandover);
+  void noteLooseOrder(const Place &place, bool writes);
+  void noteLoopWrite(Cell *cell, Range view);
+  void noteBorrowedChange(Cell *cell, function_ref<Term()> getName);
+
+  void makeSlab(Cell *cell, const Packing &packing);
+  Place locateSlice(const Ref &ref, Range range);
+  void touchSlice(Cell *cell);
+
+  Fence &addFence(Time time, Origin origin);
+  /// Notes that `time` may be waited for, if it is a fence.
+  void noteFenceUse(Time time);
+  void handOut(Time time, Term key, const Twine &name);
+  /// For the fences that were made in the innermost scope.
+  void checkFencesOfScope();
+
+  Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
+             Origin origin, bool isGlobal, bool isLent);
+  void addToHandover(Handover &handover, const Twine &name, const Sym &sym,
+                     ValueType type, bool isLent = false);
+  void finishHandover(Handover handover);
+  void reassignGlobals(Term call);
+  void findSharing(ArrayRef<Sym> results);
+
+  const Interface &interface;
+  Lessons &lessons;
+  State state;
+  Memory memory;
+  Hazards hazards;
+  Actor actor;
+  /// Storage that was made since this serial number is the current op's own.
+  unsigned opStart = 0;
+
+  /// The moment that the host is at, and what it has blocked on.
+  Slot *host, *blocked;
+  /// All events so far, as one term, and whether all asserts have passed.
+  Slot *trace, *passed;
+  /// What was done to the buffers that callees lent, and when it is finished.
+  Slot *borrowedChanges, *borrowedWritten;
+  std::array<CellRef, 2> shared;
+  DenseMap<StringAttr, Slot *> globals;
+  struct Lent {
+    std::string name;
+    Ref ref;
+    Term initial;
+  };
+  std::vector<Lent> lent;
+  MapVector<Time, Fence> fences;
+  /// The fences of the program's own whose scope is open.
+  SmallVector<Time> ownFences;
+  SmallVector<OpenScope> loops;
+  /// By total size, and by the offset of each slice.
+  DenseMap<Term, std::pair<const Packing *, unsigned>> packed;
+  std::deque<Packing> packings;
+  std::deque<Slab> slabs;
+  DenseSet<std::pair<Term, Term>> required;
+
+  /// The host without the plain awaits whose results have not been used yet.
+  Time firmHost = nullptr;
+  Operation *plainAwait = nullptr;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_SYMBOLIC_MACHINE_H

@@ -1,0 +1,144 @@
+// Making, viewing, owning and freeing storage.
+
+#include "Symbolic/Machine.h"
+
+namespace weir::prover {
+
+Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
+  Ref ref = memory.create(getOrigin(index), size, terms.unwritten(), lifetime);
+  Cell *cell = ref.cell.get();
+  auto limit = [&](Term part) {
+    return terms.implies(getReach(), terms.less(part, terms.index(kSizeLimit)));
+  };
+  if (!size->isConstant())
+    for (auto [part, factor] : Terms::getSum(size).parts)
+      if (part->kind == Kind::Align && factor < kSizeLimit &&
+          part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
+          llvm::isPowerOf2_64(part->args[1]->payload)) {
+        part->isSize = true;
+        summary.partLimits.insert(limit(part->args[0]));
+      }
+  if (!size->isConstant())
+    summary.sizeLimits.insert(limit(size));
+  if (isInRegion()) {
+    cell->allocation = actor.time;
+    cell->slots[kWritten].value = cell->slots[kAccessed].value = actor.time;
+  }
+  if (auto entry = packed.find(size);
+      entry != packed.end() &&
+      entry->second.second >= entry->second.first->slices.size())
+    makeSlab(cell, *entry->second.first);
+  return ref;
+}
+
+Ref Machine::createConstant(Term content, Term size, Term isThere) {
+  Ref ref = memory.create(getOrigin(), size, content);
+  ref.cell->slots[kIsConstant].value = terms.truth(true);
+  ref.cell->slots[kIsFreed].value = terms.negate(isThere);
+  return ref;
+}
+
+bool Machine::isConstant(const Ref &ref) const {
+  return ref.cell->get(kIsConstant)->isTrue();
+}
+
+/// A callee's buffer has no name by which to compare it at the end, so what
+/// happens to it is summed up as it happens.
+void Machine::noteBorrowedChange(Cell *cell, function_ref<Term()> getName) {
+  Term isSeen = terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed));
+  if (isSeen->isFalse())
+    return;
+  Term old = borrowedChanges->value.term;
+  state.assign(borrowedChanges,
+               terms.ite(isSeen, terms.add(old, getName()), old));
+  if (isInRegion())
+    state.assign(borrowedWritten,
+                 timeline.join(borrowedWritten->value.time,
+                               timeline.select(isSeen, actor.time, nullptr)));
+}
+
+void Machine::consume(const Ref &ref) {
+  Cell *cell = ref.cell.get();
+  noteBorrowedChange(cell, [&] {
+    return terms.apply("consumed", kIndexWidth,
+                       terms.add(cell->get(kAddress), ref.offset));
+  });
+  memory.assignShared(cell, kIsBorrowed, terms.truth(false));
+}
+
+void Machine::free(const Ref &ref) {
+  Cell *cell = ref.cell.get();
+  if (cell->mayBeSlice)
+    return giveUp("it frees storage that may be a packed slice");
+  // A global that overlaps it would be freed as well.
+  if (memory.getPool(cell))
+    require(Claim::NotFreed, terms.negate(cell->get(kIsGlobal)));
+  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+  consume(ref);
+  SmallVector<Cell *> parts = {cell};
+  if (Slab *slab = cell->slab) {
+    parts = {slab->whole.get()};
+    for (const CellRef &slice : slab->slices)
+      parts.push_back(slice.get());
+  }
+  for (Cell *part : parts) {
+    checkOrder(part, {}, /*writes=*/true, terms.apply("free", 1),
+               Claim::FreedLast);
+    memory.assignShared(part, kIsFreed, terms.truth(true));
+  }
+}
+
+Term Machine::addOwners(const Ref &ref, int64_t change) {
+  Cell *cell = ref.cell.get();
+  if (cell->slab || cell->mayBeSlice || memory.getPool(cell) ||
+      !cell->get(kIsForeign)->isFalse())
+    giveUp("the owners of storage that is packed, that a callee made or that "
+           "globals may share have no model");
+  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+  Term old = cell->get(kOwners);
+  memory.assignShared(cell, kOwners, terms.add(old, terms.index(change)));
+  return old;
+}
+
+Place Machine::locate(const Ref &ref, Term size, Range range) {
+  requireSize(ref, size, /*isInert=*/false);
+  Range inCell{terms.add(ref.offset, range.offset), range.length};
+  if (ref.cell->slab && !ref.cell->slice)
+    return locateSlice(ref, inCell);
+  require(Claim::InRange, terms.contains({terms.index(0), size}, range));
+  return {ref, inCell};
+}
+
+Ref Machine::view(const Place &place) {
+  Ref ref = place.view;
+  ref.offset = place.range.offset;
+  ref.size = place.range.length;
+  return ref;
+}
+
+Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
+  if (!isValue && !options.hasValueTies)
+    return ref;
+  Place whole = locate(ref, size, {terms.index(0), size});
+  Term bytes = peek(whole), seen = terms.window(bytes, size);
+  read(whole, seen);
+  recordWork(Work::Operand, seen, site.devices);
+  Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
+  copy.shape = ref.shape;
+  if (isInRegion())
+    copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
+        actor.time;
+  return copy;
+}
+
+Ref Machine::markWritten(Ref ref) {
+  ref.due = nullptr;
+  return renew(std::move(ref));
+}
+
+Ref Machine::renew(Ref ref) {
+  ref.version = state.nextSerial();
+  return ref;
+}
+
+} // namespace weir::prover

@@ -1,0 +1,152 @@
+// What symbolic execution finds out about one function. It is the same for
+// either program: only Refinement/ treats the two differently.
+
+#ifndef WEIR_SYMBOLIC_SUMMARY_H
+#define WEIR_SYMBOLIC_SUMMARY_H
+
+#include "Symbolic/Claim.h"
+#include "Symbolic/Timeline.h"
+
+namespace weir::prover {
+
+/// `holds` must be true wherever `reach` is.
+struct Obligation {
+  Claim claim;
+  Term reach, holds;
+  SmallVector<Operation *, 2> ops;
+  /// Tells which obligation of the other program is its counterpart.
+  Term site = nullptr;
+  /// What it is about, for the message.
+  std::string subject;
+  /// It only repeats a size, in an op that touches no bytes.
+  bool isRestatement = false;
+};
+
+/// Something that the caller, or a later call, can see.
+struct Observable {
+  Claim claim;
+  std::string name;
+  Term value;
+  /// For storage that is lent: its bytes at the entry.
+  Term initial = nullptr;
+  /// For such storage: whether it is still only borrowed.
+  Term isBorrowed = nullptr;
+};
+
+/// The devices that work may run on. None stands for any.
+using Devices = SmallVector<Attribute, 2>;
+
+struct Work {
+  enum Form : uint8_t {
+    Kernel,
+    Fill,
+    Copy,
+    /// Not work: a copy of what an op reads may be made on that op's device.
+    Operand,
+    /// Not work: where storage is allocated, and the ends of a transfer.
+    Allocation,
+    TransferSource,
+    TransferTarget,
+  };
+  Form form;
+  bool isUnused;
+  Operation *op;
+  /// What it computes.
+  Term fingerprint, reach;
+  Devices devices;
+};
+
+/// An access to storage that the caller or a callee has handed over.
+struct OutsideAccess {
+  Operation *op;
+  Term storage, fingerprint;
+  Range range;
+  /// Where it happens, and where the asserts before it have passed.
+  Term guard, passed;
+  /// What it is declared to wait for, and what it comes after in fact.
+  Time declared, actual;
+  bool writes, isUnused, isHandover, isBorrowedArgument;
+};
+
+/// A point at which storage and moments go to the outside: a call, or the end.
+struct Handover {
+  /// A timepoint or fence by which the outside can tell that work is done.
+  struct Observer {
+    Term key;
+    std::string name;
+    Time time;
+    /// The outside has had it all along, and need not wait for the handover.
+    bool isEarly = false;
+  };
+  struct Item {
+    std::string name;
+    /// When its scheduled writes are done, and its unscheduled ones.
+    Time written, promised;
+    /// As in Ref.
+    Time after, due;
+    /// It is due only once all observers are reached.
+    bool isLent;
+    /// When the writes to storage that may overlap it are done.
+    Time overlapping = nullptr;
+  };
+  Operation *op;
+  Term site, reach;
+  Time declared, actual;
+  SmallVector<Observer, 0> observers;
+  SmallVector<Item, 0> items;
+  /// It is no event, and only what the host has blocked on counts.
+  bool isEndOfTrip = false;
+};
+
+/// A loop that may not end.
+struct OpenLoop {
+  Term condition, reach;
+  Operation *op;
+};
+
+struct InPlaceWrite {
+  Operation *op;
+  Term fingerprint;
+  bool isUnused;
+};
+
+struct Summary {
+  explicit Summary(Terms &terms) : timeline(terms, recurrences) {}
+
+  std::vector<Recurrence> recurrences;
+  Timeline timeline;
+  Operation *exit = nullptr;
+  /// Whether all asserts pass.
+  Term passed = nullptr;
+
+  std::vector<Obligation> obligations;
+  std::vector<Observable> observables;
+  /// By the two names: where a mutable global shares bytes with something else.
+  std::map<std::pair<std::string, std::string>, Term> sharing;
+  std::vector<Work> work;
+  std::vector<OutsideAccess> outsideAccesses;
+  std::vector<Handover> handovers;
+  std::vector<OpenLoop> openLoops;
+
+  std::vector<InPlaceWrite> writes;
+  /// What the ops whose results are used have read, and where.
+  std::vector<std::pair<Term, Term>> reads;
+  /// That its allocations, and their aligned parts, are below kSizeLimit.
+  SetVector<Term> sizeLimits, partLimits;
+  /// When loops are unrolled: that each ends within the bound.
+  std::vector<Term> bounds;
+  /// Scalar arguments by position and scalar globals by `@name`.
+  std::vector<std::pair<std::string, Term>> inputs;
+
+  /// An op that reads overwritten bytes through the value from before the
+  /// write.
+  Operation *staleRead = nullptr;
+  /// An access that only a plain await orders, and that await.
+  std::array<Operation *, 2> looseOrder = {};
+  std::set<StringRef> approximations;
+  bool hasLoops = false;
+};
+
+} // namespace weir::prover
+
+#endif // WEIR_SYMBOLIC_SUMMARY_H

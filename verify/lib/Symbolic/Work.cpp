@@ -1,0 +1,246 @@
+// Reads and writes, and the three kinds of work that are made of them.
+
+#include "Symbolic/Machine.h"
+
+namespace weir::prover {
+
+Term Machine::peek(const Place &place) {
+  if (terms.oracle)
+    terms.context = getReach();
+  Term bytes = memory.read(place.view.cell.get(), place.range);
+  terms.context = nullptr;
+  return bytes;
+}
+
+void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
+                         Claim claim) {
+  actor.op = site.op;
+  actor.time = getNow();
+  hazards.access(
+      actor, cell, range, writes, [&](Term holds, const Access &earlier) {
+        if (holds->isTrue())
+          return;
+        bool isAllocation = !earlier.serial && earlier.time == cell->allocation;
+        addObligation({isAllocation ? Claim::Allocated : claim,
+                       getReach(),
+                       holds,
+                       {earlier.op, site.op},
+                       fingerprint});
+      });
+  if (hazards.hasMergedRanges)
+    summary.approximations.insert(
+        "accesses from before a loop or a merge count as of whole storage");
+}
+
+void Machine::noteOutsideAccess(const Place &place, bool writes,
+                                Term fingerprint, bool isHandover) {
+  auto add = [&](Term storage, Range range, Term condition,
+                 bool isBorrowedArgument) {
+    if (condition->isFalse())
+      return;
+    Time declared = isInRegion() ? actor.time : blocked->value.time;
+    summary.outsideAccesses.push_back(
+        {site.op, storage, fingerprint, range,
+         terms.both(state.getPath(), condition), passed->value.term,
+         timeline.join(declared, place.view.after), getNow(), writes,
+         site.isUnused, isHandover, isBorrowedArgument});
+  };
+  Cell *cell = place.view.cell.get();
+  memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
+    if (one->lentKey)
+      add(one->lentKey,
+          {terms.add(place.range.offset, alias.distance), place.range.length},
+          alias.condition, one->isArgument && one->get(kIsBorrowed)->isTrue());
+  });
+  if (!cell->get(kIsForeign)->isFalse())
+    add(terms.apply("foreign", kIndexWidth),
+        {terms.add(cell->get(kAddress), place.range.offset),
+         place.range.length},
+        cell->get(kIsForeign), false);
+}
+
+void Machine::noteStaleRead(const Place &place) {
+  for (auto [when, written, path] : place.view.cell->history)
+    if (!summary.staleRead && when > place.view.version &&
+        !terms.overlap(place.range, written)->isFalse() &&
+        !terms.both(path, state.getPath())->isFalse())
+      summary.staleRead = site.op;
+}
+
+void Machine::noteLooseOrder(const Place &place, bool writes) {
+  if (!plainAwait || summary.looseOrder[0] || !state.getPath()->isTrue())
+    return;
+  if (place.view.after &&
+      timeline.covers(getHost(), place.view.after)->isTrue())
+    firmHost = timeline.advanceHost(firmHost, place.view.after, site.op);
+  Time earlier = place.view.cell->getTime(writes ? kAccessed : kWritten);
+  if (!earlier || earlier->form != TimeNode::Event || earlier == actor.time)
+    return;
+  Time firm =
+      isInRegion() ? timeline.join(actor.time->first, firmHost) : firmHost;
+  if (timeline.covers(getHost(), earlier)->isTrue() &&
+      timeline.covers(firm, earlier)->isFalse())
+    summary.looseOrder = {site.op, plainAwait};
+}
+
+void Machine::access(const Place &place, bool writes, Term fingerprint) {
+  Cell *cell = place.view.cell.get();
+  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+  memory.forEachAlias(cell, [&](Cell *one, Alias) {
+    if (one->slice)
+      touchSlice(one);
+  });
+  noteLooseOrder(place, writes);
+  checkOrder(cell, place.range, writes, fingerprint);
+  noteOutsideAccess(place, writes, fingerprint, /*isHandover=*/false);
+}
+
+void Machine::read(const Place &place, Term fingerprint) {
+  noteStaleRead(place);
+  access(place, /*writes=*/false, fingerprint);
+  if (!site.isUnused && options.droppedWrites)
+    summary.reads.emplace_back(observe(place), getReach());
+}
+
+/// A loop carries only those ranges of an outer cell that it writes through.
+void Machine::noteLoopWrite(Cell *cell, Range view) {
+  constexpr size_t kMaxRanges = 16;
+  for (OpenScope &loop : loops) {
+    if (cell->birth > loop.start)
+      continue;
+    LoopFacts::Frame &frame = loop.facts.frames[cell->origin];
+    bool isFixed =
+        !view.offset->isOpen && !view.length->isOpen && !memory.getPool(cell);
+    if (frame.isWhole || (isFixed && llvm::is_contained(frame.ranges, view)))
+      continue;
+    frame.isWhole = !isFixed || frame.ranges.size() == kMaxRanges ||
+                    llvm::any_of(frame.ranges, [&](Range other) {
+                      return !terms.overlap(view, other)->isFalse();
+                    });
+    frame.ranges.push_back(view);
+    mustRetry = true;
+  }
+}
+
+void Machine::write(const Place &place, Term bytes, Term fingerprint) {
+  constexpr size_t kMaxHistory = 16;
+  Cell *cell = place.view.cell.get();
+  if (options.droppedWrites && options.droppedWrites->contains(site.op) &&
+      cell->birth < opStart)
+    return;
+  require(Claim::NotConstant, terms.negate(cell->get(kIsConstant)));
+  access(place, /*writes=*/true, fingerprint);
+  if (cell->birth < opStart) {
+    summary.writes.push_back({site.op, fingerprint, site.isUnused});
+    // Commands have no results, so no value of theirs is out of date.
+    if (site.op->getNumResults() && !site.isCommand) {
+      if (cell->history.size() == kMaxHistory)
+        cell->history.erase(cell->history.begin());
+      cell->history.emplace_back(state.nextSerial(), place.range,
+                                 state.getPath());
+    }
+  }
+  if (interface.hasLentStorage)
+    noteBorrowedChange(
+        cell, [&] { return memory.nameWrite(cell, place.range, bytes); });
+  Time promise = nullptr;
+  if (!isInRegion()) {
+    promise = timeline.createEvent(site.op);
+    if (site.isOnHost)
+      state.assign(host, timeline.advanceHost(getHost(), promise, site.op));
+  }
+  memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
+    noteLoopWrite(
+        one, {terms.add(place.view.offset, alias.distance), place.view.size});
+    if (promise)
+      state.assign(
+          one, kPromised,
+          timeline.join(one->getTime(kPromised),
+                        timeline.select(alias.condition, promise, nullptr)));
+  });
+  memory.write(cell, place.range, bytes);
+}
+
+void Machine::recordWork(Work::Form form, Term fingerprint, Devices devices) {
+  if (form == Work::Kernel || interface.hasDevices)
+    summary.work.push_back({form, site.isUnused, site.op, fingerprint,
+                            getReach(), std::move(devices)});
+}
+
+void Machine::fill(const Place &target, Term bytes) {
+  Term fingerprint = terms.window(bytes, target.range.length);
+  recordWork(Work::Fill, fingerprint, site.devices);
+  write(target, bytes, fingerprint);
+}
+
+void Machine::copy(const Place &source, const Place &target) {
+  Term bytes = peek(source),
+       fingerprint = terms.window(bytes, source.range.length);
+  recordWork(Work::Copy, fingerprint, site.devices);
+  requireApart(target, source);
+  read(source, fingerprint);
+  write(target, bytes, fingerprint);
+}
+
+void Machine::requireApart(const Place &written, const Place &other) {
+  Cell *cell = written.view.cell.get();
+  if (cell == other.view.cell.get() || !cell->aliases.empty() ||
+      memory.getPool(cell))
+    require(Claim::ApartFromItself,
+            terms.negate(memory.overlap(view(written), view(other))));
+}
+
+Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
+                        ArrayRef<Binding> bindings) {
+  SmallVector<Term> inputs(scalars);
+  std::string modes;
+  for (const Binding &binding : bindings) {
+    inputs.push_back(binding.reads ? observe(binding.place)
+                                   : terms.window(terms.unwritten(),
+                                                  binding.place.range.length));
+    modes += binding.writes ? 'w' : 'r';
+    if (binding.reads)
+      recordWork(Work::Operand, inputs.back(), site.devices);
+  }
+  Term call =
+      terms.make(Kind::Call, kBytes, inputs,
+                 terms.getName(modes, reinterpret_cast<void *>(name + 1)));
+  recordWork(Work::Kernel, call, site.devices);
+  for (const Binding &binding : bindings) {
+    for (const Binding &other : bindings)
+      if (binding.writes && &other != &binding)
+        requireApart(binding.place, other.place);
+    if (binding.reads)
+      read(binding.place, call);
+  }
+  for (auto [position, binding] : llvm::enumerate(bindings))
+    if (binding.writes)
+      write(binding.place,
+            terms.apply("output", kBytes, {call, terms.index(position)}), call);
+  return call;
+}
+
+Term Machine::peekShared(Shared which) const {
+  return shared[which]->get(kContent);
+}
+
+void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
+  // Within a wave, collectives are issued in the order of the text.
+  decltype(actor.waves) waves;
+  if (which == kChannels)
+    std::swap(waves, actor.waves);
+  Cell *cell = shared[which].get();
+  checkOrder(cell, {}, writes, fingerprint);
+  if (which == kChannels)
+    std::swap(waves, actor.waves);
+  if (writes)
+    state.assign(cell, kContent, fingerprint);
+}
+
+void Machine::orderWithCollectives() {
+  state.assign(
+      shared[kChannels].get(), kContent,
+      terms.apply("then", kBytes, {peekShared(kChannels), trace->value.term}));
+}
+
+} // namespace weir::prover
