@@ -221,6 +221,12 @@ void WaitChecker::check(Faults &faults) {
 void compareWaits(Machine &before, Machine &after, const EffectPairs &effects,
                   Faults &faults) {
   WaitChecker(before, after, effects).check(faults);
+  // No wait runs out here, but one with another limit may elsewhere.
+  for (auto [limit, op] : after.waitLimits)
+    if (!before.waitLimits.empty() && !before.waitLimits.contains(limit))
+      return faults.push_back({Cause::OtherEffectArguments,
+                               describe(op) + " has another time limit",
+                               {op}});
 }
 
 } // namespace weir::sim

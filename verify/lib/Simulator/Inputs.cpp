@@ -340,6 +340,11 @@ Datum &Machine::getGlobal(StringRef name, Type type) {
       datum.bits = real.getValue().bitcastToAPInt().zextOrTrunc(getWidth(type));
     else if (isa<stream::TimepointAttr>(value))
       datum.event = nullptr;
+    else if (isa<util::BufferType>(type))
+      datum = getConstantBuffer(*this, value, type);
+    else if (!datum.storage && !datum.event)
+      datum.bits = APInt(64, mix(key, program.hashAttribute(value)) | 1)
+                       .zextOrTrunc(getWidth(type));
   }
   if (auto given = inputs.globals.find(name.str());
       given != inputs.globals.end())

@@ -243,6 +243,8 @@ public:
   /// By identity: the global at an address, and the stated rank of a channel.
   DenseMap<Hash, StringRef> addresses;
   DenseMap<Hash, uint64_t> ranks;
+  /// The time limits of its waits for fences, each with the first such wait.
+  MapVector<Hash, Operation *> waitLimits;
   /// The executables that it has dispatched.
   SetVector<StringAttr> executables;
   bool hasPacked = false, hasUnknownLayout = false;

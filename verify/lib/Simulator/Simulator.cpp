@@ -235,9 +235,11 @@ static std::optional<StringRef> findChangedGlobal(Machine &machine,
     auto counterpart = other.globals.find(name);
     bool isKept = counterpart != other.globals.end() &&
                   counterpart->second.isMutable == global.isMutable;
-    bool isAssigned =
-        global.isMutable || isa<FunctionOpInterface>(global.lastSetter);
-    if (!isKept && !global.isPublic && !global.isSetByAdded && isAssigned)
+    // A number that never changes means the same once it is inlined.
+    bool isFixed = !global.isMutable &&
+                   !isa<FunctionOpInterface>(global.lastSetter) &&
+                   (!global.initialValue || global.type.isIntOrIndexOrFloat());
+    if (!isKept && !isFixed && !global.isPublic && !global.isSetByAdded)
       return name;
   }
   return std::nullopt;

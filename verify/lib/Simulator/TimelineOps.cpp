@@ -100,6 +100,7 @@ static void runFenceCreate(Machine &machine, hal::FenceCreateOp op) {
 
 static void runFenceAwait(Machine &machine, hal::FenceAwaitOp op) {
   block(machine, joinAll(machine, op.getFences()));
+  machine.waitLimits.insert({machine.hashScalar(op.getTimeoutMillis()), op});
   machine.set(op.getStatus(), Datum(APInt(32, 0)));
 }
 

@@ -34,6 +34,10 @@ TEST_F(BoundaryTest, EffectsKeepTheirSideOfABlockingWait) {
     EXPECT_THAT(explain(early, late), ElementsAre(AddedWait));
   }
   EXPECT_THAT(explain(kWait + kReturnA, kReturnA), ElementsAre(LostWait));
+  EXPECT_THAT(
+      explain(kWait + kReturnA,
+              std::regex_replace(kWait, std::regex("-1"), "0") + kReturnA),
+      ElementsAre(OtherEffectArguments));
   EXPECT_THAT(explain(kTick + kSignal + kReturnA, kSignal + kTick + kReturnA),
               ElementsAre(MovedSignal));
 }
