@@ -112,11 +112,16 @@ Conduct judgeInput(ModuleOp module) {
   Report report = verifyTransformation(module, *copy, {.timeoutSeconds = 2})
                       .value_or(Report());
   Conduct worst = Conduct::Faultless;
-  for (const FunctionReport &function : report.functions)
-    if (!function.notes.empty() || !function.faults.empty())
-      worst = Conduct::Faulty;
-    else if (StringRef(function.reason).starts_with("value: "))
-      worst = std::max(worst, Conduct::ReadsStaleBytes);
+  for (const FunctionReport &function : report.functions) {
+    if (!function.faults.empty())
+      return Conduct::Faulty;
+    for (StringRef note : function.notes) {
+      if (note.starts_with("in the input,"))
+        return Conduct::Faulty;
+      if (note.contains("reads overwritten bytes"))
+        worst = Conduct::ReadsStaleBytes;
+    }
+  }
   return worst;
 }
 
