@@ -1,4 +1,4 @@
-// expect: refuted value
+// expect: refuted bounds
 module {
   util.func private @observe(%arg0: !stream.resource<transient>, %arg1: i32) -> i32
   util.func private @mutate(%arg0: !stream.resource<transient>) -> %arg0

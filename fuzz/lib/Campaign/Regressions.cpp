@@ -13,6 +13,8 @@ namespace weir::fuzz {
 namespace fs = llvm::sys::fs;
 
 static constexpr StringLiteral kOutputSuffix = ".after.mlir";
+/// A right output, beside a wrong one.
+static constexpr StringLiteral kRightSuffix = ".right.mlir";
 
 /// The value of a `// key: value` line among the first comments.
 static StringRef readField(StringRef text, StringRef key) {
@@ -30,10 +32,15 @@ static StringRef readField(StringRef text, StringRef key) {
 static StringRef dropFields(StringRef text) {
   while (text.starts_with("//") &&
          llvm::is_contained({"weir-regression", "target", "compiler", "fault",
-                             "pipeline", "tool-pipeline", "expect"},
+                             "pipeline", "tool-pipeline", "expect",
+                             "before-ties", "after-ties"},
                             text.drop_front(2).split(':').first.trim()))
     text = text.split('\n').second;
   return text;
+}
+
+static Ties readTies(StringRef text, StringRef key) {
+  return readField(text, key) == "value" ? Ties::Value : Ties::Reference;
 }
 
 /// The verdict on a pair, and then the kinds of its faults.
@@ -48,7 +55,9 @@ static SmallVector<std::string> judgePair(StringRef before, StringRef after,
       input && output
           ? verifyTransformation(
                 *input, *output,
-                {.expectScheduled = target == "prove" || target == "schedule"})
+                {.expectScheduled = target == "prove" || target == "schedule",
+                 .beforeTies = readTies(after, "before-ties"),
+                 .afterTies = readTies(after, "after-ties")})
           : FailureOr<Report>();
   if (failed(report))
     return {"invalid"};
@@ -61,7 +70,7 @@ static SmallVector<std::string> judgePair(StringRef before, StringRef after,
 
 static llvm::Expected<Result> replayPair(StringRef path, StringRef after) {
   llvm::Expected<std::string> before =
-      readFile(path.drop_back(kOutputSuffix.size()) + ".mlir");
+      readFile(path.rsplit('.').first.rsplit('.').first + ".mlir");
   if (!before)
     return before.takeError();
   StringRef expected = readField(after, "expect");
@@ -91,7 +100,8 @@ static llvm::Expected<Result> replayFile(StringRef path,
       version > kFormatVersion)
     return llvm::createFileError(
         path, llvm::createStringError("a newer Weir wrote it"));
-  if (path.ends_with(kOutputSuffix) && !readField(text, "expect").empty()) {
+  if ((path.ends_with(kOutputSuffix) || path.ends_with(kRightSuffix)) &&
+      !readField(text, "expect").empty()) {
     tested = "the checker";
     return replayPair(path, text);
   }
