@@ -143,8 +143,28 @@ static uint64_t findDeclared(const Leaving &leaving, const Piece &piece,
   return declared;
 }
 
-static void checkBatch(Leaving &leaving, const Descendants &wanted,
-                       const Descendants &found, ArrayRef<Event *> exits) {
+/// Unscheduled work is done only at the exits where the program says so. Gives
+/// those, or at least the ones among `wanted`.
+static uint64_t findPromised(const Device &device, const Command &write,
+                             uint64_t wanted, const Descendants &found) {
+  uint64_t done = found.actual(write.mark);
+  // A pass may copy a result after its barrier: the return waits for the copy.
+  if (write.sourceBarrier)
+    done |= found.actual(write.sourceBarrier);
+  // Work that is only repeated leaves the bytes that its like has promised.
+  for (size_t earlier = write.commandsBefore; earlier-- && (wanted & ~done);) {
+    const Command &other = device.commands[earlier];
+    if (other.fingerprint == write.fingerprint && other.mark &&
+        !other.writes.empty() && !write.writes.empty() &&
+        other.writes.front().overlaps(write.writes.front()))
+      done |= found.actual(other.mark);
+  }
+  return done & found.actual(write);
+}
+
+static void checkBatch(Leaving &leaving, const Device &after,
+                       const Descendants &wanted, const Descendants &found,
+                       ArrayRef<Event *> exits) {
   auto note = [&](Lateness &lateness, uint64_t late, Operation *write) {
     if (!late || lateness.write)
       return;
@@ -164,11 +184,9 @@ static void checkBatch(Leaving &leaving, const Descendants &wanted,
     for (const Command *write : piece.after) {
       uint64_t done = found.actual(*write);
       noteAll(done, write->op);
-      // Unscheduled work is only done where the program says so. But a pass may
-      // copy a result after its barrier, since the return waits for that copy.
-      if (write->isDeviceWork && !write->task)
-        done = found.actual(write->mark) |
-               (write->sourceBarrier ? found.actual(write->sourceBarrier) : 0);
+      if (write->isDeviceWork && !write->task && declared &&
+          !leaving.atDeclaredExit.write)
+        done = findPromised(after, *write, declared, found);
       note(leaving.atDeclaredExit, declared & ~done, write->op);
     }
   }
@@ -241,7 +259,7 @@ void compareReadiness(Machine &beforeRun, Machine &afterRun,
     Descendants wanted(beforeRun.timeline, before.getBatch(batch)),
         found(afterRun.timeline, exits);
     for (Leaving &leaving : all)
-      checkBatch(leaving, wanted, found, exits);
+      checkBatch(leaving, afterRun.device, wanted, found, exits);
   }
 
   DenseSet<Storage *> reported, guarded;

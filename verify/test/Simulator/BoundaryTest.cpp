@@ -103,6 +103,19 @@ TEST_F(BoundaryTest, UnscheduledWorkStaysBehindItsBarrier) {
       IsEmpty());
 }
 
+TEST_F(BoundaryTest, ARepeatedWriteNeedsNoBarrierOfItsOwn) {
+  std::string write = "%w = fill %a %c0 %c4\n";
+  auto guard = [](std::string value) {
+    return "%r, %t = stream.timepoint.barrier " + value +
+           " : R8 => T stream.timepoint.chain_external %t => (%g : F)";
+  };
+  EXPECT_THAT(explain(write + guard("%w"),
+                      write + "%again = fill %a %c0 %c4 " + guard("%w")),
+              IsEmpty());
+  EXPECT_THAT(explain(write + guard("%w"), write + guard("%a")),
+              ElementsAre(UnfinishedStorage));
+}
+
 TEST_F(BoundaryTest, ALaterHostWaitDoesNotMakeUpForAnEarlySignal) {
   auto signalAfter = [](std::string timepoint) {
     return R"(%now = stream.timepoint.immediate => T
