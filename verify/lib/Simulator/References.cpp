@@ -49,9 +49,12 @@ uint64_t Machine::stateSize(Storage &storage, uint64_t size) {
   if (auto found = agreement.sizes.find(storage.key);
       found != agreement.sizes.end()) {
     size = found->second;
+  } else if (storage.guessedSize == size) {
+    // The op only repeats the guess, and a later one may know better.
+    return size;
   } else if (device.options.isReference) {
     agreement.sizes[storage.key] = size;
-    agreement.hasMisjudgedSize |= storage.guessedSize.value_or(size) != size;
+    agreement.hasMisjudgedSize |= storage.guessedSize.has_value();
   }
   storage.statedSize = size;
   return size;

@@ -169,6 +169,14 @@ TEST_F(MemoryTest, StatedSizesAndEndsMustBeTrue) {
   EXPECT_THAT(explain(small, small), IsEmpty());
 }
 
+TEST_F(MemoryTest, AskingForASizeGivesWhatIsStatedLater) {
+  EXPECT_THAT(faults(R"(%size = stream.resource.size %a : R
+    %c = stream.async.clone %a : R{%size} -> R{%size}
+    %k = kernel @k(%a)
+    %r = kernel @k(%c))"),
+              IsEmpty());
+}
+
 TEST_F(MemoryTest, AnOpRacesWithItself) {
   auto copy = [](std::string from, std::string to) {
     return "%r = stream.async.copy %a[" + from + " to " + to +
