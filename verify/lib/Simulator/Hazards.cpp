@@ -50,8 +50,7 @@ bool Device::precedes(const Command &first, const Command &second) {
 
 void Device::checkOrder(const Command &first, bool firstWrites,
                         const Command &second, bool secondWrites) {
-  if (first.kind == Command::Allocate || second.kind == Command::Allocate ||
-      precedes(first, second))
+  if (first.kind == Command::Allocate || precedes(first, second))
     return;
   if (second.kind == Command::Free)
     return report(Cause::UsedAfterFree, first.signature, /*changesBytes=*/true,
@@ -118,6 +117,13 @@ void Device::forEachOutsideWrite(
 void Device::recordAccess(Command &command, Span span, bool isWrite) {
   if (!span.length)
     return;
+  // Accesses that ran before it have been reported, and stay the last ones.
+  if (command.kind == Command::Allocate)
+    return span.storage->forEachHistory(span.offset, span.length,
+                                        [&](History &history, Range) {
+                                          if (history.writes.empty())
+                                            history.writes.push_back(&command);
+                                        });
   checkLifetime(command, *span.storage, isWrite);
   forEachOutsideWrite(
       span, command.effectsBefore,

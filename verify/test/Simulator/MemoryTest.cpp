@@ -207,6 +207,18 @@ TEST_F(MemoryTest, StorageLivesFromItsAllocaToItsDealloca) {
               ElementsAre(LentStorageFreed));
 }
 
+TEST_F(MemoryTest, AFaultOfTheReferenceIsExcusedInAnyInterleaving) {
+  std::string early = replace(kCommands, "await(%ready) =>", "");
+  for (const std::string &body :
+       {early + "%r = await %t %m",
+        early + freeAfter("%t", "") + "%r = await %t %a",
+        kCommands + freeAfter("%ready", "") + "%r = await %t %a"}) {
+    EXPECT_THAT(explain(body, body), IsEmpty());
+    EXPECT_THAT(compare(parse(body), parse(body), inputs).inputFaults,
+                Contains(Field(&Fault::kind, "lifetime")));
+  }
+}
+
 TEST_F(MemoryTest, ASerialGroupOrdersCommandsWithinAWave) {
   std::string fill = "stream.cmd.fill %one, %x[%c0 for %c4] : i8 -> R8\n";
   auto wave = [](std::string commands) {
