@@ -16,6 +16,9 @@ weir_library(WeirVerify lib/*.cpp lib/Semantics/*.cpp lib/Symbolic/*.cpp
 target_include_directories(WeirVerify SYSTEM PUBLIC $<BUILD_INTERFACE:${Z3_INCLUDE_DIR}>)
 target_link_libraries(WeirVerify PUBLIC WeirSimulator ${Z3_LIBRARY})
 weir_unit_tests(WeirVerifyTests test/unit/*.cpp WeirVerify)
+if(TARGET WeirVerifyTests)
+  target_compile_definitions(WeirVerifyTests PRIVATE WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
 
 # weir-opt needs the checker for --weir-verify-each.
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)

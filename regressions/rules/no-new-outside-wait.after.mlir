@@ -1,0 +1,6 @@
+// expect: refuted effect
+util.func public @main(%wait: !hal.fence, %fence: !hal.fence) {
+  %t = stream.timepoint.import %wait : (!hal.fence) => !stream.timepoint
+  stream.timepoint.chain_external %t => (%fence : !hal.fence)
+  util.return
+}

@@ -1,0 +1,13 @@
+// Storage is freed and then returned.
+// weir-regression: 1
+// target: checker
+!r = !stream.resource<transient>
+util.func public @main(%v: i8) -> (!r, !stream.timepoint) {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %s, %ready = stream.resource.alloca uninitialized : !r{%c8} => !stream.timepoint
+  %done = stream.cmd.execute await(%ready) => with(%s as %x: !r{%c8}) {
+    stream.cmd.fill %v, %x[%c0 for %c8] : i8 -> !r{%c8}
+  } => !stream.timepoint
+  util.return %s, %done : !r, !stream.timepoint
+}

@@ -1,0 +1,17 @@
+// The second of two writes no longer waits for the first.
+// weir-regression: 1
+// target: checker
+!r = !stream.resource<transient>
+util.func public @main(%v: i8, %w: i8) -> (!r, !stream.timepoint) {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %s = stream.resource.alloc uninitialized : !r{%c8}
+  %first = stream.cmd.execute with(%s as %x: !r{%c8}) {
+    stream.cmd.fill %v, %x[%c0 for %c8] : i8 -> !r{%c8}
+  } => !stream.timepoint
+  %second = stream.cmd.execute await(%first) => with(%s as %x: !r{%c8}) {
+    stream.cmd.fill %w, %x[%c0 for %c8] : i8 -> !r{%c8}
+  } => !stream.timepoint
+  %done = stream.timepoint.join max(%first, %second) => !stream.timepoint
+  util.return %s, %done : !r, !stream.timepoint
+}

@@ -1,0 +1,13 @@
+// A result is returned without a wait for the region that writes it.
+// weir-regression: 1
+// target: checker
+!r = !stream.resource<transient>
+util.func public @main(%v: i8) -> !r {
+  %c8 = arith.constant 8 : index
+  %a, %done = stream.async.execute with() -> !r{%c8} {
+    %x = stream.async.splat %v : i8 -> !r{%c8}
+    stream.yield %x : !r{%c8}
+  } => !stream.timepoint
+  %r = stream.timepoint.await %done => %a : !r{%c8}
+  util.return %r : !r
+}

@@ -1,0 +1,11 @@
+// expect: unknown
+// No run shows it, since the simulator lets a fence be signalled again.
+util.func public @main(%device: !hal.device) {
+  %fence = hal.fence.create device(%device : !hal.device) flags("None") : !hal.fence
+  %forever = arith.constant -1 : i32
+  %now = stream.timepoint.immediate => !stream.timepoint
+  stream.timepoint.chain_external %now => (%fence : !hal.fence)
+  stream.timepoint.chain_external %now => (%fence : !hal.fence)
+  %status = hal.fence.await until([%fence]) timeout_millis(%forever) flags("None") : i32
+  util.return
+}
