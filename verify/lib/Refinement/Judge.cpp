@@ -7,6 +7,7 @@ namespace weir::prover {
 /// Of the time that is left, for a query that the verdict can do without.
 static constexpr double kSmallShare = 0.02;
 
+static void dbg(Term t, int d) { static const char *n[]={"c","ap","call","ite","eq","ult","slt","add","mul","udiv","sdiv","urem","srem","and","or","xor","shl","lshr","ashr","align","trunc","zext","sext","U","splat","shift","patch","win","load","hasU","refines","dist","carried","class","exit"}; if (t->isConstant()) { llvm::errs() << (int64_t)t->payload; return; } llvm::errs() << n[(int)t->kind] << "#" << t->id; if (t->kind==Kind::Apply) llvm::errs() << "f" << t->payload; if (d > atoi(getenv("WD")) || t->args.empty() || (t->sides==3 && d>2 && t->kind<=Kind::Call)) return; llvm::errs() << "("; for (Term a : t->args) { dbg(a, d+1); llvm::errs() << " "; } llvm::errs() << ")"; } //DBG
 static Fault makeFault(const Obligation &obligation) {
   const ClaimInfo &info = getInfo(obligation.claim);
   Fault fault{info.kind.str(), info.failure.str()};
@@ -67,7 +68,8 @@ std::optional<Suspicion> Judge::search(const Obligation &obligation,
     ruledOut.insert(fails);
     return std::nullopt;
   }
-  Suspicion suspicion{obligation.claim, makeFault(obligation)};
+  if (getenv("WD")) { dbg(fails, 0); llvm::errs() << " <- " << getInfo(obligation.claim).failure << obligation.subject << "\n"; } //DBG
+Suspicion suspicion{obligation.claim, makeFault(obligation)};
   suspicion.hasTimedOut = answer.result == z3::unknown;
   for (const auto &[name, input] : before.inputs)
     if (auto value = answer.values.find(input); value != answer.values.end())

@@ -118,6 +118,11 @@ private:
 };
 } // namespace
 
+/// What a signal comes after. The next signal may cover that, but not this one.
+static Time getStart(Timeline &timeline, Time time) {
+return time && time->form == TimeNode::Event && !time->outsideKey ? timeline.join(time->first, time->second) : time;
+}
+
 /// The events that `time` is made of.
 static SmallVector<Time> getEvents(Time time) {
   SmallVector<Time> events;
@@ -169,9 +174,9 @@ void OutsideMatcher::compareItems(const Handover &wanted,
 
   for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items)) {
     auto keep = [&](Time oldTime, Time oldWork, Time time, Time work,
-                    const Twine &when) {
+                    const Twine &when, Term where = nullptr) {
       if (Term isReady = after.covers(time, work); !isReady->isTrue())
-        relation.add(Claim::ReadyAsEarly, reach,
+        relation.add(Claim::ReadyAsEarly, where ? terms.both(reach, where) : reach,
                      terms.implies(before.mayCover(oldTime, oldWork), isReady),
                      {work->op, actual.op}, item.name + when);
     };
@@ -186,17 +191,18 @@ void OutsideMatcher::compareItems(const Handover &wanted,
     if (!item.isLent)
       keep(wanted.actual, before.join(old.after, old.due), actual.actual,
            oldWaits.get(old.after), ", which the outside writes");
-    if (observers.empty())
-      continue;
+    if (observers.empty() || relation.isOutOfTime())
+continue;
     Time oldWrites = before.join(old.written, old.promised);
     for (Time time :
          findLaterObservers(before.join(oldWrites, old.due), observers))
       for (size_t position : positions[time]) {
         const Handover::Observer &observer = wanted.observers[position];
         std::string when = ", at " + observer.name;
-        if (observer.isEarly)
+        // Where nothing is written, this signal is no more its guard than any other.
+if (observer.isEarly)
           keep(time, oldWrites, twins[position],
-               after.join(item.written, item.promised), when);
+               after.join(item.written, item.promised), when, terms.negate(before.covers(nullptr, oldWrites)));
         keep(before.join(time, wanted.actual),
              before.join(old.written, old.due),
              after.join(twins[position], actual.actual),
@@ -210,11 +216,11 @@ void OutsideMatcher::compare(const Handover &wanted, const Handover &actual,
   auto keepWaits = [&](Time declared, Time oldTime, Time time,
                        const Twine &name) {
     relation.add(Claim::KeepsOutsideWait, reach,
-                 after.covers(time, oldWaits.get(declared)),
+                 after.covers(getStart(after, time), oldWaits.get(declared)),
                  {wanted.op, actual.op}, name);
     if (!wanted.isEndOfTrip)
       relation.add(Claim::NoNewOutsideWait, reach,
-                   before.covers(oldTime, newWaits.get(time)),
+                   before.covers(getStart(before, oldTime), newWaits.get(time)),
                    {wanted.op, actual.op}, name);
   };
   keepWaits(wanted.declared, wanted.actual, actual.actual, "");
@@ -293,12 +299,14 @@ Term OutsideMatcher::findLicence(const OutsideAccess &actual,
   constexpr size_t kMaxTried = 32;
   Term licence = terms.truth(false), guard = classes.get(actual.guard);
   Term reach = terms.both(guard, classes.get(actual.passed));
-  size_t tried = 0;
+  // An access that nothing uses shows nothing, unless it is all there is.
+bool skipsUnused = !actual.isUnused && llvm::any_of(among.take_front(kMaxTried), [](const OutsideAccess *one) { return !one->isUnused; });
+size_t tried = 0;
   // Those on its own path come first.
   for (bool isOnPath : {true, false})
     for (const OutsideAccess *wanted : among) {
       if ((classes.get(wanted->guard) == guard) != isOnPath ||
-          (wanted->isUnused && !actual.isUnused))
+          (wanted->isUnused && skipsUnused))
         continue;
       if (++tried > kMaxTried)
         return licence;
@@ -339,8 +347,8 @@ void OutsideMatcher::matchAccesses() {
         &wanted);
   }
   for (const OutsideAccess &actual : relation.after.outsideAccesses) {
-    if (actual.isHandover)
-      continue;
+    if (actual.isHandover || relation.isOutOfTime())
+continue;
     Storage &storage = storages[actual.storage];
     bool isUnsure = relation.interface.unsureStorage.contains(actual.storage);
     bool needsGuard = isUnsure || actual.writes;

@@ -30,6 +30,7 @@ private:
   Solver &solver;
   const Strategy &strategy;
   Interface interface;
+const std::function<bool()> isOutOfTime = [this] { return solver.isOutOfTime(); };
   Terms terms;
   Proof proof;
   bool hasInferredSizes = false;
@@ -47,13 +48,14 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
   constexpr unsigned kMaxAttempts = 64;
   terms.side = side;
   Lessons lessons;
-  auto isOutOfTime = [&] { return solver.isOutOfTime(); };
+  
   for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
     size_t firstTerm = terms.getAll().size();
     if (side == kBefore)
       terms.forgetCalls(/*onlyRebuilt=*/false);
     auto summary = std::make_unique<Summary>(terms);
-    Machine machine(terms, *summary, interface, lessons, machineOptions);
+    summary->timeline.isOutOfTime = isOutOfTime;
+Machine machine(terms, *summary, interface, lessons, machineOptions);
     Interpreter(machine, pairing.modules.bodies, isOutOfTime)
         .run(side == kBefore ? pairing.before : pairing.after,
              side == kBefore ? ArrayRef<FunctionOpInterface>()
@@ -186,8 +188,8 @@ Proof Attempt::run() {
   }
   Induction classes(terms, summaries, solver, strategy.isThorough, promises);
   auto settle = [&] {
-    if (failed(classes.run()))
-      proof.obstacle = "time ran out during induction";
+    if (failed(classes.run()) || isOutOfTime())
+proof.obstacle = "time ran out";
     return proof.obstacle.empty();
   };
   if (!settle())
@@ -201,7 +203,7 @@ Proof Attempt::run() {
   }
 
   Relation relation{terms,  interface, *before,
-                    *after, classes,   options.afterTies == Ties::Value};
+                    *after, classes,   options.afterTies == Ties::Value, isOutOfTime};
   relateObservables(relation);
   relateWork(relation);
   relateOutside(relation);

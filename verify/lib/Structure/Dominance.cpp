@@ -126,7 +126,7 @@ Faults checkDominance(Solver &solver, Operation *function) {
           !proposal.hasSSADominance(region))
         return success();
     } else if (anchor && proposal.properlyDominates(value, user) &&
-               (region->getBlocks().size() > kMaxBlocksToAsk ||
+               (llvm::hasNItemsOrMore(*region, kMaxBlocksToAsk + 1) ||
                 !asked.insert({value.getParentBlock(), anchor->getBlock()})
                      .second)) {
       return success();

@@ -32,7 +32,7 @@ Term Timeline::search(Time later, Time earlier, Order order) {
   if (later && later->form == TimeNode::Event &&
       earlier->form == TimeNode::Select && earlier->id < later->id)
     return covers(join(later->first, later->second), earlier);
-  if (searchDepth == kMaxSearchDepth) {
+  if (searchDepth == kMaxSearchDepth || (isOutOfTime && isOutOfTime())) {
     wasCutShort = true;
     return terms.truth(order != Order::Sure);
   }
@@ -50,7 +50,7 @@ Term Timeline::search(Time later, Time earlier, Order order) {
     answer = findPaths(later, earlier, order);
   }
   if (answer->isTrue() && order == Order::Sure && later &&
-      later->form == TimeNode::Event)
+      (later->form == TimeNode::Event || later->id < earlier->id))
     earlier->witness = later;
   return known[{later, earlier}] = answer;
 }
@@ -62,10 +62,16 @@ Term Timeline::coversParts(Time later, Time earlier) {
   SetVector<Time> parts;
   parts.insert(earlier);
   SmallVector<Time> leaves;
+bool isPast = later && later->host;
   for (size_t next = 0; next < parts.size(); ++next) {
     Time part = parts[next];
-    if (!part || (later && plainlyCovers(later, part)))
-      continue;
+    if (!part || (later && isHostAncestor(part->waitedAt, later->host)))
+continue;
+isPast &= part->form == TimeNode::Join && !part->witness;
+if (later && plainlyCovers(later, part)) {
+isPast = false;
+continue;
+}
     if (part->form != TimeNode::Join || known.contains({later, part}))
       leaves.push_back(part);
     else if (!part->witness || !later || part->witness->id > later->id ||
@@ -73,7 +79,10 @@ Term Timeline::coversParts(Time later, Time earlier) {
       parts.insert_range(std::array{part->first, part->second});
   }
 
-  // One walk serves many parts, where a search for each would be quadratic.
+  if (isPast && leaves.empty())
+earlier->waitedAt = later->host;
+
+// One walk serves many parts, where a search for each would be quadratic.
   DenseSet<Time> covered;
   if (later && leaves.size() > kFewParts) {
     unsigned oldest = (*llvm::min_element(leaves, [](Time a, Time b) {
@@ -107,6 +116,24 @@ Time Timeline::restrict(Time time, Term condition, bool holds, unsigned depth) {
                                                         : join(first, second);
 }
 
+/// The host is asked about each result, and a search for each would be quadratic.
+bool Timeline::isPlainlyUnreachable(Time later, Time earlier) {
+constexpr unsigned kFrequent = 16;
+if (openLoops || earlier->form != TimeNode::Event || !later->isHost)
+return false;
+if (std::exchange(frequent.time, later) != later)
+frequent.questions = 0;
+if (++frequent.questions == kFrequent) {
+frequent.reached = {later};
+for (SmallVector<Time> pending = {later}; !pending.empty();)
+forEachLink(pending.pop_back_val(), [&](Time link) {
+if (frequent.reached.insert(link).second)
+pending.push_back(link);
+});
+}
+return frequent.questions >= kFrequent && !frequent.reached.contains(earlier);
+}
+
 /// The paths from `later` to `earlier`, which is no join or select.
 Term Timeline::findPaths(Time later, Time earlier, Order order) {
   Term no = terms.truth(false), yes = terms.truth(true);
@@ -119,7 +146,7 @@ Term Timeline::findPaths(Time later, Time earlier, Order order) {
           : getSet({});
   Term alone =
       isPortal(earlier) ? crossLoop(earlier, together, earlier, order) : no;
-  if (!later || alone->isTrue())
+  if (!later || alone->isTrue() || isPlainlyUnreachable(later, earlier))
     return alone;
 
   auto isTooOld = [&](Time time) {

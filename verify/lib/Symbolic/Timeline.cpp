@@ -107,13 +107,15 @@ Time Timeline::advanceHost(Time host, Time time, Operation *op) {
 void Timeline::signal(Time fence, Time when) {
   fence->signal = join(fence->signal, when);
   hasLateSignals |= fence->isLinked;
+frequent.time = nullptr;
   for (Order order : {Order::Possible, Order::Declared})
     if (auto &known = answers[static_cast<size_t>(order)]; !known.empty())
       known.shrink_and_clear();
 }
 
 LoopScope *Timeline::openLoop(unsigned depth, Term outerPath) {
-  return &loops.emplace_back(
+  ++openLoops;
+return &loops.emplace_back(
       LoopScope{.depth = depth,
                 .outerPath = outerPath,
                 .firstHead = static_cast<unsigned>(nodes.size())});
@@ -135,6 +137,7 @@ void Timeline::closeLoop(LoopScope *loop) {
       hasLateSignals |= next->signal != nullptr;
     }
   loop->isClosed = true;
+--openLoops;
   closeOrders(loop);
 }
 
@@ -143,7 +146,7 @@ Time Timeline::createExit(LoopScope *loop, Time time,
   if (!time || time->id < loop->firstHead)
     return time;
   if (time->form == TimeNode::Head && time->loop == loop &&
-      time->second == time)
+      (time->second == time || time->second == time->first))
     return time->first;
   Time exit = create(TimeNode::Exit, time, nullptr);
   exit->loop = loop;

@@ -121,6 +121,8 @@ public:
   SmallVector<Time> outsideMoments;
   /// Whether a search gave up, and so may have missed an order.
   bool wasCutShort = false;
+/// If set, searches give up once it says so.
+std::function<bool()> isOutOfTime;
 
 private:
   enum class Order : uint8_t { Sure, Possible, Declared };
@@ -142,7 +144,8 @@ private:
   Term search(Time later, Time earlier, Order order);
   Term coversParts(Time later, Time earlier);
   Time restrict(Time time, Term condition, bool holds, unsigned depth);
-  Term findPaths(Time later, Time earlier, Order order);
+  bool isPlainlyUnreachable(Time later, Time earlier);
+Term findPaths(Time later, Time earlier, Order order);
   TimeSet getSet(std::vector<Time> times);
   TimeSet getSureAncestors(Time time, unsigned boundary);
   Term crossLoop(Time portal, TimeSet later, Time earlier, Order order);
@@ -156,7 +159,13 @@ private:
   /// Whether a fence has links to later nodes, and is linked to itself.
   bool hasLateSignals = false;
 
-  unsigned searchDepth = 0;
+  unsigned searchDepth = 0, openLoops = 0;
+/// A moment that is asked about again and again, and all that it may reach.
+struct {
+Time time = nullptr;
+unsigned questions = 0;
+DenseSet<Time> reached;
+} frequent;
   std::array<DenseMap<std::pair<Time, Time>, Term>, 3> answers;
   std::set<std::vector<Time>> sets;
   DenseMap<std::pair<Time, unsigned>, TimeSet> ancestors;
