@@ -56,12 +56,17 @@ findJudgedByCallers(const Report &report, const NamedFunctions &outputs,
   if (report.getVerdict() == Verdict::Proved ||
       (onlyWithin && onlyWithin != after))
     return names;
-  bool areOthersProved = true;
+  // A module with nothing else, such as a function cut from a dump, is judged as it is.
+bool hasEntry = llvm::any_of(outputs, [](const auto &named) { return !FunctionOpInterface(named.second).isPrivate() || isa<util::InitializerOp>(named.second); });
+auto isInternal = [&](FunctionOpInterface function) {
+return isOnlyCalled(function) || (hasEntry && function.isPrivate() && !isa<util::InitializerOp>(function) && SymbolTable::symbolKnownUseEmpty(function, after));
+};
+bool areOthersProved = true;
   for (const FunctionReport &entry : report.functions) {
     if (entry.verdict == Verdict::Proved || entry.checked.empty())
       continue;
     bool isNew = entry.faults.empty() && entry.reason.empty();
-    if (isOnlyCalled(outputs.lookup(entry.name)))
+    if (isInternal(outputs.lookup(entry.name)))
       names.push_back(entry.name);
     else
       areOthersProved &= isNew;

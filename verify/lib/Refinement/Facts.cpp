@@ -53,7 +53,7 @@ void Facts::findLeaves(ArrayRef<Term> roots, SetVector<Term> &leaves) const {
 
 SmallVector<Term> Facts::select(ArrayRef<Term> formulas) {
   constexpr size_t kMaxFacts = 120;
-  constexpr double kShare = 0.02;
+  constexpr double kShare = 0.005;
   for (; indexed < all.size(); ++indexed) {
     SetVector<Term> leaves;
     findLeaves(all[indexed], leaves);
@@ -74,10 +74,8 @@ SmallVector<Term> Facts::select(ArrayRef<Term> formulas) {
   llvm::sort(facts, [](Term a, Term b) { return a->id < b->id; });
   auto [entry, isNew] = canHold.try_emplace(facts, true);
   if (isNew && !facts.empty()) {
-    z3::check_result result =
-        solve(solver, "preconditions", facts, {}, kShare).result;
-    hasContradiction |= result == z3::unsat;
-    entry->second = result == z3::sat;
+    entry->second = solve(solver, "preconditions", facts, {}, kShare).result != z3::unsat;
+hasContradiction |= !entry->second;
   }
   return entry->second ? facts : SmallVector<Term>();
 }

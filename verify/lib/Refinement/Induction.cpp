@@ -41,16 +41,27 @@ Term Induction::unify(Term term, uint8_t side, Role role) {
 }
 
 /// An order that holds in each of several cases is not true by its form.
-Term Induction::foldIfValid(Term condition) {
-  if (condition->kind != Kind::Or && condition->kind != Kind::And &&
-      condition->kind != Kind::Ite)
-    return condition;
+bool Induction::follows(Term premise, Term conclusion) {
   llvm::SaveAndRestore<uint8_t> neither(terms.side, 0);
-  Term yes = terms.truth(true);
-  auto [entry, isNew] = provedEqual.try_emplace({condition, yes}, false);
+  Term claim = terms.implies(premise, conclusion);
+  if (claim->isConstant() || conclusion->isFalse())
+    return claim->isTrue();
+  auto [entry, isNew] = provedEqual.try_emplace({claim, nullptr}, false);
   if (isNew)
-    entry->second = isTautology(terms, condition);
-  return entry->second ? yes : condition;
+    entry->second = isTautology(terms, claim);
+  return entry->second;
+}
+
+Term Induction::rebuildCarried(const Recurrence &one) {
+  Term carried = one.carried, initial = get(carried->args[0]);
+  if (one.tripPath && follows(get(one.outerPath), initial))
+    initial = terms.truth(true);
+  uint64_t colour = colours.lookup(carried);
+  if (!colour)
+    return initial;
+  Term now = terms.makeVariable(Kind::Class, unify(initial, carried->sides, Role::Initial),
+                                colour << 32 | carried->level, carried->level);
+  return one.tripPath && !fragileOrders.contains(carried) ? terms.either(initial, now) : now;
 }
 
 /// If each trip yields the same, a loop's result is that or its initial value.
@@ -88,11 +99,7 @@ void Induction::rebuild(size_t first) {
       result = terms.make(term->kind, term->width, args, term->payload);
       result->isSize |= term->isSize && result->kind == Kind::Align;
     } else {
-      result = recurrences.at(term).isOrder ? foldIfValid(args[0]) : args[0];
-      if (uint64_t colour = colours.lookup(term))
-        result = terms.makeVariable(Kind::Class,
-                                    unify(result, term->sides, Role::Initial),
-                                    colour << 32 | term->level, term->level);
+      result = rebuildCarried(recurrences.at(term));
     }
   }
   terms.side = 0;
@@ -106,12 +113,19 @@ bool Induction::split() {
     for (const Recurrence &one : summary->recurrences) {
       Term now = get(one.carried), next = get(one.next);
       unsigned &colour = colours[one.carried];
-      if (colour == 0) {
-        colour = now != (one.isOrder ? foldIfValid(next) : next);
+      Term initial = get(one.carried->args[0]);
+if (one.tripPath && !fragileOrders.contains(one.carried) &&
+!follows(terms.both(get(one.tripPath), follows(get(one.outerPath), initial) ? terms.truth(true) : initial), next)) {
+fragileOrders.insert(one.carried);
+changed = true;
+}
+if (colour == 0) {
+bool isKept = one.tripPath && now->isTrue() && !fragileOrders.contains(one.carried);
+colour = now != next && !isKept;
         changed |= colour != 0;
         continue;
       }
-      if (!one.isOrder)
+      if (!one.tripPath)
         next = unify(next, one.carried->sides, Role::Next);
       if (firstNext.try_emplace(now, next).first->second == next)
         continue;

@@ -61,9 +61,9 @@ std::optional<Suspicion> Judge::search(const Obligation &obligation,
   llvm::append_range(formulas, bounds);
   llvm::append_range(formulas, facts.select(fails));
   auto wanted = llvm::to_vector(llvm::make_second_range(before.inputs));
-  QueryResult answer =
-      solve(solver, getInfo(obligation.claim).kind, formulas, wanted,
-            isThorough && proof.suspicions.empty() ? 0.5 : kSmallShare);
+  StringRef topic = getInfo(obligation.claim).kind;
+double share = isThorough && proof.suspicions.empty() ? 0.25 : kSmallShare;
+QueryResult answer = isRuledOutLinearly(solver, topic, formulas, share, /*onlyIfNonlinear=*/true) ? QueryResult{z3::unsat, DenseMap<Term, uint64_t>()} : solve(solver, topic, formulas, wanted, share);
   if (answer.result == z3::unsat) {
     ruledOut.insert(fails);
     return std::nullopt;

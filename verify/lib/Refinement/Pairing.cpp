@@ -234,6 +234,10 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
     obstacle = "an added initializer does more than compute constants: " +
                describeAt(op);
   Survey(*this).run();
+for (auto &[name, global] : interface.globals)
+if (StringRef stem = name.getValue(); global.isMutable && global.type.form == ValueType::Timepoint && stem.consume_back("__timepoint"))
+if (auto *other = interface.globals.find(StringAttr::get(name.getContext(), stem)); other != interface.globals.end() && other->second.isMutable && other->second.type.isStorage())
+global.guarded = other->first;
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (StringAttr name = findChangedAttribute(before, after, {"function_type"});

@@ -98,8 +98,7 @@ void Attempt::consultFacts() {
       if (term->isSize && !term->isOpen)
         formulas.push_back(terms.less(term->args[0], terms.index(kSizeLimit)));
     return consulted[fails] =
-               solve(solver, "ranges", formulas, {}, kShare).result ==
-               z3::unsat;
+               isRuledOutLinearly(solver, "ranges", formulas, kShare, /*onlyIfNonlinear=*/false);
   };
 }
 

@@ -11,8 +11,8 @@ namespace weir::prover {
 namespace {
 class Encoder {
 public:
-  Encoder(z3::context &context, ArrayRef<Term> roots)
-      : context(context), bytesSort(context.uninterpreted_sort("Bytes")),
+  Encoder(z3::context &context, ArrayRef<Term> roots, bool isLinear = false)
+ : isLinear(isLinear), context(context), bytesSort(context.uninterpreted_sort("Bytes")),
         facts(context) {
     SmallVector<Term> slice = findSlice(roots);
     SmallVector<Term> ordered = slice;
@@ -25,7 +25,8 @@ public:
     addLemmas(slice);
   }
 
-  const z3::expr_vector &getFacts() const { return facts; }
+  bool hasProducts = false;
+const z3::expr_vector &getFacts() const { return facts; }
   bool has(Term term) const { return encoded.contains(term); }
 
   z3::expr getBits(Term term) const {
@@ -93,7 +94,12 @@ private:
       return context.bool_val(term->isTrue());
     if (term->kind == Kind::Ite)
       return z3::ite(get(args[0]), get(args[1]), get(args[2]));
-    if (term->kind == Kind::Disturbed)
+    if (term->kind == Kind::Mul && !args[1]->isConstant()) {
+hasProducts = true;
+if (isLinear)
+return applyUnknown(term);
+}
+if (term->kind == Kind::Disturbed)
       return z3::ite(get(args[1]) == get(args[2]), get(args[0]),
                      applyUnknown(term));
     if (term->kind == Kind::Apply || term->width == kBytes)
@@ -288,7 +294,8 @@ private:
     }
   }
 
-  z3::context &context;
+  bool isLinear;
+z3::context &context;
   z3::sort bytesSort;
   z3::expr_vector facts;
   DenseMap<Term, z3::expr> encoded;
@@ -326,6 +333,11 @@ QueryResult solve(Solver &solver, StringRef topic, ArrayRef<Term> formulas,
       result.values[input] =
           answer.model->eval(encoder.getBits(input), true).get_numeral_uint64();
   return result;
+}
+
+bool isRuledOutLinearly(Solver &solver, StringRef topic, ArrayRef<Term> formulas, double share, bool onlyIfNonlinear) {
+Encoder encoder(solver.getContext(), formulas, /*isLinear=*/true);
+return (encoder.hasProducts || !onlyIfNonlinear) && solver.check(topic, encoder.getFacts(), {}, share).result == z3::unsat;
 }
 
 static bool isConnective(Term term) {

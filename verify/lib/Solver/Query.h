@@ -21,6 +21,10 @@ struct QueryResult {
 QueryResult solve(Solver &solver, StringRef topic, ArrayRef<Term> formulas,
                   ArrayRef<Term> wanted = {}, double share = 0.25);
 
+/// Whether `formulas` cannot all be true even if the product of two unknowns is
+/// any function of them. Sizes are such products, and Z3 is slow on those.
+bool isRuledOutLinearly(Solver &solver, StringRef topic, ArrayRef<Term> formulas, double share, bool onlyIfNonlinear);
+
 /// Whether `condition` holds by the rules of logic alone.
 bool isTautology(Terms &terms, Term condition);
 

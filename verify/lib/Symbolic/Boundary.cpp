@@ -11,12 +11,13 @@ static std::string nameGlobal(StringAttr name) { return "@" + name.str(); }
 
 /// A value that the outside chooses, as a function of `key`.
 Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
-                    Origin origin, bool isGlobal, bool isLent) {
+                    Origin origin, bool isGlobal, bool isLent, bool isGuard) {
   Term identity = terms.apply("identity", kIndexWidth, key);
   if (type.isMoment()) {
-    if (!loops.empty())
+    if (!loops.empty() && !isGuard)
       giveUp("a moment that the outside decides is made in a loop");
     Time time = timeline.createEvent(nullptr);
+time->isCompletion = isGuard;
     time->outsideKey = identity;
     timeline.outsideMoments.push_back(time);
     if (type.form == ValueType::Fence) {
@@ -167,7 +168,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   Cell *cell = ref.cell.get();
   if (!cell)
     return;
-  Time written = cell->getTime(kWritten);
+  Time written = memory.getWritten(ref);
   if (isLent) {
     // Storage that is freed has no bytes to wait for.
     written = timeline.select(cell->get(kIsFreed), nullptr, written);
@@ -232,7 +233,12 @@ void Machine::reassignGlobals(Term call) {
       state.assign(globals[name],
                    invent(global.type, getKey(name), nameGlobal(name),
                           getOrigin(globals[name]->origin), /*isGlobal=*/true,
-                          /*isLent=*/false));
+                          /*isLent=*/false, /*isGuard=*/global.guarded != nullptr));
+for (auto &[name, global] : interface.globals)
+if (global.guarded) {
+Cell *cell = globals[global.guarded]->value.ref.cell.get();
+cell->slots[kWritten].value = cell->slots[kAccessed].value = globals[name]->value;
+}
 }
 
 std::pair<Term, Time> Machine::runEvent(const Event &event) {

@@ -131,11 +131,11 @@ private:
       return terms.shift(bytes, range.offset);
     Range written{args[1], args[2]};
     Term distance = terms.subtract(written.offset, range.offset);
-    if (terms.contains(written, range)->isTrue())
+    if (holds(terms.contains(written, range)))
       return read(terms, args[3], {terms.scale(distance, -1), range.length},
                   depth);
     Term under = read(terms, args[0], range, depth);
-    if (terms.overlap(written, range)->isFalse())
+    if (holds(terms.negate(terms.overlap(written, range))))
       return under;
     return terms.patch(under, {distance, written.length}, args[3]);
   }
@@ -234,8 +234,21 @@ Term Terms::simplifyBytes(Kind kind, unsigned width, ArrayRef<Term> args) {
     break;
   case Kind::Disturbed:
     if (args[1] == args[2])
-      return first;
-    break;
+return first;
+if (first->kind == Kind::Window)
+return make(kind, width, {first->args[0], args[1], args[2], args[3]});
+// Storage that a branch has chosen is disturbed as either choice is.
+if (args[3]->kind == Kind::Ite) {
+Term condition = args[3]->args[0];
+auto inArm = [&](unsigned arm) {
+return make(kind, width, llvm::map_to_vector(args, [&](Term arg) {
+return arg->kind == Kind::Ite && arg->args[0] == condition ? arg->args[arm] : arg;
+}));
+};
+if (llvm::none_of(args[3]->args, [](Term arg) { return arg->kind == Kind::Ite; }))
+return ite(condition, inArm(1), inArm(2));
+}
+break;
   default:
     llvm_unreachable("not an operation on bytes");
   }

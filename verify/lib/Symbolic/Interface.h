@@ -31,6 +31,8 @@ struct GlobalInfo {
   std::optional<uint64_t> value;
   /// A constant that only AFTER has.
   bool isAdded = false;
+/// For `@g__timepoint`, which IREE adds: the mutable storage `@g`.
+StringAttr guarded;
 };
 
 struct Interface {

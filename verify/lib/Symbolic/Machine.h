@@ -245,8 +245,9 @@ private:
   /// For the fences that were made in the innermost scope.
   void checkFencesOfScope();
 
-  Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
-             Origin origin, bool isGlobal, bool isLent);
+  /// With `isGuard`, it is a moment that only says when some storage is written.
+Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
+             Origin origin, bool isGlobal, bool isLent, bool isGuard = false);
   void addToHandover(Handover &handover, const Twine &name, const Sym &sym,
                      ValueType type, bool isLent = false);
   void finishHandover(Handover handover);

@@ -57,7 +57,10 @@ public:
   /// Whether two views have a byte in common, or may have in a pool.
   Term overlap(const Ref &a, const Ref &b);
 
-  /// The fields of a cell that would hold just what `ref` views.
+  /// When the scheduled writes to the bytes of `ref` are done.
+Time getWritten(const Ref &ref);
+
+/// The fields of a cell that would hold just what `ref` views.
   using Fields = std::array<Sym, kFieldCount>;
   Fields describe(const Ref &ref);
   /// Such a cell, with no aliases yet. `like` says what it may come from.

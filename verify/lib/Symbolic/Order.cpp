@@ -62,16 +62,16 @@ Term Timeline::coversParts(Time later, Time earlier) {
   SetVector<Time> parts;
   parts.insert(earlier);
   SmallVector<Time> leaves;
-bool isPast = later && later->host;
+  bool isPast = later && later->host;
   for (size_t next = 0; next < parts.size(); ++next) {
     Time part = parts[next];
     if (!part || (later && isHostAncestor(part->waitedAt, later->host)))
-continue;
-isPast &= part->form == TimeNode::Join && !part->witness;
-if (later && plainlyCovers(later, part)) {
-isPast = false;
-continue;
-}
+      continue;
+    isPast &= part->form == TimeNode::Join && !part->witness;
+    if (later && plainlyCovers(later, part)) {
+      isPast = false;
+      continue;
+    }
     if (part->form != TimeNode::Join || known.contains({later, part}))
       leaves.push_back(part);
     else if (!part->witness || !later || part->witness->id > later->id ||
@@ -79,10 +79,11 @@ continue;
       parts.insert_range(std::array{part->first, part->second});
   }
 
-  if (isPast && leaves.empty())
-earlier->waitedAt = later->host;
+  if (getenv("WD") && parts.size() > 50) llvm::errs() << parts.size() << " " << isPast << " " << leaves.size() << " " << (later ? later->host : 0) << " " << later->form << "\n"; //DBG
+if (isPast && leaves.empty())
+    earlier->waitedAt = later->host;
 
-// One walk serves many parts, where a search for each would be quadratic.
+  // One walk serves many parts, where a search for each would be quadratic.
   DenseSet<Time> covered;
   if (later && leaves.size() > kFewParts) {
     unsigned oldest = (*llvm::min_element(leaves, [](Time a, Time b) {
@@ -116,22 +117,23 @@ Time Timeline::restrict(Time time, Term condition, bool holds, unsigned depth) {
                                                         : join(first, second);
 }
 
-/// The host is asked about each result, and a search for each would be quadratic.
+/// The host is asked about each result, and a search for each would be
+/// quadratic.
 bool Timeline::isPlainlyUnreachable(Time later, Time earlier) {
-constexpr unsigned kFrequent = 16;
-if (openLoops || earlier->form != TimeNode::Event || !later->isHost)
-return false;
-if (std::exchange(frequent.time, later) != later)
-frequent.questions = 0;
-if (++frequent.questions == kFrequent) {
-frequent.reached = {later};
-for (SmallVector<Time> pending = {later}; !pending.empty();)
-forEachLink(pending.pop_back_val(), [&](Time link) {
-if (frequent.reached.insert(link).second)
-pending.push_back(link);
-});
-}
-return frequent.questions >= kFrequent && !frequent.reached.contains(earlier);
+  constexpr unsigned kFrequent = 16;
+  if (openLoops || earlier->form != TimeNode::Event || !later->isHost)
+    return false;
+  if (std::exchange(frequent.time, later) != later)
+    frequent.questions = 0;
+  if (++frequent.questions == kFrequent) {
+    frequent.reached = {later};
+    for (SmallVector<Time> pending = {later}; !pending.empty();)
+      forEachLink(pending.pop_back_val(), [&](Time link) {
+        if (frequent.reached.insert(link).second)
+          pending.push_back(link);
+      });
+  }
+  return frequent.questions >= kFrequent && !frequent.reached.contains(earlier);
 }
 
 /// The paths from `later` to `earlier`, which is no join or select.
@@ -272,10 +274,7 @@ Term Timeline::crossLoop(Time portal, TimeSet later, Time earlier,
     wasCutShort = true;
     return terms.truth(order != Order::Sure);
   }
-  // Off its path a loop does not run, so any answer is right there.
-  Term carried = terms.carry(
-      order == Order::Sure ? terms.implies(loop->outerPath, first) : first,
-      loop->depth);
+  Term carried = terms.carry(first, loop->depth);
   carriedOrders[key] = carried;
   unclosedOrders[loop].push_back({later, earlier, order, carried});
   if (loop->isClosed)
@@ -296,10 +295,7 @@ void Timeline::closeOrders(LoopScope *loop) {
     for (Time time : *later)
       all = join(all, onward(time));
     Term next = search(all, onward(earlier), order);
-    recurrences.push_back(
-        {carried,
-         order == Order::Sure ? terms.implies(loop->tripPath, next) : next,
-         loop->hasTrips, /*isOrder=*/true});
+    recurrences.push_back({carried, terms.assume(next, loop->tripPath), loop->hasTrips, loop->outerPath, loop->tripPath});
   }
 }
 
@@ -307,7 +303,11 @@ Term Timeline::mayCover(Time later, Time earlier, bool isDeclared) {
   Order order = isDeclared ? Order::Declared : Order::Possible;
   if (!earlier || earlier->form == TimeNode::Event)
     return search(later, earlier, order);
-  // It covers a compound only if it covers each event that is surely a part.
+  // What reaches none of its events covers it only where it has none.
+if (!loops.empty() && !mayReachSome(later, earlier))
+if (Term isEmpty = covers(nullptr, earlier); !wasCutShort)
+return isEmpty;
+// It covers a compound only if it covers each event that is surely a part.
   // Inside a loop, an event of some trip must at least be reachable.
   DenseMap<std::pair<Time, unsigned>, Term> known;
   auto visit = [&](auto &self, Time time, bool isInLoop,

@@ -162,6 +162,22 @@ void Timeline::forEachLink(Time time, function_ref<void(Time)> visit) {
       visit(link);
 }
 
+bool Timeline::mayReachSome(Time later, Time earlier) const {
+auto close = [](Time from, bool stopsAtEvents) {
+SetVector<Time> times;
+if (from)
+times.insert(from);
+for (size_t next = 0; next < times.size(); ++next)
+if (!stopsAtEvents || times[next]->form != TimeNode::Event)
+forEachLink(times[next], [&](Time link) { times.insert(link); });
+return times;
+};
+SetVector<Time> reached = close(later, /*stopsAtEvents=*/false);
+return llvm::any_of(close(earlier, /*stopsAtEvents=*/true), [&](Time part) {
+return part->form == TimeNode::Event && reached.contains(part);
+});
+}
+
 bool Timeline::mayReach(Time later, Time earlier) const {
   if (!later || later == earlier || plainlyCovers(later, earlier))
     return later;

@@ -29,8 +29,9 @@ struct Recurrence {
   Term next;
   /// The condition under which its loop has a trip, if that is known.
   Term hasTrips;
-  /// It says whether one moment covers another.
-  bool isOrder = false;
+  /// For a condition under which one moment covers another: where the loop is
+/// reached, and where a trip runs. Elsewhere it may be anything.
+Term outerPath = nullptr, tripPath = nullptr;
 };
 
 /// One loop, as far as its moments need to know it.
@@ -145,6 +146,7 @@ private:
   Term coversParts(Time later, Time earlier);
   Time restrict(Time time, Term condition, bool holds, unsigned depth);
   bool isPlainlyUnreachable(Time later, Time earlier);
+bool mayReachSome(Time later, Time earlier) const;
 Term findPaths(Time later, Time earlier, Order order);
   TimeSet getSet(std::vector<Time> times);
   TimeSet getSureAncestors(Time time, unsigned boundary);
