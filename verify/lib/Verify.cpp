@@ -50,7 +50,7 @@ static void checkStructure(Operation *function, Solver &solver,
 /// The private functions that are not proved by themselves, but need not be.
 /// They are free to change, as long as the functions that call them do not.
 static SmallVector<StringRef>
-findJudgedByCallers(const Report &report, const NamedFunctions &outputs,
+findJudgedByCallers(const Report &report, const NamedFunctions &inputs, const NamedFunctions &outputs,
                     ModuleOp after, ModuleOp before, Operation *onlyWithin) {
   SmallVector<StringRef> names;
   if (report.getVerdict() == Verdict::Proved ||
@@ -66,7 +66,7 @@ bool areOthersProved = true;
     if (entry.verdict == Verdict::Proved || entry.checked.empty())
       continue;
     bool isNew = entry.faults.empty() && entry.reason.empty();
-    if (isInternal(outputs.lookup(entry.name)))
+    if (FunctionOpInterface input = inputs.lookup(entry.name); (!input || input.isPrivate()) && isInternal(outputs.lookup(entry.name)))
       names.push_back(entry.name);
     else
       areOthersProved &= isNew;
@@ -77,9 +77,17 @@ bool areOthersProved = true;
   return names;
 }
 
-/// The globals that other modules can see are part of what must be kept.
-static Operation *findChangedPublicGlobal(ModuleOp before, ModuleOp after,
-                                          prover::Modules &modules) {
+/// What differs that no one function shows: a public global, the default device,
+/// or the order of initializers. Null if nothing does.
+static Operation *findModuleChange(ModuleOp before, ModuleOp after, prover::Modules &modules) {
+constexpr StringLiteral kDefault = "stream.affinity.default";
+if (before->getAttr(kDefault) != after->getAttr(kDefault))
+return before;
+SmallVector<FunctionOpInterface> added = getAddedInitializers(after, before);
+auto kept = llvm::make_filter_range(after.getOps<util::InitializerOp>(), [&](Operation *op) { return !llvm::is_contained(added, op); });
+for (auto [old, now] : llvm::zip(before.getOps<util::InitializerOp>(), kept))
+if (old.getSymNameAttr() != now.getSymNameAttr())
+return old;
   for (auto global : before.getOps<util::GlobalOp>()) {
     auto twin = global.isPrivate()
                     ? global
@@ -131,8 +139,7 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
 
   prover::Modules modules;
 
-  Operation *global =
-      isBroken ? nullptr : findChangedPublicGlobal(before, after, modules);
+  Operation *change = isBroken ? nullptr : findModuleChange(before, after, modules);
   llvm::StringSet<> isJudgedByUsers;
   for (auto [entry, named, seconds] :
        llvm::zip_equal(report.functions, outputs, spent)) {
@@ -150,8 +157,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       addFaults(entry, checkScheduled(output));
       entry.checked.emplace_back("unscheduled");
     }
-    if (global)
-      giveUp(entry, "the two programs differ on " + prover::describeAt(global));
+    if (change)
+giveUp(entry, "the two programs differ on " + prover::describeAt(change));
     else if (!input &&
              (!isa<util::InitializerOp>(output) ||
               StringRef(entry.name).starts_with("added-initializer#")))
@@ -173,7 +180,7 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   }
 
   if (!isBroken)
-    for (StringRef name : findJudgedByCallers(report, outputs, after, before,
+    for (StringRef name : findJudgedByCallers(report, inputs, outputs, after, before,
                                               options.onlyWithin))
       isJudgedByUsers.insert(name);
 

@@ -12,17 +12,9 @@ Facts::Facts(Terms &terms, Solver &solver, const Summary &before,
     if (!reach || !holds || holds->isConstant())
       continue;
     reaches[holds].push_back(reach);
-    add(terms.implies(reach, holds));
+    if (Term fact = terms.implies(reach, holds); !fact->isConstant())
+ all.insert(fact);
   }
-  for (Term limit :
-       llvm::concat<const Term>(before.sizeLimits, before.partLimits))
-    if (Term settled = settle(limit))
-      add(settled);
-}
-
-void Facts::add(Term fact) {
-  if (!fact->isConstant())
-    all.insert(fact);
 }
 
 bool Facts::repeats(Term reach, Term holds) const {

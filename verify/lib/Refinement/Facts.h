@@ -15,11 +15,10 @@ public:
   Facts(Terms &terms, Solver &solver, const Summary &before,
         function_ref<Term(Term)> settle);
 
-  void add(Term fact);
+  
   /// Whether BEFORE requires just this, wherever `reach` holds.
   bool repeats(Term reach, Term holds) const;
-  /// Whether it requires this anywhere.
-  bool mentions(Term holds) const { return reaches.contains(holds); }
+  
 
   /// The facts that bear on `formulas`. None, if they contradict each other:
   /// nothing is proved from the claim that no input is valid.

@@ -35,9 +35,8 @@ Judge::Judge(Terms &terms, Solver &solver, const Induction &classes,
   }
 }
 
-void Judge::assumeLimits(const Summary &after) {
-  for (Term limit : after.partLimits)
-    facts.add(classes.get(limit));
+void Judge::assumeBounds(const Summary &after) {
+  
   Term all = terms.truth(true);
   for (Term bound : llvm::concat<const Term>(before.bounds, after.bounds))
     if (!bound->isTrue()) {
@@ -103,7 +102,7 @@ bool Judge::discharge(const Obligation &obligation) {
        holds = classes.get(obligation.holds);
   Term met = terms.implies(reach, holds);
   if (met->isTrue() || facts.repeats(reach, holds) ||
-      (obligation.isRestatement && facts.mentions(holds)) ||
+      
       isExcused(obligation, reach, holds))
     return true;
   std::optional<Suspicion> suspicion = search(obligation, terms.negate(met));

@@ -14,9 +14,8 @@ public:
   Judge(Terms &terms, Solver &solver, const Induction &classes,
         const Summary &before, bool isThorough, Proof &proof);
 
-  /// Takes AFTER's limits on sizes, and both programs' bounds on trips, as
-  /// given.
-  void assumeLimits(const Summary &after);
+  /// Takes both programs' bounds on trips as given.
+void assumeBounds(const Summary &after);
   /// Whether all of `obligations` hold. The others become suspicions.
   bool discharge(ArrayRef<Obligation> obligations);
   /// Notes what BEFORE may do wrong by itself.

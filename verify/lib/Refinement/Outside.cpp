@@ -103,10 +103,10 @@ private:
   void compareItems(const Handover &wanted, const Handover &actual, Term reach,
                     ArrayRef<Time> twins);
   SmallVector<Time> findLaterObservers(Time time,
-                                       const DenseSet<Time> &observers);
+                                       const DenseSet<Time> &observers, size_t limit = SIZE_MAX);
   Time getAllWaits(Storage &storage);
   Term findLicence(const OutsideAccess &actual,
-                   ArrayRef<const OutsideAccess *> among, bool needsGuard);
+                   ArrayRef<const OutsideAccess *> among);
 
   Relation &relation;
   Terms &terms;
@@ -140,14 +140,16 @@ static SmallVector<Time> getEvents(Time time) {
 
 /// Those of `observers` that may come after some event of `time`.
 SmallVector<Time>
-OutsideMatcher::findLaterObservers(Time time, const DenseSet<Time> &observers) {
+OutsideMatcher::findLaterObservers(Time time, const DenseSet<Time> &observers, size_t limit) {
   SetVector<Time> later(llvm::from_range, getEvents(time));
-  for (size_t next = 0; next < later.size(); ++next)
-    if (auto entry = laterMoments.find(later[next]);
-        entry != laterMoments.end())
+  SmallVector<Time> found;
+for (size_t next = 0; next < later.size() && found.size() < limit; ++next) {
+if (observers.contains(later[next]))
+found.push_back(later[next]);
+    if (auto entry = laterMoments.find(later[next]); entry != laterMoments.end())
       later.insert_range(entry->second);
-  return llvm::filter_to_vector(
-      later, [&](Time one) { return observers.contains(one); });
+}
+return found;
 }
 
 /// `twins` has the moment of AFTER for each observer of BEFORE.
@@ -193,7 +195,12 @@ void OutsideMatcher::compareItems(const Handover &wanted,
            oldWaits.get(old.after), ", which the outside writes");
     if (observers.empty() || relation.isOutOfTime())
 continue;
-    Time oldWrites = before.join(old.written, old.promised);
+    // The caller may reuse an argument at the first signal that all its uses precede.
+for (Time time : findLaterObservers(old.accessed, observers, /*limit=*/4))
+for (size_t position : positions[time])
+if (wanted.observers[position].isEarly)
+keep(time, old.accessed, twins[position], item.accessed, ", which is in use at " + wanted.observers[position].name, terms.negate(before.covers(nullptr, old.accessed)));
+Time oldWrites = before.join(old.written, old.promised);
     for (Time time :
          findLaterObservers(before.join(oldWrites, old.due), observers))
       for (size_t position : positions[time]) {
@@ -294,8 +301,7 @@ Time OutsideMatcher::getAllWaits(Storage &storage) {
 
 /// Where one of the accesses `among` shows that the storage is ready.
 Term OutsideMatcher::findLicence(const OutsideAccess &actual,
-                                 ArrayRef<const OutsideAccess *> among,
-                                 bool needsGuard) {
+                                 ArrayRef<const OutsideAccess *> among) {
   constexpr size_t kMaxTried = 32;
   Term licence = terms.truth(false), guard = classes.get(actual.guard);
   Term reach = terms.both(guard, classes.get(actual.passed));
@@ -311,7 +317,7 @@ size_t tried = 0;
       if (++tried > kMaxTried)
         return licence;
       Term isMade = classes.get(wanted->guard);
-      if (needsGuard)
+      if (actual.writes)
         isMade = terms.both(isMade, classes.get(wanted->passed));
       Term covers = terms.contains(
           {classes.get(wanted->range.offset),
@@ -327,11 +333,9 @@ size_t tried = 0;
 }
 
 /// An access to the caller's storage may come no sooner than in BEFORE: after
-/// the waits, the asserts that keep it from writing, and the branches on which
-/// the size of the storage is known.
+/// the waits, and after the asserts that keep it from writing.
 void OutsideMatcher::matchAccesses() {
   if (before.outsideMoments.empty() &&
-      relation.interface.unsureStorage.empty() &&
       relation.before.passed->isTrue())
     return;
   DenseMap<Term, Storage> storages;
@@ -350,26 +354,18 @@ void OutsideMatcher::matchAccesses() {
     if (actual.isHandover || relation.isOutOfTime())
 continue;
     Storage &storage = storages[actual.storage];
-    bool isUnsure = relation.interface.unsureStorage.contains(actual.storage);
-    bool needsGuard = isUnsure || actual.writes;
+    
     auto same =
         byFingerprint.find({actual.storage, classes.get(actual.fingerprint)});
     Term holds = findLicence(
-        actual, same == byFingerprint.end() ? storage.all : same->second,
-        needsGuard);
+        actual, same == byFingerprint.end() ? storage.all : same->second);
     if (holds->isTrue())
       continue;
     // Or else it is as late as all of them.
     Term isLast = after.covers(actual.actual, getAllWaits(storage));
     if (actual.writes && storage.passed)
       isLast = terms.both(isLast, storage.passed);
-    if (isUnsure) {
-      Term isTouched = terms.truth(false);
-      for (const OutsideAccess *wanted : storage.all)
-        isTouched =
-            terms.either(isTouched, terms.both(wanted->guard, wanted->passed));
-      isLast = terms.both(isLast, isTouched);
-    }
+    
     relation.add(Claim::OutsideStorageReady,
                  terms.both(actual.guard, actual.passed),
                  terms.either(holds, isLast), actual.op);

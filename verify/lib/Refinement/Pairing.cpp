@@ -27,6 +27,22 @@ bool Modules::areEqual(Operation *before, Operation *after) {
   return entry->second;
 }
 
+bool Modules::isAssigned(Operation *module, StringAttr global) {
+auto [entry, isNew] = assigned.try_emplace(module);
+auto note = [&](SymbolRefAttr name) { entry->second.insert(name.getRootReference()); };
+if (isNew)
+module->walk([&](Operation *op) {
+if (auto store = dyn_cast<util::GlobalStoreOp>(op))
+note(store.getGlobalAttr());
+if (op->isRegistered())
+return;
+op->getAttrDictionary().walk(note);
+if (Attribute properties = op->getPropertiesAsAttribute())
+properties.walk(note);
+});
+return entry->second.contains(global);
+}
+
 /// With `isPrivate`, no code outside the module relies on the lifetime.
 static bool isRefinedBy(Type before, Type after, bool isPrivate) {
   auto resource = dyn_cast<stream::ResourceType>(before);
@@ -77,7 +93,7 @@ public:
       function = functions[next];
       isInAfter = !pairing.before->getParentOp()->isAncestor(function);
       for (Operation *op = function; op; op = op->getParentOp())
-        interface.hasDevices |= op->hasAttr("stream.affinity");
+        addDevice(op->getAttr("stream.affinity"));
       function->getRegion(0).walk<WalkOrder::PreOrder>(
           [&](Operation *op) { visit(op); });
       if (isInAfter || !isUnchanged)
@@ -91,7 +107,11 @@ public:
         isUnchanged &&
         pairing.before->getParentOp()->getAttr("stream.affinity") ==
             pairing.after->getParentOp()->getAttr("stream.affinity");
-    if (hasUnseenCode)
+    // Until an initializer ends, unseen code can reach what it assigns.
+for (GlobalInfo &global : interface.globals.values())
+global.isMutable |= hasUnseenCode && interface.isInitializer && global.isStored;
+isInAfter = false;
+if (hasUnseenCode)
       for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
         if (global.getIsMutable())
           addGlobal(global.getSymNameAttr(), global.getType(), true);
@@ -107,7 +127,12 @@ private:
       pairing.obstacle = why.str();
   }
 
-  void visit(Operation *op) {
+  void addDevice(Attribute affinity) {
+interface.hasDevices |= affinity != nullptr;
+compareNamed(affinity);
+}
+
+void visit(Operation *op) {
     // Branches between blocks become scf ops before anything runs.
     if (!Table::get().find(op) &&
         !isa<BranchOpInterface, util::UnreachableOp>(op)) {
@@ -118,10 +143,12 @@ private:
         isa<stream::ResourceRetainOp, stream::ResourceReleaseOp,
             stream::ResourceIsTerminalOp>(op);
     if (auto placed = dyn_cast<AffinityOpInterface>(op))
-      interface.hasDevices |=
-          placed.getPlacement() || isa<stream::AsyncTransferOp>(op);
-    interface.hasDevices |=
-        op->getDiscardableAttr("stream.affinity") != nullptr;
+addDevice(placed.getPlacement());
+if (auto transfer = dyn_cast<stream::AsyncTransferOp>(op))
+for (Attribute end : {transfer.getSourceAffinityAttr(), transfer.getTargetAffinityAttr()})
+addDevice(end);
+addDevice(op->getDiscardableAttr("stream.affinity"));
+interface.hasFences |= llvm::any_of(op->getOperandTypes(), stream::isFence);
 
     if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
       addGlobal(load.getGlobalAttr().getAttr(), load.getType(),
@@ -148,14 +175,16 @@ private:
   /// An op that is an unknown function of a name means the same only if that
   /// name does.
   void compareNamed(Attribute attribute) {
-    if (!attribute || !seen.insert(attribute).second)
+    if (!attribute || !seen[isInAfter].insert(attribute).second)
       return;
     attribute.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
       StringAttr name = reference.getRootReference();
       Operation *before = find(pairing.before, name),
                 *after = find(pairing.after, name);
-      if (!before || !after)
-        return WalkResult::skip();
+      if (before && !after && isInAfter)
+object("the output uses @" + name.getValue() + ", which it no longer declares");
+if (!before || !after)
+ return WalkResult::skip();
       // A declaration has the types of its level, which each call repeats.
       auto isDeclaration = [](Operation *op) {
         auto callee = dyn_cast<FunctionOpInterface>(op);
@@ -198,7 +227,7 @@ private:
       isChanged |= after != nullptr;
     } else if (isNew) {
       info.isMutable = before.getIsMutable();
-      Attribute value = info.isMutable ? nullptr : before.getInitialValueAttr();
+      Attribute value = info.isMutable || modules.isAssigned(before->getParentOp(), name) ? nullptr : before.getInitialValueAttr();
       if (isa_and_present<IntegerAttr, FloatAttr>(value) &&
           info.type.hasExactBits) {
         Terms scratch;
@@ -207,7 +236,7 @@ private:
       isChanged |= after && (findChangedAttribute(before, after, {"type"}) ||
                              before.isPrivate() != after.isPrivate());
     }
-    if (isChanged)
+    if (isChanged || (before && !after && isInAfter ))
       object("the two programs differ on the global @" + name.getValue());
   }
 
@@ -217,7 +246,7 @@ private:
   SetVector<Operation *> functions;
   Operation *function = nullptr;
   bool isInAfter = false, hasUnseenCode = false;
-  DenseSet<Attribute> seen;
+  std::array<DenseSet<Attribute>, 2> seen;
   DenseMap<StringAttr, Type> types;
 };
 } // namespace

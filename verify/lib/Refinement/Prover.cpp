@@ -1,7 +1,7 @@
 #include "Refinement/Prover.h"
 #include "Refinement/Judge.h"
 #include "Refinement/Relation.h"
-#include "Refinement/Sizes.h"
+
 #include "Semantics/Interpreter.h"
 
 namespace weir::prover {
@@ -65,8 +65,9 @@ Machine machine(terms, *summary, interface, lessons, machineOptions);
       proof.obstacle = describeAt(machine.obstacleOp) + ": " + machine.obstacle;
       return nullptr;
     }
-    if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
-      inferSizes(machine, interface);
+    // Storage from the caller has the size that BEFORE states on every path.
+if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
+interface.sizes = machine.statedSizes;
       machine.mustRetry = !interface.sizes.empty();
       if (machine.mustRetry)
         lessons = {};
@@ -160,13 +161,10 @@ void Attempt::addNotes() {
     proof.notes.push_back(describeAt(write->op) +
                           " now writes to an argument that is only borrowed");
 
-  std::set<StringRef> approximations = after->approximations;
-  if (!interface.unsureStorage.empty())
-    approximations.insert("an argument or global has the size that the input "
-                          "states for it, also on paths that do not state it");
+  
   llvm::append_range(
       proof.approximations,
-      llvm::map_range(approximations, std::mem_fn(&StringRef::str)));
+      llvm::map_range(after->approximations, std::mem_fn(&StringRef::str)));
 }
 
 Proof Attempt::run() {
@@ -212,7 +210,7 @@ proof.obstacle = "time ran out";
     return std::move(proof);
 
   Judge judge(terms, solver, classes, *before, strategy.isThorough, proof);
-  judge.assumeLimits(*after);
+  judge.assumeBounds(*after);
   if (!proof.obstacle.empty())
     return std::move(proof);
   bool isDefined = judge.discharge(after->obligations);

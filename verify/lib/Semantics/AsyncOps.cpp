@@ -77,12 +77,12 @@ static Syms runBody(Step &s, OpT op) {
   for (auto [result, sym, stated] : llvm::zip_equal(
            op.getResults(), results, Operands(op.getResultSizes()))) {
     Term size = s.scalar(stated);
-    machine.requireSize(sym.ref, size, /*isInert=*/true);
+    machine.requireSize(sym.ref, size);
     OpOperand *tied = getTiedOperand(result);
     if (!tied || machine.options.hasValueTies)
       continue;
     Ref target = s.storage(*tied);
-    machine.requireSize(target, size, /*isInert=*/true);
+    machine.requireSize(target, size);
     if (target.cell == sym.ref.cell && target.offset == sym.ref.offset)
       continue;
     // The result is the operand's storage, wherever the body has put it.

@@ -125,8 +125,15 @@ void addControlOps(Table &table) {
     s.define(op.getResults(), runRegion(s, op.getRegion()));
   });
   table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
-    s.waive(op->getOpOperands(), "they only say when results may be reused");
-    s.define(op.getResults(), runRegion(s, op.getBody()));
+    SmallVector<Term> kept = s.scalars(op->getOpOperands());
+Syms results = runRegion(s, op.getBody());
+if (s.machine.hasStopped())
+return;
+// Later calls may get these results, which is right only where BEFORE says so.
+for (auto [sym, type] : llvm::zip_equal(results, op.getResultTypes()))
+s.machine.addObservation(sym, classify(type), kept);
+s.machine.recordWork(Work::Kernel, s.terms.apply("memoize", kBytes, kept), {});
+s.define(op.getResults(), results);
   });
   table.add<scf::ForOp>(runFor);
   table.add<scf::WhileOp>(runWhile);

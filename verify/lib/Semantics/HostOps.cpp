@@ -44,7 +44,7 @@ static void runPure(Step &s, Operation *op) {
     if (!type.isStorage() || isa<util::BufferType>(operand.get().getType()))
       s.machine.addObservation(sym, type, inputs);
     else
-      inputs.append({sym.ref.shape, s.machine.inspectSize(sym.ref)});
+      inputs.append({sym.ref.shape, sym.ref.size});
   }
   // What an affinity leaves open, the enclosing ops decide.
   if (isa<AffinityOpInterface, hal::DeviceResolveOp>(op)) {
@@ -94,11 +94,15 @@ static bool hasUnknownTies(Operation *op) {
 
 static void runUnseen(Step &s, Operation *op) {
   Machine &machine = s.machine;
-  if (hasUnknownTies(op))
+  auto isStorage = [](Type type) { return classify(type).isStorage(); };
+if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage) && llvm::any_of(op->getOperandTypes(), isStorage))
+return machine.giveUp("its result may be the storage of an operand");
+if (hasUnknownTies(op))
     return machine.giveUp("its ties have no model");
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
   Value signal = aware ? aware.getSignalFence() : Value();
   Event event;
+event.keepsOperands = !op->isRegistered();
   event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
   event.seesGlobals = isa<CallOpInterface>(op) || !op->isRegistered();
   for (OpOperand &operand : op->getOpOperands()) {
@@ -114,8 +118,7 @@ static void runUnseen(Step &s, Operation *op) {
     if (Value size = one.type.form == ValueType::Resource
                          ? getStatedSize(op, operand.get())
                          : Value())
-      machine.requireSize(one.sym.ref, s.interpreter.lookUp(size).term,
-                          /*isInert=*/false);
+      machine.requireSize(one.sym.ref, s.interpreter.lookUp(size).term);
   }
   auto getTied = [&](OpResult result) -> Event::Operand * {
     OpOperand *tied = getTiedOperand(result);
@@ -254,7 +257,7 @@ void addHostOps(Table &table) {
   table.add<util::BufferSizeOp, hal::BufferLengthOp>(
       [](Step &s, Operation *op) {
         s.define(op->getResult(0),
-                 s.machine.inspectSize(s.storage(op->getOpOperand(0))));
+                 s.storage(op->getOpOperand(0)).size);
       });
 }
 

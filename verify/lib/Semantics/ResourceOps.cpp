@@ -179,6 +179,9 @@ static void addMemRefs(Table &table) {
   table.add<memref::AllocOp, memref::AllocaOp>([](Step &s, auto op) {
     s.waive("alignment", "no program can see an address");
     MemRefType type = op.getType();
+auto function = op->template getParentOfType<FunctionOpInterface>();
+if (isa<memref::AllocaOp>(op.getOperation()) && llvm::any_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
+s.machine.giveUp("memory on the stack may outlive its function");
     if (type.hasStaticShape())
       s.fresh(op, s.terms.scale(getScalarSize(s, type.getElementType()),
                                 type.getNumElements()));
@@ -194,7 +197,7 @@ void addResourceOps(Table &table) {
   addMemRefs(table);
   table.add<ResourceSizeOp>([](Step &s, ResourceSizeOp op) {
     s.waive("affinity", "a resource has one size on all devices");
-    s.define(op, s.machine.inspectSize(s.storage(op.getResourceMutable())));
+    s.define(op, s.storage(op.getResourceMutable()).size);
   });
   table.add<ResourceSubviewOp>([](Step &s, ResourceSubviewOp op) {
     s.define(op, s.machine.view(s.place(op.getSourceMutable(),

@@ -68,7 +68,7 @@ Time Step::moment(Operands operands) {
 
 Ref Step::sized(OpOperand &resource, OpOperand &size) {
   Ref ref = storage(resource);
-  machine.requireSize(ref, scalar(size), /*isInert=*/true);
+  machine.requireSize(ref, scalar(size));
   return ref;
 }
 
@@ -225,7 +225,8 @@ Sym loadScalar(Step &step, const Ref &ref, Term size, Term offset, Type type) {
   if (machine.isInRegion())
     machine.giveUp("it has no model in a region");
   Place place = machine.locate(ref, size, {offset, getScalarSize(step, type)});
-  Term bytes = machine.observe(place);
+  machine.site.isOnHost = true;
+Term bytes = machine.observe(place);
   machine.read(place, bytes);
   Term isPoison = step.terms.make(Kind::HasUnwritten, 1, bytes);
   return {step.terms.make(Kind::Load, classify(type).width, bytes),
@@ -236,7 +237,9 @@ void storeScalar(Step &step, const Place &place, Term value) {
   Machine &machine = step.machine;
   if (machine.isInRegion())
     machine.giveUp("it has no model in a region");
-  machine.site.isOnHost = true;
+  if (machine.hasStopped())
+return;
+machine.site.isOnHost = true;
   Term bytes = step.terms.splat(toPattern(step.terms, value));
   machine.write(place, bytes, step.terms.window(bytes, place.range.length));
 }

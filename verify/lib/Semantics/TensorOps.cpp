@@ -247,6 +247,7 @@ static void addBoundary(Table &table) {
       return s.machine.giveUp("exporting to this type has no model");
     Place whole = s.whole(op.getSourceMutable(), op.getSourceSizeMutable());
     s.machine.noteStaleRead(whole);
+s.machine.noteExport(whole);
     Ref ref = s.machine.view(whole);
     ref.shape =
         describeTensor(s, "source_encoding", op.getSourceEncodingDims());
@@ -255,8 +256,7 @@ static void addBoundary(Table &table) {
   table.add<TensorSizeOfOp>([](Step &s, TensorSizeOfOp op) {
     Operands dims = op.getEncodingDims();
     if (!getElementBytes(op.getEncoding()))
-      return s.define(op, s.terms.make(Kind::Apply, kIndexWidth,
-                                       s.scalars(dims), s.takeName("sizeof")));
+      return Table::get().pureRow(s, op);
     s.waive("affinity", "a dense tensor has one size on all devices");
     s.define(
         op,

@@ -38,7 +38,7 @@ static void addFences(Table &table) {
     if (!s.scalar(op.getTimeoutMillisMutable())->is(UINT32_MAX))
       s.machine.giveUp("a wait that can time out has no model");
     s.machine.wait(s.moment(op.getFences()), /*blocks=*/true);
-    s.define(op, s.terms.constant(32, 0));
+    s.define(op, s.machine.getWaitStatus(s.values(op.getFences())));
   });
   table.add<hal::FenceSignalOp>([](Step &s, hal::FenceSignalOp op) {
     signalAll(s, op.getSubjectMutable(), nullptr, /*isByHost=*/true);

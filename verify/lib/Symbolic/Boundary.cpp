@@ -174,7 +174,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
     written = timeline.select(cell->get(kIsFreed), nullptr, written);
   } else {
     Place place{ref, ref.getRange()};
-    require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+    requireLive(ref);
     memory.forEachAlias(cell, [&](Cell *one, Alias) {
       if (one->slice)
         touchSlice(one);
@@ -191,6 +191,8 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
           timeline.select(cell->get(flag), log->getTime(kWritten), nullptr));
   handover.items.push_back({name.str(), written, cell->getTime(kPromised),
                             ref.after, ref.due, isLent, overlapping});
+if (isLent && cell->isArgument)
+handover.items.back().accessed = timeline.join(timeline.join(cell->getTime(kAccessed), cell->getTime(kPromised)), cell->getTime(kPromisedReads));
 }
 
 void Machine::finishHandover(Handover handover) {
@@ -257,7 +259,10 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   for (auto &[name, global] : interface.globals)
     if (event.seesGlobals && global.isMutable)
       addObservation(globals[name]->value, global.type, seen);
-  Term call = terms.make(Kind::Call, kBytes, seen, event.name);
+  // It may use channels and parameters itself, and what it lent earlier.
+if (event.seesGlobals)
+seen.append({peekShared(kChannels), peekShared(kParameters), borrowedChanges->value.term});
+Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 
   Handover handover{site.op, call, getReach(),
@@ -312,6 +317,15 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   finishHandover(std::move(handover));
   if (event.seesGlobals)
     reassignGlobals(call);
+if (event.seesGlobals && !event.isAsynchronous)
+state.assign(passed, terms.both(passed->value.term, terms.apply("returns", 1, call)));
+for (auto [position, operand] : llvm::enumerate(event.operands))
+if (Cell *cell = operand.sym.ref.cell.get(); cell && event.keepsOperands && !cell->lentKey) {
+if (!memory.getPool(cell))
+memory.assignShared(cell, kAddress, terms.apply("kept", kIndexWidth, {call, terms.index(position)}));
+for (Field field : {kIsForeign, kIsBorrowed})
+memory.assignShared(cell, field, terms.truth(true));
+}
   return {call, done};
 }
 
@@ -328,16 +342,17 @@ void Machine::findSharing(ArrayRef<Sym> results) {
   struct Holder {
     std::string name;
     Ref ref;
-    bool isMutableGlobal;
+    bool isGlobal, isWritable;
   };
   DenseMap<Cell *, SmallVector<Holder, 1>> holders;
-  auto add = [&](const Twine &name, const Ref &ref, bool isMutableGlobal) {
+  auto add = [&](const Twine &name, const Ref &ref, bool isGlobal, bool isWritable) {
     if (!ref.cell)
       return;
-    Holder next{name.str(), ref, isMutableGlobal};
+    Holder next{name.str(), ref, isGlobal, isWritable};
     memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
       for (const Holder &other : holders[one]) {
-        if (!isMutableGlobal && !other.isMutableGlobal)
+        // The globals come first.
+if (!other.isGlobal || (!isWritable && !other.isWritable))
           continue;
         Alias alias = memory.relate(ref, other.ref);
         Term shares = terms.both(
@@ -350,14 +365,14 @@ void Machine::findSharing(ArrayRef<Sym> results) {
     holders[ref.cell.get()].push_back(std::move(next));
   };
   for (auto &[name, global] : interface.globals)
-    add(nameGlobal(name), globals[name]->value.ref, global.isMutable);
+    add(nameGlobal(name), globals[name]->value.ref, /*isGlobal=*/true, global.isMutable);
   if (holders.empty())
     return;
   for (auto [index, sym] : llvm::enumerate(results))
-    add("result " + Twine(index), sym.ref, false);
+    add("result " + Twine(index), sym.ref, /*isGlobal=*/false, !interface.results[index].isConstant);
   for (const Lent &one : lent)
     if (one.ref.cell->isArgument && interface.hasLentStorage)
-      add(one.name, one.ref, false);
+      add(one.name, one.ref, /*isGlobal=*/false, /*isWritable=*/true);
 }
 
 void Machine::leave(ArrayRef<Sym> results) {
@@ -387,8 +402,14 @@ void Machine::leave(ArrayRef<Sym> results) {
                                  getReach());
   }
   for (auto &[name, global] : interface.globals)
-    if (!global.isAdded && (global.isMutable || global.isStored))
-      handOver(nameGlobal(name), globals[name]->value, global.type);
+    if (!global.isAdded) {
+const Sym &sym = globals[name]->value;
+handOver(nameGlobal(name), sym, global.type);
+// A later call may write to it, so it must be the module's to write.
+if (const Cell *cell = sym.ref.cell.get(); cell && global.isMutable && !global.type.isConstant)
+summary.observables.push_back({Claim::NoNewOwnership, nameGlobal(name),
+terms.either(cell->get(kIsConstant), terms.both(terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed)), terms.negate(cell->get(kIsGlobal))))});
+}
 
   for (const Lent &one : lent) {
     std::string name = one.ref.cell->isArgument
@@ -400,11 +421,10 @@ void Machine::leave(ArrayRef<Sym> results) {
     if (interface.countsOwners)
       summary.observables.push_back(
           {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
-    if (interface.hasLentStorage)
-      summary.observables.push_back({Claim::SameValue,
-                                     "the final contents of " + name,
-                                     observe({one.ref, one.ref.getRange()}),
-                                     one.initial, cell->get(kIsBorrowed)});
+    summary.observables.push_back(
+          {Claim::SameValue, "the final contents of " + name,
+           one.exported ? terms.window(one.exported, one.ref.size) : observe({one.ref, one.ref.getRange()}), one.initial,
+           interface.hasLentStorage ? cell->get(kIsBorrowed) : terms.truth(false)});
     addToHandover(handover, name, one.ref, {ValueType::Resource},
                   /*isLent=*/true);
   }

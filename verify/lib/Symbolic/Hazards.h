@@ -18,7 +18,9 @@ struct Actor {
   /// member, began. The accesses between the two are not ordered with this one.
   SmallVector<std::pair<unsigned, unsigned>, 1> waves;
 
-  bool isBeside(unsigned serial) const {
+  Term fingerprint = nullptr;
+
+bool isBeside(unsigned serial) const {
     return llvm::any_of(waves, [&](std::pair<unsigned, unsigned> wave) {
       return wave.first < serial && serial < wave.second;
     });

@@ -45,11 +45,12 @@ struct Interface {
   bool hasLentStorage = true;
   /// Whether either program counts owners, or places work on devices.
   bool countsOwners = false, hasDevices = false;
+/// Whether either program uses a fence.
+bool hasFences = false;
 
-  /// By the unknown size of outside storage: the one size that BEFORE states.
+  /// By the unknown size of outside storage: the size that BEFORE always states.
   DenseMap<Term, Term> sizes;
-  /// The storage whose size BEFORE states only on some paths.
-  DenseSet<Term> unsureStorage;
+  
 };
 
 } // namespace weir::prover

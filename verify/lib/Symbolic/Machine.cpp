@@ -49,24 +49,42 @@ void Machine::require(Claim claim, Term holds, Operation *other) {
   addObligation({claim, reach, holds, {other, site.op}});
 }
 
-void Machine::requireSize(const Ref &ref, Term stated, bool isInert) {
-  if (ref.size == stated)
-    return;
-  Term reach = getReach(), holds = terms.equal(ref.size, stated);
-  sizeStatements.push_back({ref.size, stated, reach->isTrue()});
-  if (isInert)
-    addObligation({.claim = Claim::StatedSize,
-                   .reach = reach,
-                   .holds = holds,
-                   .ops = {site.op},
-                   .isRestatement = true});
-  else
-    require(Claim::StatedSize, holds);
+/// Whether `term` is a function of the scalar inputs alone.
+static bool isOfScalarInputs(Term term, uint64_t sizeName, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 12;
+  return term->width != kBytes && !term->isOpen && depth < kMaxDepth &&
+         (term->kind != Kind::Apply || term->payload != sizeName) &&
+         llvm::all_of(term->args, [&](Term arg) {
+           return isOfScalarInputs(arg, sizeName, depth + 1);
+         });
 }
 
-Term Machine::inspectSize(const Ref &ref) {
-  sizeStatements.push_back({ref.size, nullptr, false});
-  return ref.size;
+void Machine::requireSize(const Ref &ref, Term stated) {
+  if (ref.size == stated)
+    return;
+  require(Claim::StatedSize, terms.equal(ref.size, stated));
+  if (uint64_t name = terms.getName("size");
+      ref.cell->lentKey && ref.size->kind == Kind::Apply && ref.size->payload == name &&
+      getReach()->isTrue() && isOfScalarInputs(stated, name))
+    statedSizes.try_emplace(ref.size, stated);
+}
+
+/// A size that is laid out from aligned parts is small if they are.
+void Machine::requireSmall(Term size) {
+  auto isAligned = [](std::pair<Term, uint64_t> multiple) {
+    auto [part, factor] = multiple;
+    return part->kind == Kind::Align && factor < kSizeLimit && part->args[1]->isConstant() &&
+           part->args[1]->payload < kSizeLimit && llvm::isPowerOf2_64(part->args[1]->payload);
+  };
+  Sum sum = Terms::getSum(size);
+  if (sum.constant < kSizeLimit && llvm::all_of(sum.parts, isAligned)) {
+    for (Term part : llvm::make_first_range(sum.parts)) {
+      part->isSize = true;
+      requireSmall(part->args[0]);
+    }
+    return;
+  }
+  require(Claim::InRange, terms.less(size, terms.index(kSizeLimit)));
 }
 
 } // namespace weir::prover

@@ -40,7 +40,9 @@ struct Event {
   };
   uint64_t name;
   SmallVector<Operand> operands;
-  bool seesGlobals = false, isAsynchronous = false;
+  /// Whether it may keep its operands, for later events to look at.
+bool keepsOperands = false;
+bool seesGlobals = false, isAsynchronous = false;
 };
 
 struct MachineOptions {
@@ -76,6 +78,7 @@ public:
   void begin(Site next) {
     site = std::move(next);
     opStart = state.nextSerial();
+inputs = nullptr;
   }
   Origin getOrigin(uint64_t index = 0) const {
     return deriveOrigin(site.context, reinterpret_cast<uintptr_t>(site.op),
@@ -98,16 +101,10 @@ public:
   Term getReach() const;
   Term decide(Term condition) const { return state.decide(condition); }
   void require(Claim claim, Term holds, Operation *other = nullptr);
-  /// `ref`, whose size an op states. That op touches no bytes if `isInert`.
-  void requireSize(const Ref &ref, Term stated, bool isInert);
-  /// The size of `ref`, for the program to compute with.
-  Term inspectSize(const Ref &ref);
-  struct SizeStatement {
-    /// `stated` is null for a size that the program looks at.
-    Term actual, stated;
-    bool isAlwaysReached;
-  };
-  std::vector<SizeStatement> sizeStatements;
+  void requireSize(const Ref &ref, Term stated);
+void requireLive(const Ref &ref) { require(Claim::NotFreed, terms.negate(ref.cell->get(kIsFreed))); }
+/// By the unknown size of lent storage: the size that every run states for it.
+DenseMap<Term, Term> statedSizes;
 
   // Storage (Storage.cpp).
   /// Unwritten storage. In a region, it is usable once that region has run.
@@ -126,7 +123,9 @@ public:
   Ref tie(const Ref &ref, Term size, bool isValue, unsigned index = 0);
   /// `ref`, as the result of the op that has just written it.
   Ref markWritten(Ref ref);
-  /// `ref`, as a value that has seen all writes so far.
+  /// An output buffer must get the value that is made from it and exported.
+void noteExport(const Place &place);
+/// `ref`, as a value that has seen all writes so far.
   Ref renew(Ref ref);
 
   // Work (Work.cpp).
@@ -169,7 +168,9 @@ public:
   void wait(Time time, bool blocks);
   /// The moment at which the writes to `ref` so far are done.
   Time getReadyTime(const Ref &ref);
-  Time createFence();
+  /// The status of a wait for fences, which can fail.
+Term getWaitStatus(ArrayRef<Sym> awaited);
+Time createFence();
   /// The moment at which `fence` is reached.
   Time importFence(Time fence);
   void signal(Time fence, Time after, bool isByHost);
@@ -225,6 +226,8 @@ private:
   Time getHost() const { return host->value.time; }
   Time getNow() const { return actor.isHost ? getHost() : actor.time; }
   void addObligation(Obligation obligation);
+void requireSmall(Term size);
+Time makePromise(Time after);
   void access(const Place &place, bool writes, Term fingerprint);
   void checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                   Claim claim = Claim::Ordered);
@@ -262,6 +265,8 @@ Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
   Actor actor;
   /// Storage that was made since this serial number is the current op's own.
   unsigned opStart = 0;
+/// The promises of what the current op has read.
+Time inputs = nullptr;
 
   /// The moment that the host is at, and what it has blocked on.
   Slot *host, *blocked;
@@ -275,6 +280,9 @@ Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     std::string name;
     Ref ref;
     Term initial;
+/// Under value ties: what it is meant to end with, if that is known.
+Term exported = nullptr;
+
   };
   std::vector<Lent> lent;
   MapVector<Time, Fence> fences;

@@ -79,7 +79,6 @@ Term Timeline::coversParts(Time later, Time earlier) {
       parts.insert_range(std::array{part->first, part->second});
   }
 
-  if (getenv("WD") && parts.size() > 50) llvm::errs() << parts.size() << " " << isPast << " " << leaves.size() << " " << (later ? later->host : 0) << " " << later->form << "\n"; //DBG
 if (isPast && leaves.empty())
     earlier->waitedAt = later->host;
 

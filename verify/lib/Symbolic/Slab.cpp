@@ -37,7 +37,8 @@ void Machine::makeSlab(Cell *cell, const Packing &packing) {
                        .create(deriveOrigin(cell->origin, index), slice.size,
                                terms.unwritten(), cell->pool)
                        .cell;
-    part->slab = &slab;
+    requireSmall(slice.size);
+part->slab = &slab;
     part->slice = index;
     part->allocation = cell->allocation;
     for (Field field : {kWritten, kAccessed})

@@ -7,19 +7,6 @@ namespace weir::prover {
 Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
   Ref ref = memory.create(getOrigin(index), size, terms.unwritten(), lifetime);
   Cell *cell = ref.cell.get();
-  auto limit = [&](Term part) {
-    return terms.implies(getReach(), terms.less(part, terms.index(kSizeLimit)));
-  };
-  if (!size->isConstant())
-    for (auto [part, factor] : Terms::getSum(size).parts)
-      if (part->kind == Kind::Align && factor < kSizeLimit &&
-          part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
-          llvm::isPowerOf2_64(part->args[1]->payload)) {
-        part->isSize = true;
-        summary.partLimits.insert(limit(part->args[0]));
-      }
-  if (!size->isConstant())
-    summary.sizeLimits.insert(limit(size));
   if (isInRegion()) {
     cell->allocation = actor.time;
     cell->slots[kWritten].value = cell->slots[kAccessed].value = actor.time;
@@ -28,6 +15,8 @@ Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
       entry != packed.end() &&
       entry->second.second >= entry->second.first->slices.size())
     makeSlab(cell, *entry->second.first);
+else
+requireSmall(size);
   return ref;
 }
 
@@ -73,8 +62,9 @@ void Machine::free(const Ref &ref) {
   // A global that overlaps it would be freed as well.
   if (memory.getPool(cell))
     require(Claim::NotFreed, terms.negate(cell->get(kIsGlobal)));
-  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
-  consume(ref);
+  requireLive(ref);
+  noteOutsideAccess({ref, ref.getRange()}, /*writes=*/true, terms.apply("free", 1), /*isHandover=*/false);
+consume(ref);
   SmallVector<Cell *> parts = {cell};
   if (Slab *slab = cell->slab) {
     parts = {slab->whole.get()};
@@ -94,18 +84,21 @@ Term Machine::addOwners(const Ref &ref, int64_t change) {
       !cell->get(kIsForeign)->isFalse())
     giveUp("the owners of storage that is packed, that a callee made or that "
            "globals may share have no model");
-  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+  requireLive(ref);
   Term old = cell->get(kOwners);
   memory.assignShared(cell, kOwners, terms.add(old, terms.index(change)));
   return old;
 }
 
 Place Machine::locate(const Ref &ref, Term size, Range range) {
-  requireSize(ref, size, /*isInert=*/false);
+  requireSize(ref, size);
   Range inCell{terms.add(ref.offset, range.offset), range.length};
   if (ref.cell->slab && !ref.cell->slice)
     return locateSlice(ref, inCell);
-  require(Claim::InRange, terms.contains({terms.index(0), size}, range));
+  // Ranges are compared on the premise that they are small.
+if (!range.length->isConstant())
+requireSmall(range.length);
+require(Claim::InRange, terms.contains({terms.index(0), size}, range));
   return {ref, inCell};
 }
 
@@ -125,10 +118,21 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
   recordWork(Work::Operand, seen, site.devices);
   Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
   copy.shape = ref.shape;
+copy.cell->home = ref.cell->isArgument && ref.cell->get(kIsBorrowed)->isFalse() && ref.offset->is(0) ? ref.cell.get() : ref.cell->home;
   if (isInRegion())
     copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
         actor.time;
   return copy;
+}
+
+void Machine::noteExport(const Place &place) {
+Cell *home = place.view.cell->home;
+if (!home)
+return;
+if (!state.getPath()->isTrue())
+return giveUp("it fills an output buffer in a branch or loop");
+Lent &one = *llvm::find_if(lent, [&](const Lent &other) { return other.ref.cell == home; });
+one.exported = terms.patch(one.exported ? one.exported : one.initial, place.range, peek(place));
 }
 
 Ref Machine::markWritten(Ref ref) {

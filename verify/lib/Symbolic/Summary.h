@@ -18,8 +18,7 @@ struct Obligation {
   Term site = nullptr;
   /// What it is about, for the message.
   std::string subject;
-  /// It only repeats a size, in an op that touches no bytes.
-  bool isRestatement = false;
+  
 };
 
 /// Something that the caller, or a later call, can see.
@@ -47,6 +46,8 @@ struct Work {
     Allocation,
     TransferSource,
     TransferTarget,
+/// It changes no byte that the machine sees, and yet must be kept.
+Effect,
   };
   Form form;
   bool isUnused;
@@ -88,6 +89,8 @@ struct Handover {
     bool isLent;
     /// When the writes to storage that may overlap it are done.
     Time overlapping = nullptr;
+/// For an argument: when all its accesses are done.
+Time accessed = nullptr;
   };
   Operation *op;
   Term site, reach;
@@ -131,8 +134,7 @@ struct Summary {
   std::vector<InPlaceWrite> writes;
   /// What the ops whose results are used have read, and where.
   std::vector<std::pair<Term, Term>> reads;
-  /// That its allocations, and their aligned parts, are below kSizeLimit.
-  SetVector<Term> sizeLimits, partLimits;
+  
   /// When loops are unrolled: that each ends within the bound.
   std::vector<Term> bounds;
   /// Scalar arguments by position and scalar globals by `@name`.

@@ -39,7 +39,7 @@ void Machine::wait(Time time, bool blocks) {
   if (!state.getPath()->isTrue())
     return;
   if (blocks)
-    firmHost = timeline.advanceHost(firmHost, time, site.op);
+    firmHost = timeline.join(firmHost, time);
   else
     plainAwait = site.op;
 }
@@ -60,6 +60,14 @@ Machine::Fence &Machine::addFence(Time time, Origin origin) {
                          no,
                          state.getScope(),
                          static_cast<unsigned>(loops.size())};
+}
+
+Term Machine::getWaitStatus(ArrayRef<Sym> awaited) {
+SmallVector<Term> keys = {trace->value.term};
+for (const Sym &fence : awaited)
+if (fence.time && fence.time->outsideKey)
+keys.push_back(fence.time->outsideKey);
+return terms.apply("status", 32, keys);
 }
 
 Time Machine::createFence() {
@@ -101,7 +109,9 @@ void Machine::handOut(Time time, Term key, const Twine &name) {
   fence.isHandedOut = state.getPath();
   fence.key = time->outsideKey = key;
   fence.name = name.str();
-  time->isCompletion = true;
+  time->isCompletion = !loops.empty();
+if (!fence.isWaitedFor->isFalse())
+require(Claim::NoWaitCycle, terms.negate(timeline.mayCover(getHost(), time)));
   timeline.outsideMoments.push_back(time);
 }
 

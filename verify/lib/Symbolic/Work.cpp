@@ -12,9 +12,17 @@ Term Machine::peek(const Place &place) {
   return bytes;
 }
 
+/// The same in either order. A race with what is not known has no counterpart.
+static Term getRaceSite(Terms &terms, Term a, Term b) {
+if (!a)
+return terms.apply("unknown access", kIndexWidth, terms.index(terms.getAll().size()));
+return terms.add(terms.apply("access", kIndexWidth, a), terms.apply("access", kIndexWidth, b));
+}
+
 void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                          Claim claim) {
   actor.op = site.op;
+actor.fingerprint = fingerprint;
   actor.time = getNow();
   hazards.access(
       actor, cell, range, writes, [&](Term holds, const Access &earlier) {
@@ -24,8 +32,7 @@ void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
         addObligation({isAllocation ? Claim::Allocated : claim,
                        getReach(),
                        holds,
-                       {earlier.op, site.op},
-                       fingerprint});
+                       {earlier.op, site.op}, getRaceSite(terms, earlier.fingerprint, fingerprint)});
       });
   if (hazards.hasMergedRanges)
     summary.approximations.insert(
@@ -72,7 +79,7 @@ void Machine::noteLooseOrder(const Place &place, bool writes) {
     return;
   if (place.view.after &&
       timeline.covers(getHost(), place.view.after)->isTrue())
-    firmHost = timeline.advanceHost(firmHost, place.view.after, site.op);
+    firmHost = timeline.join(firmHost, place.view.after);
   Time earlier = place.view.cell->getTime(writes ? kAccessed : kWritten);
   if (!earlier || earlier->form != TimeNode::Event || earlier == actor.time)
     return;
@@ -85,7 +92,7 @@ void Machine::noteLooseOrder(const Place &place, bool writes) {
 
 void Machine::access(const Place &place, bool writes, Term fingerprint) {
   Cell *cell = place.view.cell.get();
-  require(Claim::NotFreed, terms.negate(cell->get(kIsFreed)));
+  requireLive(place.view);
   memory.forEachAlias(cell, [&](Cell *one, Alias) {
     if (one->slice)
       touchSlice(one);
@@ -95,9 +102,33 @@ void Machine::access(const Place &place, bool writes, Term fingerprint) {
   noteOutsideAccess(place, writes, fingerprint, /*isHandover=*/false);
 }
 
+/// Stands for an access outside a region. The host has made its own at once, but
+/// only a barrier says when unscheduled device work is done.
+Time Machine::makePromise(Time after) {
+// Without a fence, nobody can ask.
+if (!interface.hasFences)
+return nullptr;
+Time promise = timeline.createEvent(site.op, after);
+if (site.isOnHost)
+state.assign(host, timeline.advanceHost(getHost(), promise, site.op));
+return promise;
+}
+
 void Machine::read(const Place &place, Term fingerprint) {
   noteStaleRead(place);
   access(place, /*writes=*/false, fingerprint);
+if (!isInRegion()) {
+Cell *cell = place.view.cell.get();
+inputs = timeline.join(inputs, cell->getTime(kPromised));
+Time promise = nullptr;
+memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
+if (!one->isArgument)
+return;
+promise = promise ? promise : makePromise(nullptr);
+state.assign(one, kPromisedReads, timeline.join(one->getTime(kPromisedReads), timeline.select(alias.condition, promise, nullptr)));
+});
+inputs = timeline.join(inputs, promise);
+}
   if (!site.isUnused && options.droppedWrites)
     summary.reads.emplace_back(observe(place), getReach());
 }
@@ -143,12 +174,7 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
   if (interface.hasLentStorage)
     noteBorrowedChange(
         cell, [&] { return memory.nameWrite(cell, place.range, bytes); });
-  Time promise = nullptr;
-  if (!isInRegion()) {
-    promise = timeline.createEvent(site.op);
-    if (site.isOnHost)
-      state.assign(host, timeline.advanceHost(getHost(), promise, site.op));
-  }
+  Time promise = isInRegion() ? nullptr : makePromise(inputs);
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
     noteLoopWrite(
         one, {terms.add(place.view.offset, alias.distance), place.view.size});
@@ -162,7 +188,7 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
 }
 
 void Machine::recordWork(Work::Form form, Term fingerprint, Devices devices) {
-  if (form == Work::Kernel || interface.hasDevices)
+  if (form == Work::Kernel || form == Work::Effect || interface.hasDevices)
     summary.work.push_back({form, site.isUnused, site.op, fingerprint,
                             getReach(), std::move(devices)});
 }
@@ -206,6 +232,9 @@ Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
       terms.make(Kind::Call, kBytes, inputs,
                  terms.getName(modes, reinterpret_cast<void *>(name + 1)));
   recordWork(Work::Kernel, call, site.devices);
+// A command that writes nothing can only be there for what else it does.
+if (site.isCommand && !StringRef(modes).contains('w'))
+recordWork(Work::Effect, call, site.devices);
   for (const Binding &binding : bindings) {
     for (const Binding &other : bindings)
       if (binding.writes && &other != &binding)
@@ -233,7 +262,8 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
   checkOrder(cell, {}, writes, fingerprint);
   if (which == kChannels)
     std::swap(waves, actor.waves);
-  if (writes)
+  summary.outsideAccesses.push_back({site.op, terms.apply("shared", kIndexWidth, terms.index(which)), fingerprint, {terms.index(0), cell->size}, state.getPath(), passed->value.term, isInRegion() ? actor.time : blocked->value.time, getNow(), writes, site.isUnused, /*isHandover=*/false, /*isBorrowedArgument=*/false});
+if (writes)
     state.assign(cell, kContent, fingerprint);
 }
 
