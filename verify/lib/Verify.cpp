@@ -50,23 +50,32 @@ static void checkStructure(Operation *function, Solver &solver,
 /// The private functions that are not proved by themselves, but need not be.
 /// They are free to change, as long as the functions that call them do not.
 static SmallVector<StringRef>
-findJudgedByCallers(const Report &report, const NamedFunctions &inputs, const NamedFunctions &outputs,
-                    ModuleOp after, ModuleOp before, Operation *onlyWithin) {
+findJudgedByCallers(const Report &report, const NamedFunctions &inputs,
+                    const NamedFunctions &outputs, ModuleOp after,
+                    ModuleOp before, Operation *onlyWithin) {
   SmallVector<StringRef> names;
   if (report.getVerdict() == Verdict::Proved ||
       (onlyWithin && onlyWithin != after))
     return names;
-  // A module with nothing else, such as a function cut from a dump, is judged as it is.
-bool hasEntry = llvm::any_of(outputs, [](const auto &named) { return !FunctionOpInterface(named.second).isPrivate() || isa<util::InitializerOp>(named.second); });
-auto isInternal = [&](FunctionOpInterface function) {
-return isOnlyCalled(function) || (hasEntry && function.isPrivate() && !isa<util::InitializerOp>(function) && SymbolTable::symbolKnownUseEmpty(function, after));
-};
-bool areOthersProved = true;
+  // A module with nothing else, such as a function cut from a dump, is judged
+  // as it is.
+  bool hasEntry = llvm::any_of(outputs, [](const auto &named) {
+    return !FunctionOpInterface(named.second).isPrivate() ||
+           isa<util::InitializerOp>(named.second);
+  });
+  auto isInternal = [&](FunctionOpInterface function) {
+    return isOnlyCalled(function) ||
+           (hasEntry && function.isPrivate() &&
+            !isa<util::InitializerOp>(function) &&
+            SymbolTable::symbolKnownUseEmpty(function, after));
+  };
+  bool areOthersProved = true;
   for (const FunctionReport &entry : report.functions) {
     if (entry.verdict == Verdict::Proved || entry.checked.empty())
       continue;
     bool isNew = entry.faults.empty() && entry.reason.empty();
-    if (FunctionOpInterface input = inputs.lookup(entry.name); (!input || input.isPrivate()) && isInternal(outputs.lookup(entry.name)))
+    if (FunctionOpInterface input = inputs.lookup(entry.name);
+        (!input || input.isPrivate()) && isInternal(outputs.lookup(entry.name)))
       names.push_back(entry.name);
     else
       areOthersProved &= isNew;
@@ -77,17 +86,20 @@ bool areOthersProved = true;
   return names;
 }
 
-/// What differs that no one function shows: a public global, the default device,
-/// or the order of initializers. Null if nothing does.
-static Operation *findModuleChange(ModuleOp before, ModuleOp after, prover::Modules &modules) {
-constexpr StringLiteral kDefault = "stream.affinity.default";
-if (before->getAttr(kDefault) != after->getAttr(kDefault))
-return before;
-SmallVector<FunctionOpInterface> added = getAddedInitializers(after, before);
-auto kept = llvm::make_filter_range(after.getOps<util::InitializerOp>(), [&](Operation *op) { return !llvm::is_contained(added, op); });
-for (auto [old, now] : llvm::zip(before.getOps<util::InitializerOp>(), kept))
-if (old.getSymNameAttr() != now.getSymNameAttr())
-return old;
+/// What differs that no one function shows: a public global, the default
+/// device, or the order of initializers. Null if nothing does.
+static Operation *findModuleChange(ModuleOp before, ModuleOp after,
+                                   prover::Modules &modules) {
+  constexpr StringLiteral kDefault = "stream.affinity.default";
+  if (before->getAttr(kDefault) != after->getAttr(kDefault))
+    return before;
+  SmallVector<FunctionOpInterface> added = getAddedInitializers(after, before);
+  auto kept = llvm::make_filter_range(
+      after.getOps<util::InitializerOp>(),
+      [&](Operation *op) { return !llvm::is_contained(added, op); });
+  for (auto [old, now] : llvm::zip(before.getOps<util::InitializerOp>(), kept))
+    if (old.getSymNameAttr() != now.getSymNameAttr())
+      return old;
   for (auto global : before.getOps<util::GlobalOp>()) {
     auto twin = global.isPrivate()
                     ? global
@@ -139,7 +151,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
 
   prover::Modules modules;
 
-  Operation *change = isBroken ? nullptr : findModuleChange(before, after, modules);
+  Operation *change =
+      isBroken ? nullptr : findModuleChange(before, after, modules);
   llvm::StringSet<> isJudgedByUsers;
   for (auto [entry, named, seconds] :
        llvm::zip_equal(report.functions, outputs, spent)) {
@@ -158,7 +171,7 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       entry.checked.emplace_back("unscheduled");
     }
     if (change)
-giveUp(entry, "the two programs differ on " + prover::describeAt(change));
+      giveUp(entry, "the two programs differ on " + prover::describeAt(change));
     else if (!input &&
              (!isa<util::InitializerOp>(output) ||
               StringRef(entry.name).starts_with("added-initializer#")))
@@ -180,8 +193,8 @@ giveUp(entry, "the two programs differ on " + prover::describeAt(change));
   }
 
   if (!isBroken)
-    for (StringRef name : findJudgedByCallers(report, inputs, outputs, after, before,
-                                              options.onlyWithin))
+    for (StringRef name : findJudgedByCallers(report, inputs, outputs, after,
+                                              before, options.onlyWithin))
       isJudgedByUsers.insert(name);
 
   // A new function, like a private one that is gone, is judged through its

@@ -13,7 +13,7 @@ Facts::Facts(Terms &terms, Solver &solver, const Summary &before,
       continue;
     reaches[holds].push_back(reach);
     if (Term fact = terms.implies(reach, holds); !fact->isConstant())
- all.insert(fact);
+      all.insert(fact);
   }
 }
 
@@ -66,8 +66,9 @@ SmallVector<Term> Facts::select(ArrayRef<Term> formulas) {
   llvm::sort(facts, [](Term a, Term b) { return a->id < b->id; });
   auto [entry, isNew] = canHold.try_emplace(facts, true);
   if (isNew && !facts.empty()) {
-    entry->second = solve(solver, "preconditions", facts, {}, kShare).result != z3::unsat;
-hasContradiction |= !entry->second;
+    entry->second =
+        solve(solver, "preconditions", facts, {}, kShare).result != z3::unsat;
+    hasContradiction |= !entry->second;
   }
   return entry->second ? facts : SmallVector<Term>();
 }

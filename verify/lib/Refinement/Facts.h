@@ -15,10 +15,8 @@ public:
   Facts(Terms &terms, Solver &solver, const Summary &before,
         function_ref<Term(Term)> settle);
 
-  
   /// Whether BEFORE requires just this, wherever `reach` holds.
   bool repeats(Term reach, Term holds) const;
-  
 
   /// The facts that bear on `formulas`. None, if they contradict each other:
   /// nothing is proved from the claim that no input is valid.

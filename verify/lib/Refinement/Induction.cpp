@@ -59,9 +59,12 @@ Term Induction::rebuildCarried(const Recurrence &one) {
   uint64_t colour = colours.lookup(carried);
   if (!colour)
     return initial;
-  Term now = terms.makeVariable(Kind::Class, unify(initial, carried->sides, Role::Initial),
+  Term now = terms.makeVariable(Kind::Class,
+                                unify(initial, carried->sides, Role::Initial),
                                 colour << 32 | carried->level, carried->level);
-  return one.tripPath && !fragileOrders.contains(carried) ? terms.either(initial, now) : now;
+  return one.tripPath && !fragileOrders.contains(carried)
+             ? terms.either(initial, now)
+             : now;
 }
 
 /// If each trip yields the same, a loop's result is that or its initial value.
@@ -97,7 +100,7 @@ void Induction::rebuild(size_t first) {
         args = {unify(args[0], term->sides, Role::Result),
                 unify(args[1], term->sides, Role::Condition)};
       result = terms.make(term->kind, term->width, args, term->payload);
-      result->isSize |= term->isSize && result->kind == Kind::Align;
+
     } else {
       result = rebuildCarried(recurrences.at(term));
     }
@@ -114,14 +117,19 @@ bool Induction::split() {
       Term now = get(one.carried), next = get(one.next);
       unsigned &colour = colours[one.carried];
       Term initial = get(one.carried->args[0]);
-if (one.tripPath && !fragileOrders.contains(one.carried) &&
-!follows(terms.both(get(one.tripPath), follows(get(one.outerPath), initial) ? terms.truth(true) : initial), next)) {
-fragileOrders.insert(one.carried);
-changed = true;
-}
-if (colour == 0) {
-bool isKept = one.tripPath && now->isTrue() && !fragileOrders.contains(one.carried);
-colour = now != next && !isKept;
+      if (one.tripPath && !fragileOrders.contains(one.carried) &&
+          !follows(
+              terms.both(get(one.tripPath), follows(get(one.outerPath), initial)
+                                                ? terms.truth(true)
+                                                : initial),
+              next)) {
+        fragileOrders.insert(one.carried);
+        changed = true;
+      }
+      if (colour == 0) {
+        bool isKept = one.tripPath && now->isTrue() &&
+                      !fragileOrders.contains(one.carried);
+        colour = now != next && !isKept;
         changed |= colour != 0;
         continue;
       }

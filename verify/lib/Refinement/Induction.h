@@ -42,7 +42,7 @@ private:
   bool split();
   Term unify(Term term, uint8_t side, Role role);
   bool follows(Term premise, Term conclusion);
-Term rebuildCarried(const Recurrence &one);
+  Term rebuildCarried(const Recurrence &one);
 
   Terms &terms;
   SmallVector<const Summary *> summaries;
@@ -54,8 +54,8 @@ Term rebuildCarried(const Recurrence &one);
   /// By Carried term. Zero, the default, stands for "never changes".
   DenseMap<Term, unsigned> colours;
   unsigned colourCount = 1;
-/// The orders that a trip may lose. Any other holds if it did at the start.
-DenseSet<Term> fragileOrders;
+  /// The orders that a trip may lose. Any other holds if it did at the start.
+  DenseSet<Term> fragileOrders;
   /// The first program's terms in each role, which the second's are tried on.
   DenseMap<unsigned, SetVector<Term>> anchors;
   DenseMap<std::pair<Term, Term>, bool> provedEqual;

@@ -27,16 +27,19 @@ static void walkReachable(Operation *function, SymbolTableCollection &symbols,
     });
 }
 
-static bool isRecursive(Operation *function, SymbolTableCollection &symbols, SmallVectorImpl<Operation *> &stack) {
-if (llvm::is_contained(stack, function))
-return true;
-stack.push_back(function);
-WalkResult found = function->walk([&](CallOpInterface call) {
-Operation *callee = call.resolveCallableInTable(&symbols);
-return callee && isRecursive(callee, symbols, stack) ? WalkResult::interrupt() : WalkResult::advance();
-});
-stack.pop_back();
-return found.wasInterrupted();
+static bool isRecursive(Operation *function, SymbolTableCollection &symbols,
+                        SmallVectorImpl<Operation *> &stack) {
+  if (llvm::is_contained(stack, function))
+    return true;
+  stack.push_back(function);
+  WalkResult found = function->walk([&](CallOpInterface call) {
+    Operation *callee = call.resolveCallableInTable(&symbols);
+    return callee && isRecursive(callee, symbols, stack)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  stack.pop_back();
+  return found.wasInterrupted();
 }
 
 /// Whether running `op` at start-up, its regions aside, surely ends and has no
@@ -83,9 +86,10 @@ AddedInitializers::AddedInitializers(Operation *before, Operation *after,
     };
     bool isInOrder = true;
     SmallVector<util::GlobalOp> assigned;
-    if (SmallVector<Operation *> stack; isRecursive(initializer, symbols, stack))
-obstacle = initializer;
-walkReachable(initializer, symbols, [&](Operation *op) {
+    if (SmallVector<Operation *> stack;
+        isRecursive(initializer, symbols, stack))
+      obstacle = initializer;
+    walkReachable(initializer, symbols, [&](Operation *op) {
       if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
         util::GlobalOp global = find(load.getGlobalAttr());
         if (!global || global.getIsMutable())

@@ -7,7 +7,6 @@ namespace weir::prover {
 /// Of the time that is left, for a query that the verdict can do without.
 static constexpr double kSmallShare = 0.02;
 
-static void dbg(Term t, int d) { static const char *n[]={"c","ap","call","ite","eq","ult","slt","add","mul","udiv","sdiv","urem","srem","and","or","xor","shl","lshr","ashr","align","trunc","zext","sext","U","splat","shift","patch","win","load","hasU","refines","dist","carried","class","exit"}; if (t->isConstant()) { llvm::errs() << (int64_t)t->payload; return; } llvm::errs() << n[(int)t->kind] << "#" << t->id; if (t->kind==Kind::Apply) llvm::errs() << "f" << t->payload; if (d > atoi(getenv("WD")) || t->args.empty() || (t->sides==3 && d>2 && t->kind<=Kind::Call)) return; llvm::errs() << "("; for (Term a : t->args) { dbg(a, d+1); llvm::errs() << " "; } llvm::errs() << ")"; } //DBG
 static Fault makeFault(const Obligation &obligation) {
   const ClaimInfo &info = getInfo(obligation.claim);
   Fault fault{info.kind.str(), info.failure.str()};
@@ -36,7 +35,7 @@ Judge::Judge(Terms &terms, Solver &solver, const Induction &classes,
 }
 
 void Judge::assumeBounds(const Summary &after) {
-  
+
   Term all = terms.truth(true);
   for (Term bound : llvm::concat<const Term>(before.bounds, after.bounds))
     if (!bound->isTrue()) {
@@ -61,14 +60,16 @@ std::optional<Suspicion> Judge::search(const Obligation &obligation,
   llvm::append_range(formulas, facts.select(fails));
   auto wanted = llvm::to_vector(llvm::make_second_range(before.inputs));
   StringRef topic = getInfo(obligation.claim).kind;
-double share = isThorough && proof.suspicions.empty() ? 0.25 : kSmallShare;
-QueryResult answer = isRuledOutLinearly(solver, topic, formulas, share, /*onlyIfNonlinear=*/true) ? QueryResult{z3::unsat, DenseMap<Term, uint64_t>()} : solve(solver, topic, formulas, wanted, share);
+  double share = isThorough && proof.suspicions.empty() ? 0.25 : kSmallShare;
+  QueryResult answer = isRuledOutLinearly(solver, topic, formulas, share,
+                                          /*onlyIfNonlinear=*/true)
+                           ? QueryResult{z3::unsat, DenseMap<Term, uint64_t>()}
+                           : solve(solver, topic, formulas, wanted, share);
   if (answer.result == z3::unsat) {
     ruledOut.insert(fails);
     return std::nullopt;
   }
-  if (getenv("WD")) { dbg(fails, 0); llvm::errs() << " <- " << getInfo(obligation.claim).failure << obligation.subject << "\n"; } //DBG
-Suspicion suspicion{obligation.claim, makeFault(obligation)};
+  Suspicion suspicion{obligation.claim, makeFault(obligation)};
   suspicion.hasTimedOut = answer.result == z3::unknown;
   for (const auto &[name, input] : before.inputs)
     if (auto value = answer.values.find(input); value != answer.values.end())
@@ -102,7 +103,7 @@ bool Judge::discharge(const Obligation &obligation) {
        holds = classes.get(obligation.holds);
   Term met = terms.implies(reach, holds);
   if (met->isTrue() || facts.repeats(reach, holds) ||
-      
+
       isExcused(obligation, reach, holds))
     return true;
   std::optional<Suspicion> suspicion = search(obligation, terms.negate(met));

@@ -15,7 +15,7 @@ public:
         const Summary &before, bool isThorough, Proof &proof);
 
   /// Takes both programs' bounds on trips as given.
-void assumeBounds(const Summary &after);
+  void assumeBounds(const Summary &after);
   /// Whether all of `obligations` hold. The others become suspicions.
   bool discharge(ArrayRef<Obligation> obligations);
   /// Notes what BEFORE may do wrong by itself.

@@ -76,12 +76,15 @@ void relateObservables(Relation &relation) {
                    after.exit, names.first + " and " + names.second);
   }
   // A write through one of two globals must still show in the other.
-for (const auto &[names, shares] : before.sharing)
-if (relation.interface.hasLentStorage && names.second.front() == '@') {
-auto now = after.sharing.find(names);
-relation.add(Claim::SameValue, terms.both(before.passed, shares), now == after.sharing.end() ? terms.truth(false) : now->second, after.exit, "whether " + names.first + " is " + names.second);
-}
-relateLoops(relation);
+  for (const auto &[names, shares] : before.sharing)
+    if (relation.interface.hasLentStorage && names.second.front() == '@') {
+      auto now = after.sharing.find(names);
+      relation.add(
+          Claim::SameValue, terms.both(before.passed, shares),
+          now == after.sharing.end() ? terms.truth(false) : now->second,
+          after.exit, "whether " + names.first + " is " + names.second);
+    }
+  relateLoops(relation);
 }
 
 void relateDroppedWrites(Relation &relation, const Summary &complete) {

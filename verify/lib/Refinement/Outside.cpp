@@ -103,7 +103,8 @@ private:
   void compareItems(const Handover &wanted, const Handover &actual, Term reach,
                     ArrayRef<Time> twins);
   SmallVector<Time> findLaterObservers(Time time,
-                                       const DenseSet<Time> &observers, size_t limit = SIZE_MAX);
+                                       const DenseSet<Time> &observers,
+                                       size_t limit = SIZE_MAX);
   Time getAllWaits(Storage &storage);
   Term findLicence(const OutsideAccess &actual,
                    ArrayRef<const OutsideAccess *> among);
@@ -120,7 +121,9 @@ private:
 
 /// What a signal comes after. The next signal may cover that, but not this one.
 static Time getStart(Timeline &timeline, Time time) {
-return time && time->form == TimeNode::Event && !time->outsideKey ? timeline.join(time->first, time->second) : time;
+  return time && time->form == TimeNode::Event && !time->outsideKey
+             ? timeline.join(time->first, time->second)
+             : time;
 }
 
 /// The events that `time` is made of.
@@ -140,16 +143,18 @@ static SmallVector<Time> getEvents(Time time) {
 
 /// Those of `observers` that may come after some event of `time`.
 SmallVector<Time>
-OutsideMatcher::findLaterObservers(Time time, const DenseSet<Time> &observers, size_t limit) {
+OutsideMatcher::findLaterObservers(Time time, const DenseSet<Time> &observers,
+                                   size_t limit) {
   SetVector<Time> later(llvm::from_range, getEvents(time));
   SmallVector<Time> found;
-for (size_t next = 0; next < later.size() && found.size() < limit; ++next) {
-if (observers.contains(later[next]))
-found.push_back(later[next]);
-    if (auto entry = laterMoments.find(later[next]); entry != laterMoments.end())
+  for (size_t next = 0; next < later.size() && found.size() < limit; ++next) {
+    if (observers.contains(later[next]))
+      found.push_back(later[next]);
+    if (auto entry = laterMoments.find(later[next]);
+        entry != laterMoments.end())
       later.insert_range(entry->second);
-}
-return found;
+  }
+  return found;
 }
 
 /// `twins` has the moment of AFTER for each observer of BEFORE.
@@ -178,7 +183,8 @@ void OutsideMatcher::compareItems(const Handover &wanted,
     auto keep = [&](Time oldTime, Time oldWork, Time time, Time work,
                     const Twine &when, Term where = nullptr) {
       if (Term isReady = after.covers(time, work); !isReady->isTrue())
-        relation.add(Claim::ReadyAsEarly, where ? terms.both(reach, where) : reach,
+        relation.add(Claim::ReadyAsEarly,
+                     where ? terms.both(reach, where) : reach,
                      terms.implies(before.mayCover(oldTime, oldWork), isReady),
                      {work->op, actual.op}, item.name + when);
     };
@@ -194,22 +200,27 @@ void OutsideMatcher::compareItems(const Handover &wanted,
       keep(wanted.actual, before.join(old.after, old.due), actual.actual,
            oldWaits.get(old.after), ", which the outside writes");
     if (observers.empty() || relation.isOutOfTime())
-continue;
-    // The caller may reuse an argument at the first signal that all its uses precede.
-for (Time time : findLaterObservers(old.accessed, observers, /*limit=*/4))
-for (size_t position : positions[time])
-if (wanted.observers[position].isEarly)
-keep(time, old.accessed, twins[position], item.accessed, ", which is in use at " + wanted.observers[position].name, terms.negate(before.covers(nullptr, old.accessed)));
-Time oldWrites = before.join(old.written, old.promised);
+      continue;
+    // The caller may reuse an argument at the first signal that all its uses
+    // precede.
+    for (Time time : findLaterObservers(old.accessed, observers, /*limit=*/4))
+      for (size_t position : positions[time])
+        if (wanted.observers[position].isEarly)
+          keep(time, old.accessed, twins[position], item.accessed,
+               ", which is in use at " + wanted.observers[position].name,
+               terms.negate(before.covers(nullptr, old.accessed)));
+    Time oldWrites = before.join(old.written, old.promised);
     for (Time time :
          findLaterObservers(before.join(oldWrites, old.due), observers))
       for (size_t position : positions[time]) {
         const Handover::Observer &observer = wanted.observers[position];
         std::string when = ", at " + observer.name;
-        // Where nothing is written, this signal is no more its guard than any other.
-if (observer.isEarly)
+        // Where nothing is written, this signal is no more its guard than any
+        // other.
+        if (observer.isEarly)
           keep(time, oldWrites, twins[position],
-               after.join(item.written, item.promised), when, terms.negate(before.covers(nullptr, oldWrites)));
+               after.join(item.written, item.promised), when,
+               terms.negate(before.covers(nullptr, oldWrites)));
         keep(before.join(time, wanted.actual),
              before.join(old.written, old.due),
              after.join(twins[position], actual.actual),
@@ -306,8 +317,11 @@ Term OutsideMatcher::findLicence(const OutsideAccess &actual,
   Term licence = terms.truth(false), guard = classes.get(actual.guard);
   Term reach = terms.both(guard, classes.get(actual.passed));
   // An access that nothing uses shows nothing, unless it is all there is.
-bool skipsUnused = !actual.isUnused && llvm::any_of(among.take_front(kMaxTried), [](const OutsideAccess *one) { return !one->isUnused; });
-size_t tried = 0;
+  bool skipsUnused =
+      !actual.isUnused &&
+      llvm::any_of(among.take_front(kMaxTried),
+                   [](const OutsideAccess *one) { return !one->isUnused; });
+  size_t tried = 0;
   // Those on its own path come first.
   for (bool isOnPath : {true, false})
     for (const OutsideAccess *wanted : among) {
@@ -335,8 +349,7 @@ size_t tried = 0;
 /// An access to the caller's storage may come no sooner than in BEFORE: after
 /// the waits, and after the asserts that keep it from writing.
 void OutsideMatcher::matchAccesses() {
-  if (before.outsideMoments.empty() &&
-      relation.before.passed->isTrue())
+  if (before.outsideMoments.empty() && relation.before.passed->isTrue())
     return;
   DenseMap<Term, Storage> storages;
   DenseMap<std::pair<Term, Term>, Accesses> byFingerprint;
@@ -352,9 +365,9 @@ void OutsideMatcher::matchAccesses() {
   }
   for (const OutsideAccess &actual : relation.after.outsideAccesses) {
     if (actual.isHandover || relation.isOutOfTime())
-continue;
+      continue;
     Storage &storage = storages[actual.storage];
-    
+
     auto same =
         byFingerprint.find({actual.storage, classes.get(actual.fingerprint)});
     Term holds = findLicence(
@@ -365,7 +378,7 @@ continue;
     Term isLast = after.covers(actual.actual, getAllWaits(storage));
     if (actual.writes && storage.passed)
       isLast = terms.both(isLast, storage.passed);
-    
+
     relation.add(Claim::OutsideStorageReady,
                  terms.both(actual.guard, actual.passed),
                  terms.either(holds, isLast), actual.op);

@@ -28,19 +28,21 @@ bool Modules::areEqual(Operation *before, Operation *after) {
 }
 
 bool Modules::isAssigned(Operation *module, StringAttr global) {
-auto [entry, isNew] = assigned.try_emplace(module);
-auto note = [&](SymbolRefAttr name) { entry->second.insert(name.getRootReference()); };
-if (isNew)
-module->walk([&](Operation *op) {
-if (auto store = dyn_cast<util::GlobalStoreOp>(op))
-note(store.getGlobalAttr());
-if (op->isRegistered())
-return;
-op->getAttrDictionary().walk(note);
-if (Attribute properties = op->getPropertiesAsAttribute())
-properties.walk(note);
-});
-return entry->second.contains(global);
+  auto [entry, isNew] = assigned.try_emplace(module);
+  auto note = [&](SymbolRefAttr name) {
+    entry->second.insert(name.getRootReference());
+  };
+  if (isNew)
+    module->walk([&](Operation *op) {
+      if (auto store = dyn_cast<util::GlobalStoreOp>(op))
+        note(store.getGlobalAttr());
+      if (op->isRegistered())
+        return;
+      op->getAttrDictionary().walk(note);
+      if (Attribute properties = op->getPropertiesAsAttribute())
+        properties.walk(note);
+    });
+  return entry->second.contains(global);
 }
 
 /// With `isPrivate`, no code outside the module relies on the lifetime.
@@ -108,10 +110,11 @@ public:
         pairing.before->getParentOp()->getAttr("stream.affinity") ==
             pairing.after->getParentOp()->getAttr("stream.affinity");
     // Until an initializer ends, unseen code can reach what it assigns.
-for (GlobalInfo &global : interface.globals.values())
-global.isMutable |= hasUnseenCode && interface.isInitializer && global.isStored;
-isInAfter = false;
-if (hasUnseenCode)
+    for (GlobalInfo &global : interface.globals.values())
+      global.isMutable |=
+          hasUnseenCode && interface.isInitializer && global.isStored;
+    isInAfter = false;
+    if (hasUnseenCode)
       for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
         if (global.getIsMutable())
           addGlobal(global.getSymNameAttr(), global.getType(), true);
@@ -128,11 +131,11 @@ private:
   }
 
   void addDevice(Attribute affinity) {
-interface.hasDevices |= affinity != nullptr;
-compareNamed(affinity);
-}
+    interface.hasDevices |= affinity != nullptr;
+    compareNamed(affinity);
+  }
 
-void visit(Operation *op) {
+  void visit(Operation *op) {
     // Branches between blocks become scf ops before anything runs.
     if (!Table::get().find(op) &&
         !isa<BranchOpInterface, util::UnreachableOp>(op)) {
@@ -143,12 +146,13 @@ void visit(Operation *op) {
         isa<stream::ResourceRetainOp, stream::ResourceReleaseOp,
             stream::ResourceIsTerminalOp>(op);
     if (auto placed = dyn_cast<AffinityOpInterface>(op))
-addDevice(placed.getPlacement());
-if (auto transfer = dyn_cast<stream::AsyncTransferOp>(op))
-for (Attribute end : {transfer.getSourceAffinityAttr(), transfer.getTargetAffinityAttr()})
-addDevice(end);
-addDevice(op->getDiscardableAttr("stream.affinity"));
-interface.hasFences |= llvm::any_of(op->getOperandTypes(), stream::isFence);
+      addDevice(placed.getPlacement());
+    if (auto transfer = dyn_cast<stream::AsyncTransferOp>(op))
+      for (Attribute end :
+           {transfer.getSourceAffinityAttr(), transfer.getTargetAffinityAttr()})
+        addDevice(end);
+    addDevice(op->getDiscardableAttr("stream.affinity"));
+    interface.hasFences |= llvm::any_of(op->getOperandTypes(), stream::isFence);
 
     if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
       addGlobal(load.getGlobalAttr().getAttr(), load.getType(),
@@ -182,9 +186,10 @@ interface.hasFences |= llvm::any_of(op->getOperandTypes(), stream::isFence);
       Operation *before = find(pairing.before, name),
                 *after = find(pairing.after, name);
       if (before && !after && isInAfter)
-object("the output uses @" + name.getValue() + ", which it no longer declares");
-if (!before || !after)
- return WalkResult::skip();
+        object("the output uses @" + name.getValue() +
+               ", which it no longer declares");
+      if (!before || !after)
+        return WalkResult::skip();
       // A declaration has the types of its level, which each call repeats.
       auto isDeclaration = [](Operation *op) {
         auto callee = dyn_cast<FunctionOpInterface>(op);
@@ -227,7 +232,10 @@ if (!before || !after)
       isChanged |= after != nullptr;
     } else if (isNew) {
       info.isMutable = before.getIsMutable();
-      Attribute value = info.isMutable || modules.isAssigned(before->getParentOp(), name) ? nullptr : before.getInitialValueAttr();
+      Attribute value =
+          info.isMutable || modules.isAssigned(before->getParentOp(), name)
+              ? nullptr
+              : before.getInitialValueAttr();
       if (isa_and_present<IntegerAttr, FloatAttr>(value) &&
           info.type.hasExactBits) {
         Terms scratch;
@@ -236,7 +244,7 @@ if (!before || !after)
       isChanged |= after && (findChangedAttribute(before, after, {"type"}) ||
                              before.isPrivate() != after.isPrivate());
     }
-    if (isChanged || (before && !after && isInAfter ))
+    if (isChanged || (before && !after && isInAfter))
       object("the two programs differ on the global @" + name.getValue());
   }
 
@@ -263,10 +271,15 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
     obstacle = "an added initializer does more than compute constants: " +
                describeAt(op);
   Survey(*this).run();
-for (auto &[name, global] : interface.globals)
-if (StringRef stem = name.getValue(); global.isMutable && global.type.form == ValueType::Timepoint && stem.consume_back("__timepoint"))
-if (auto *other = interface.globals.find(StringAttr::get(name.getContext(), stem)); other != interface.globals.end() && other->second.isMutable && other->second.type.isStorage())
-global.guarded = other->first;
+  for (auto &[name, global] : interface.globals)
+    if (StringRef stem = name.getValue();
+        global.isMutable && global.type.form == ValueType::Timepoint &&
+        stem.consume_back("__timepoint"))
+      if (auto *other =
+              interface.globals.find(StringAttr::get(name.getContext(), stem));
+          other != interface.globals.end() && other->second.isMutable &&
+          other->second.type.isStorage())
+        global.guarded = other->first;
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (StringAttr name = findChangedAttribute(before, after, {"function_type"});

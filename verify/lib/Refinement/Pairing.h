@@ -22,11 +22,11 @@ public:
   /// Whether two ops are the same but for their locations.
   bool areEqual(Operation *before, Operation *after);
 
-/// Whether some op of `module` may assign `global`.
-bool isAssigned(Operation *module, StringAttr global);
+  /// Whether some op of `module` may assign `global`.
+  bool isAssigned(Operation *module, StringAttr global);
 
 private:
-DenseMap<Operation *, DenseSet<StringAttr>> assigned;
+  DenseMap<Operation *, DenseSet<StringAttr>> assigned;
   std::map<Operation *, AddedInitializers> initializers;
   DenseMap<std::pair<Operation *, Operation *>, bool> equal;
 };

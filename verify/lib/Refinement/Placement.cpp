@@ -46,14 +46,14 @@ public:
           matchKernel(actual);
         else if (movesData(actual))
           matchMove(actual);
-else if (actual.work->form == Work::Allocation)
-matchAllocation(actual);
+        else if (actual.work->form == Work::Allocation)
+          matchAllocation(actual);
     for (const auto &[fingerprint, group] : before)
       for (const Alike &wanted : group)
         if (wanted.work->form == Work::Effect)
-matchEffect(wanted);
-else
-checkKept(wanted, group);
+          matchEffect(wanted);
+        else
+          checkKept(wanted, group);
   }
 
 private:
@@ -167,26 +167,35 @@ private:
                    {forbids->work->op, actual.work->op});
   }
 
-  /// Laying slices out changes sizes, so any allocation of BEFORE may be its own.
-void matchAllocation(const Alike &actual) {
-if (!allocations)
-for (allocations.emplace(); const auto &[fingerprint, group] : before)
-for (const Alike &wanted : group)
-if (wanted.work->form == Work::Allocation)
-allocations->try_emplace(wanted.work->devices.empty() ? nullptr : wanted.work->devices.front(), &wanted);
-if (!allocations->empty() && llvm::none_of(allocations->values(), [&](const Alike *wanted) { return wanted->allows(actual); }))
-relation.add(Claim::SameDevice, actual.reach, terms.truth(false), {allocations->front().second->work->op, actual.work->op});
-}
+  /// Laying slices out changes sizes, so any allocation of BEFORE may be its
+  /// own.
+  void matchAllocation(const Alike &actual) {
+    if (!allocations)
+      for (allocations.emplace(); const auto &[fingerprint, group] : before)
+        for (const Alike &wanted : group)
+          if (wanted.work->form == Work::Allocation)
+            allocations->try_emplace(wanted.work->devices.empty()
+                                         ? nullptr
+                                         : wanted.work->devices.front(),
+                                     &wanted);
+    if (!allocations->empty() &&
+        llvm::none_of(allocations->values(), [&](const Alike *wanted) {
+          return wanted->allows(actual);
+        }))
+      relation.add(Claim::SameDevice, actual.reach, terms.truth(false),
+                   {allocations->front().second->work->op, actual.work->op});
+  }
 
-void matchEffect(const Alike &wanted) {
-Term isKept = terms.truth(false);
-for (const Alike &actual : find(after, wanted.fingerprint))
-if (actual.work->form == Work::Effect && wanted.allows(actual))
-isKept = terms.either(isKept, actual.reach);
-relation.add(Claim::SameEvents, wanted.reach, isKept, wanted.work->op, "a command is gone");
-}
+  void matchEffect(const Alike &wanted) {
+    Term isKept = terms.truth(false);
+    for (const Alike &actual : find(after, wanted.fingerprint))
+      if (actual.work->form == Work::Effect && wanted.allows(actual))
+        isKept = terms.either(isKept, actual.reach);
+    relation.add(Claim::SameEvents, wanted.reach, isKept, wanted.work->op,
+                 "a command is gone");
+  }
 
-/// Where BEFORE computes one thing on two devices, neither may take over.
+  /// Where BEFORE computes one thing on two devices, neither may take over.
   void checkKept(const Alike &wanted, ArrayRef<Alike> group) {
     if (wanted.work->devices.empty() || wanted.work->form == Work::Operand)
       return;
@@ -220,8 +229,8 @@ relation.add(Claim::SameEvents, wanted.reach, isKept, wanted.work->op, "a comman
   Terms &terms;
   const Index before, after;
   std::optional<SmallVector<const Alike *>> vanished;
-/// One for each device.
-std::optional<MapVector<Attribute, const Alike *>> allocations;
+  /// One for each device.
+  std::optional<MapVector<Attribute, const Alike *>> allocations;
   DenseMap<uint64_t, SmallVector<const Alike *>> kernelsByName;
 };
 } // namespace

@@ -30,7 +30,9 @@ private:
   Solver &solver;
   const Strategy &strategy;
   Interface interface;
-const std::function<bool()> isOutOfTime = [this] { return solver.isOutOfTime(); };
+  const std::function<bool()> isOutOfTime = [this] {
+    return solver.isOutOfTime();
+  };
   Terms terms;
   Proof proof;
   bool hasInferredSizes = false;
@@ -48,14 +50,14 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
   constexpr unsigned kMaxAttempts = 64;
   terms.side = side;
   Lessons lessons;
-  
+
   for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
     size_t firstTerm = terms.getAll().size();
     if (side == kBefore)
       terms.forgetCalls(/*onlyRebuilt=*/false);
     auto summary = std::make_unique<Summary>(terms);
     summary->timeline.isOutOfTime = isOutOfTime;
-Machine machine(terms, *summary, interface, lessons, machineOptions);
+    Machine machine(terms, *summary, interface, lessons, machineOptions);
     Interpreter(machine, pairing.modules.bodies, isOutOfTime)
         .run(side == kBefore ? pairing.before : pairing.after,
              side == kBefore ? ArrayRef<FunctionOpInterface>()
@@ -66,8 +68,8 @@ Machine machine(terms, *summary, interface, lessons, machineOptions);
       return nullptr;
     }
     // Storage from the caller has the size that BEFORE states on every path.
-if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
-interface.sizes = machine.statedSizes;
+    if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
+      interface.sizes = machine.statedSizes;
       machine.mustRetry = !interface.sizes.empty();
       if (machine.mustRetry)
         lessons = {};
@@ -98,8 +100,8 @@ void Attempt::consultFacts() {
     for (Term term : terms.getAll())
       if (term->isSize && !term->isOpen)
         formulas.push_back(terms.less(term->args[0], terms.index(kSizeLimit)));
-    return consulted[fails] =
-               isRuledOutLinearly(solver, "ranges", formulas, kShare, /*onlyIfNonlinear=*/false);
+    return consulted[fails] = isRuledOutLinearly(
+               solver, "ranges", formulas, kShare, /*onlyIfNonlinear=*/false);
   };
 }
 
@@ -161,7 +163,6 @@ void Attempt::addNotes() {
     proof.notes.push_back(describeAt(write->op) +
                           " now writes to an argument that is only borrowed");
 
-  
   llvm::append_range(
       proof.approximations,
       llvm::map_range(after->approximations, std::mem_fn(&StringRef::str)));
@@ -186,7 +187,7 @@ Proof Attempt::run() {
   Induction classes(terms, summaries, solver, strategy.isThorough, promises);
   auto settle = [&] {
     if (failed(classes.run()) || isOutOfTime())
-proof.obstacle = "time ran out";
+      proof.obstacle = "time ran out";
     return proof.obstacle.empty();
   };
   if (!settle())
@@ -199,8 +200,9 @@ proof.obstacle = "time ran out";
     return std::move(proof);
   }
 
-  Relation relation{terms,  interface, *before,
-                    *after, classes,   options.afterTies == Ties::Value, isOutOfTime};
+  Relation relation{terms,      interface, *before,
+                    *after,     classes,   options.afterTies == Ties::Value,
+                    isOutOfTime};
   relateObservables(relation);
   relateWork(relation);
   relateOutside(relation);

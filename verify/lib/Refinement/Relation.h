@@ -15,8 +15,8 @@ struct Relation {
   /// Counterparts are found by their classes.
   const Induction &classes;
   bool afterHasValueTies;
-/// Once this says so, obligations may be left out, and there is no proof.
-function_ref<bool()> isOutOfTime;
+  /// Once this says so, obligations may be left out, and there is no proof.
+  function_ref<bool()> isOutOfTime;
   std::vector<Obligation> obligations;
 
   void add(Claim claim, Term reach, Term holds, ArrayRef<Operation *> ops,

@@ -80,8 +80,12 @@ static void runCommandCall(Step &s, CmdCallOp op) {
 void addCommandOps(Table &table) {
   table.add<CmdFlushOp, CmdInvalidateOp>([](Step &s, auto op) {
     Place target = getTarget(s, op);
-s.machine.requireLive(target.view);
-s.machine.recordWork(Work::Effect, s.terms.make(Kind::Call, kBytes, s.machine.observe(target), s.takeName(op->getName().getStringRef())), s.machine.site.devices);
+    s.machine.requireLive(target.view);
+    s.machine.recordWork(Work::Effect,
+                         s.terms.make(Kind::Call, kBytes,
+                                      s.machine.observe(target),
+                                      s.takeName(op->getName().getStringRef())),
+                         s.machine.site.devices);
   });
   table.add<CmdDiscardOp>([](Step &s, CmdDiscardOp op) {
     Place target = getTarget(s, op);

@@ -126,14 +126,16 @@ void addControlOps(Table &table) {
   });
   table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
     SmallVector<Term> kept = s.scalars(op->getOpOperands());
-Syms results = runRegion(s, op.getBody());
-if (s.machine.hasStopped())
-return;
-// Later calls may get these results, which is right only where BEFORE says so.
-for (auto [sym, type] : llvm::zip_equal(results, op.getResultTypes()))
-s.machine.addObservation(sym, classify(type), kept);
-s.machine.recordWork(Work::Kernel, s.terms.apply("memoize", kBytes, kept), {});
-s.define(op.getResults(), results);
+    Syms results = runRegion(s, op.getBody());
+    if (s.machine.hasStopped())
+      return;
+    // Later calls may get these results, which is right only where BEFORE says
+    // so.
+    for (auto [sym, type] : llvm::zip_equal(results, op.getResultTypes()))
+      s.machine.addObservation(sym, classify(type), kept);
+    s.machine.recordWork(Work::Kernel, s.terms.apply("memoize", kBytes, kept),
+                         {});
+    s.define(op.getResults(), results);
   });
   table.add<scf::ForOp>(runFor);
   table.add<scf::WhileOp>(runWhile);

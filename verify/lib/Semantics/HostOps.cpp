@@ -95,14 +95,15 @@ static bool hasUnknownTies(Operation *op) {
 static void runUnseen(Step &s, Operation *op) {
   Machine &machine = s.machine;
   auto isStorage = [](Type type) { return classify(type).isStorage(); };
-if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage) && llvm::any_of(op->getOperandTypes(), isStorage))
-return machine.giveUp("its result may be the storage of an operand");
-if (hasUnknownTies(op))
+  if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage) &&
+      llvm::any_of(op->getOperandTypes(), isStorage))
+    return machine.giveUp("its result may be the storage of an operand");
+  if (hasUnknownTies(op))
     return machine.giveUp("its ties have no model");
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
   Value signal = aware ? aware.getSignalFence() : Value();
   Event event;
-event.keepsOperands = !op->isRegistered();
+  event.keepsOperands = !op->isRegistered();
   event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
   event.seesGlobals = isa<CallOpInterface>(op) || !op->isRegistered();
   for (OpOperand &operand : op->getOpOperands()) {
@@ -256,8 +257,7 @@ void addHostOps(Table &table) {
   });
   table.add<util::BufferSizeOp, hal::BufferLengthOp>(
       [](Step &s, Operation *op) {
-        s.define(op->getResult(0),
-                 s.storage(op->getOpOperand(0)).size);
+        s.define(op->getResult(0), s.storage(op->getOpOperand(0)).size);
       });
 }
 

@@ -82,17 +82,21 @@ static void scatter(Step &s, OpT op, Operands keys, Operands offsets,
                     ArrayRef<Range> ranges) {
   Ref source = s.sized(op.getSourceMutable(), op.getSourceSizeMutable());
   s.values(op.getTargetScopeMutable());
-// The transfers of one op run in no order, so no two may write one byte.
-auto getTarget = [&](size_t index) {
-Ref key = s.storage(keys[index]);
-return std::pair(s.machine.observe({key, key.getRange()}), Range{s.scalar(offsets[index]), ranges[index].length});
-};
-for (size_t index = 0; index < ranges.size(); ++index)
-for (size_t earlier = 0; earlier < index; ++earlier) {
-auto [key, range] = getTarget(index);
-auto [otherKey, otherRange] = getTarget(earlier);
-s.machine.require(Claim::ApartFromItself, s.terms.negate(s.terms.both(s.terms.equal(key, otherKey), s.terms.overlap(range, otherRange))));
-}
+  // The transfers of one op run in no order, so no two may write one byte.
+  auto getTarget = [&](size_t index) {
+    Ref key = s.storage(keys[index]);
+    return std::pair(s.machine.observe({key, key.getRange()}),
+                     Range{s.scalar(offsets[index]), ranges[index].length});
+  };
+  for (size_t index = 0; index < ranges.size(); ++index)
+    for (size_t earlier = 0; earlier < index; ++earlier) {
+      auto [key, range] = getTarget(index);
+      auto [otherKey, otherRange] = getTarget(earlier);
+      s.machine.require(
+          Claim::ApartFromItself,
+          s.terms.negate(s.terms.both(s.terms.equal(key, otherKey),
+                                      s.terms.overlap(range, otherRange))));
+    }
   for (auto [key, offset, range] : llvm::zip_equal(keys, offsets, ranges))
     writeParameter(
         s, s.place(op.getSourceMutable(), op.getSourceSizeMutable(), range),

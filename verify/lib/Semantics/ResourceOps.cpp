@@ -179,9 +179,10 @@ static void addMemRefs(Table &table) {
   table.add<memref::AllocOp, memref::AllocaOp>([](Step &s, auto op) {
     s.waive("alignment", "no program can see an address");
     MemRefType type = op.getType();
-auto function = op->template getParentOfType<FunctionOpInterface>();
-if (isa<memref::AllocaOp>(op.getOperation()) && llvm::any_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
-s.machine.giveUp("memory on the stack may outlive its function");
+    auto function = op->template getParentOfType<FunctionOpInterface>();
+    if (isa<memref::AllocaOp>(op.getOperation()) &&
+        llvm::any_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
+      s.machine.giveUp("memory on the stack may outlive its function");
     if (type.hasStaticShape())
       s.fresh(op, s.terms.scale(getScalarSize(s, type.getElementType()),
                                 type.getNumElements()));

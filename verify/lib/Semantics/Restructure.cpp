@@ -137,9 +137,10 @@ LogicalResult restructure(FunctionOpInterface function) {
   });
   // The rows never see these ops, so nothing on them may go unread.
   auto isPlainBranch = [](Block &block) {
-// The cases of an scf.index_switch have 64 bits.
-if (auto choice = dyn_cast<cf::SwitchOp>(block.back()); choice && choice.getFlag().getType().getWidth() > 64)
-return false;
+    // The cases of an scf.index_switch have 64 bits.
+    if (auto choice = dyn_cast<cf::SwitchOp>(block.back());
+        choice && choice.getFlag().getType().getWidth() > 64)
+      return false;
     return block.hasNoSuccessors() ||
            (isa<cf::BranchOp, cf::CondBranchOp, cf::SwitchOp>(block.back()) &&
             block.back().getDiscardableAttrDictionary().empty());

@@ -131,7 +131,8 @@ static void requireDivisor(Step &s, Operation *op, Term a, Term b) {
   s.scalar(op->getOpOperand(1));
   s.machine.require(Claim::Arithmetic,
                     terms.negate(terms.equal(b, terms.constant(width, 0))));
-  if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(op))
+  if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
+          arith::FloorDivSIOp>(op))
     s.machine.require(
         Claim::Arithmetic,
         terms.negate(terms.both(

@@ -226,7 +226,7 @@ Sym loadScalar(Step &step, const Ref &ref, Term size, Term offset, Type type) {
     machine.giveUp("it has no model in a region");
   Place place = machine.locate(ref, size, {offset, getScalarSize(step, type)});
   machine.site.isOnHost = true;
-Term bytes = machine.observe(place);
+  Term bytes = machine.observe(place);
   machine.read(place, bytes);
   Term isPoison = step.terms.make(Kind::HasUnwritten, 1, bytes);
   return {step.terms.make(Kind::Load, classify(type).width, bytes),
@@ -238,8 +238,8 @@ void storeScalar(Step &step, const Place &place, Term value) {
   if (machine.isInRegion())
     machine.giveUp("it has no model in a region");
   if (machine.hasStopped())
-return;
-machine.site.isOnHost = true;
+    return;
+  machine.site.isOnHost = true;
   Term bytes = step.terms.splat(toPattern(step.terms, value));
   machine.write(place, bytes, step.terms.window(bytes, place.range.length));
 }

@@ -247,7 +247,7 @@ static void addBoundary(Table &table) {
       return s.machine.giveUp("exporting to this type has no model");
     Place whole = s.whole(op.getSourceMutable(), op.getSourceSizeMutable());
     s.machine.noteStaleRead(whole);
-s.machine.noteExport(whole);
+    s.machine.noteExport(whole);
     Ref ref = s.machine.view(whole);
     ref.shape =
         describeTensor(s, "source_encoding", op.getSourceEncodingDims());

@@ -36,26 +36,28 @@ static void addFlows(Operation *op, RegionBranchSuccessorMapping &flows) {
 using Sources = DenseMap<Value, SmallVector<Value, 2>>;
 
 /// A timepoint that reaches the outside stands for the writes before it.
-static void addPromisedWrites(Block &body, const Sources &sources, SmallVectorImpl<Value> &used) {
-SetVector<Value> timepoints;
-auto addOperands = [&](Operation *op) {
-for (Value operand : op->getOperands())
-if (isa<TimepointType>(operand.getType()))
-timepoints.insert(operand);
-};
-addOperands(&body.back());
-body.walk([&](Operation *op) {
-if (isa<TimepointChainExternalOp, TimepointExportOp, util::GlobalStoreOp, CallOpInterface>(op))
-addOperands(op);
-});
-for (size_t next = 0; next < timepoints.size(); ++next) {
-if (auto entry = sources.find(timepoints[next]); entry != sources.end()) {
-timepoints.insert_range(entry->second);
-} else if (Operation *op = timepoints[next].getDefiningOp()) {
-addOperands(op);
-llvm::copy_if(op->getResults(), std::back_inserter(used), getTiedOperand);
-}
-}
+static void addPromisedWrites(Block &body, const Sources &sources,
+                              SmallVectorImpl<Value> &used) {
+  SetVector<Value> timepoints;
+  auto addOperands = [&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (isa<TimepointType>(operand.getType()))
+        timepoints.insert(operand);
+  };
+  addOperands(&body.back());
+  body.walk([&](Operation *op) {
+    if (isa<TimepointChainExternalOp, TimepointExportOp, util::GlobalStoreOp,
+            CallOpInterface>(op))
+      addOperands(op);
+  });
+  for (size_t next = 0; next < timepoints.size(); ++next) {
+    if (auto entry = sources.find(timepoints[next]); entry != sources.end()) {
+      timepoints.insert_range(entry->second);
+    } else if (Operation *op = timepoints[next].getDefiningOp()) {
+      addOperands(op);
+      llvm::copy_if(op->getResults(), std::back_inserter(used), getTiedOperand);
+    }
+  }
 }
 
 void findUnusedOps(Block &body, DenseSet<Operation *> &unused) {
@@ -80,7 +82,7 @@ void findUnusedOps(Block &body, DenseSet<Operation *> &unused) {
 
   addPromisedWrites(body, sources, pending);
 
-while (!pending.empty()) {
+  while (!pending.empty()) {
     Value value = pending.pop_back_val();
     if (auto entry = sources.find(value); entry != sources.end()) {
       llvm::append_range(pending, entry->second);

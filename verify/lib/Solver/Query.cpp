@@ -12,8 +12,8 @@ namespace {
 class Encoder {
 public:
   Encoder(z3::context &context, ArrayRef<Term> roots, bool isLinear = false)
- : isLinear(isLinear), context(context), bytesSort(context.uninterpreted_sort("Bytes")),
-        facts(context) {
+      : isLinear(isLinear), context(context),
+        bytesSort(context.uninterpreted_sort("Bytes")), facts(context) {
     SmallVector<Term> slice = findSlice(roots);
     SmallVector<Term> ordered = slice;
     llvm::sort(ordered, [](Term a, Term b) { return a->id < b->id; });
@@ -26,7 +26,7 @@ public:
   }
 
   bool hasProducts = false;
-const z3::expr_vector &getFacts() const { return facts; }
+  const z3::expr_vector &getFacts() const { return facts; }
   bool has(Term term) const { return encoded.contains(term); }
 
   z3::expr getBits(Term term) const {
@@ -95,11 +95,11 @@ private:
     if (term->kind == Kind::Ite)
       return z3::ite(get(args[0]), get(args[1]), get(args[2]));
     if (term->kind == Kind::Mul && !args[1]->isConstant()) {
-hasProducts = true;
-if (isLinear)
-return applyUnknown(term);
-}
-if (term->kind == Kind::Disturbed)
+      hasProducts = true;
+      if (isLinear)
+        return applyUnknown(term);
+    }
+    if (term->kind == Kind::Disturbed)
       return z3::ite(get(args[1]) == get(args[2]), get(args[0]),
                      applyUnknown(term));
     if (term->kind == Kind::Apply || term->width == kBytes)
@@ -295,7 +295,7 @@ if (term->kind == Kind::Disturbed)
   }
 
   bool isLinear;
-z3::context &context;
+  z3::context &context;
   z3::sort bytesSort;
   z3::expr_vector facts;
   DenseMap<Term, z3::expr> encoded;
@@ -335,9 +335,12 @@ QueryResult solve(Solver &solver, StringRef topic, ArrayRef<Term> formulas,
   return result;
 }
 
-bool isRuledOutLinearly(Solver &solver, StringRef topic, ArrayRef<Term> formulas, double share, bool onlyIfNonlinear) {
-Encoder encoder(solver.getContext(), formulas, /*isLinear=*/true);
-return (encoder.hasProducts || !onlyIfNonlinear) && solver.check(topic, encoder.getFacts(), {}, share).result == z3::unsat;
+bool isRuledOutLinearly(Solver &solver, StringRef topic,
+                        ArrayRef<Term> formulas, double share,
+                        bool onlyIfNonlinear) {
+  Encoder encoder(solver.getContext(), formulas, /*isLinear=*/true);
+  return (encoder.hasProducts || !onlyIfNonlinear) &&
+         solver.check(topic, encoder.getFacts(), {}, share).result == z3::unsat;
 }
 
 static bool isConnective(Term term) {

@@ -23,7 +23,9 @@ QueryResult solve(Solver &solver, StringRef topic, ArrayRef<Term> formulas,
 
 /// Whether `formulas` cannot all be true even if the product of two unknowns is
 /// any function of them. Sizes are such products, and Z3 is slow on those.
-bool isRuledOutLinearly(Solver &solver, StringRef topic, ArrayRef<Term> formulas, double share, bool onlyIfNonlinear);
+bool isRuledOutLinearly(Solver &solver, StringRef topic,
+                        ArrayRef<Term> formulas, double share,
+                        bool onlyIfNonlinear);
 
 /// Whether `condition` holds by the rules of logic alone.
 bool isTautology(Terms &terms, Term condition);

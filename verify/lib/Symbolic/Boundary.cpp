@@ -17,7 +17,7 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     if (!loops.empty() && !isGuard)
       giveUp("a moment that the outside decides is made in a loop");
     Time time = timeline.createEvent(nullptr);
-time->isCompletion = isGuard;
+    time->isCompletion = isGuard;
     time->outsideKey = identity;
     timeline.outsideMoments.push_back(time);
     if (type.form == ValueType::Fence) {
@@ -191,8 +191,10 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
           timeline.select(cell->get(flag), log->getTime(kWritten), nullptr));
   handover.items.push_back({name.str(), written, cell->getTime(kPromised),
                             ref.after, ref.due, isLent, overlapping});
-if (isLent && cell->isArgument)
-handover.items.back().accessed = timeline.join(timeline.join(cell->getTime(kAccessed), cell->getTime(kPromised)), cell->getTime(kPromisedReads));
+  if (isLent && cell->isArgument)
+    handover.items.back().accessed = timeline.join(
+        timeline.join(cell->getTime(kAccessed), cell->getTime(kPromised)),
+        cell->getTime(kPromisedReads));
 }
 
 void Machine::finishHandover(Handover handover) {
@@ -235,12 +237,14 @@ void Machine::reassignGlobals(Term call) {
       state.assign(globals[name],
                    invent(global.type, getKey(name), nameGlobal(name),
                           getOrigin(globals[name]->origin), /*isGlobal=*/true,
-                          /*isLent=*/false, /*isGuard=*/global.guarded != nullptr));
-for (auto &[name, global] : interface.globals)
-if (global.guarded) {
-Cell *cell = globals[global.guarded]->value.ref.cell.get();
-cell->slots[kWritten].value = cell->slots[kAccessed].value = globals[name]->value;
-}
+                          /*isLent=*/false,
+                          /*isGuard=*/global.guarded != nullptr));
+  for (auto &[name, global] : interface.globals)
+    if (global.guarded) {
+      Cell *cell = globals[global.guarded]->value.ref.cell.get();
+      cell->slots[kWritten].value = cell->slots[kAccessed].value =
+          globals[name]->value;
+    }
 }
 
 std::pair<Term, Time> Machine::runEvent(const Event &event) {
@@ -260,9 +264,10 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
     if (event.seesGlobals && global.isMutable)
       addObservation(globals[name]->value, global.type, seen);
   // It may use channels and parameters itself, and what it lent earlier.
-if (event.seesGlobals)
-seen.append({peekShared(kChannels), peekShared(kParameters), borrowedChanges->value.term});
-Term call = terms.make(Kind::Call, kBytes, seen, event.name);
+  if (event.seesGlobals)
+    seen.append({peekShared(kChannels), peekShared(kParameters),
+                 borrowedChanges->value.term});
+  Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 
   Handover handover{site.op, call, getReach(),
@@ -317,15 +322,19 @@ Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   finishHandover(std::move(handover));
   if (event.seesGlobals)
     reassignGlobals(call);
-if (event.seesGlobals && !event.isAsynchronous)
-state.assign(passed, terms.both(passed->value.term, terms.apply("returns", 1, call)));
-for (auto [position, operand] : llvm::enumerate(event.operands))
-if (Cell *cell = operand.sym.ref.cell.get(); cell && event.keepsOperands && !cell->lentKey) {
-if (!memory.getPool(cell))
-memory.assignShared(cell, kAddress, terms.apply("kept", kIndexWidth, {call, terms.index(position)}));
-for (Field field : {kIsForeign, kIsBorrowed})
-memory.assignShared(cell, field, terms.truth(true));
-}
+  if (event.seesGlobals && !event.isAsynchronous)
+    state.assign(passed, terms.both(passed->value.term,
+                                    terms.apply("returns", 1, call)));
+  for (auto [position, operand] : llvm::enumerate(event.operands))
+    if (Cell *cell = operand.sym.ref.cell.get();
+        cell && event.keepsOperands && !cell->lentKey) {
+      if (!memory.getPool(cell))
+        memory.assignShared(
+            cell, kAddress,
+            terms.apply("kept", kIndexWidth, {call, terms.index(position)}));
+      for (Field field : {kIsForeign, kIsBorrowed})
+        memory.assignShared(cell, field, terms.truth(true));
+    }
   return {call, done};
 }
 
@@ -345,14 +354,15 @@ void Machine::findSharing(ArrayRef<Sym> results) {
     bool isGlobal, isWritable;
   };
   DenseMap<Cell *, SmallVector<Holder, 1>> holders;
-  auto add = [&](const Twine &name, const Ref &ref, bool isGlobal, bool isWritable) {
+  auto add = [&](const Twine &name, const Ref &ref, bool isGlobal,
+                 bool isWritable) {
     if (!ref.cell)
       return;
     Holder next{name.str(), ref, isGlobal, isWritable};
     memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
       for (const Holder &other : holders[one]) {
         // The globals come first.
-if (!other.isGlobal || (!isWritable && !other.isWritable))
+        if (!other.isGlobal || (!isWritable && !other.isWritable))
           continue;
         Alias alias = memory.relate(ref, other.ref);
         Term shares = terms.both(
@@ -365,11 +375,13 @@ if (!other.isGlobal || (!isWritable && !other.isWritable))
     holders[ref.cell.get()].push_back(std::move(next));
   };
   for (auto &[name, global] : interface.globals)
-    add(nameGlobal(name), globals[name]->value.ref, /*isGlobal=*/true, global.isMutable);
+    add(nameGlobal(name), globals[name]->value.ref, /*isGlobal=*/true,
+        global.isMutable);
   if (holders.empty())
     return;
   for (auto [index, sym] : llvm::enumerate(results))
-    add("result " + Twine(index), sym.ref, /*isGlobal=*/false, !interface.results[index].isConstant);
+    add("result " + Twine(index), sym.ref, /*isGlobal=*/false,
+        !interface.results[index].isConstant);
   for (const Lent &one : lent)
     if (one.ref.cell->isArgument && interface.hasLentStorage)
       add(one.name, one.ref, /*isGlobal=*/false, /*isWritable=*/true);
@@ -403,13 +415,18 @@ void Machine::leave(ArrayRef<Sym> results) {
   }
   for (auto &[name, global] : interface.globals)
     if (!global.isAdded) {
-const Sym &sym = globals[name]->value;
-handOver(nameGlobal(name), sym, global.type);
-// A later call may write to it, so it must be the module's to write.
-if (const Cell *cell = sym.ref.cell.get(); cell && global.isMutable && !global.type.isConstant)
-summary.observables.push_back({Claim::NoNewOwnership, nameGlobal(name),
-terms.either(cell->get(kIsConstant), terms.both(terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed)), terms.negate(cell->get(kIsGlobal))))});
-}
+      const Sym &sym = globals[name]->value;
+      handOver(nameGlobal(name), sym, global.type);
+      // A later call may write to it, so it must be the module's to write.
+      if (const Cell *cell = sym.ref.cell.get();
+          cell && global.isMutable && !global.type.isConstant)
+        summary.observables.push_back(
+            {Claim::NoNewOwnership, nameGlobal(name),
+             terms.either(cell->get(kIsConstant),
+                          terms.both(terms.both(cell->get(kIsForeign),
+                                                cell->get(kIsBorrowed)),
+                                     terms.negate(cell->get(kIsGlobal))))});
+    }
 
   for (const Lent &one : lent) {
     std::string name = one.ref.cell->isArgument
@@ -422,9 +439,12 @@ terms.either(cell->get(kIsConstant), terms.both(terms.both(cell->get(kIsForeign)
       summary.observables.push_back(
           {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
     summary.observables.push_back(
-          {Claim::SameValue, "the final contents of " + name,
-           one.exported ? terms.window(one.exported, one.ref.size) : observe({one.ref, one.ref.getRange()}), one.initial,
-           interface.hasLentStorage ? cell->get(kIsBorrowed) : terms.truth(false)});
+        {Claim::SameValue, "the final contents of " + name,
+         one.exported ? terms.window(one.exported, one.ref.size)
+                      : observe({one.ref, one.ref.getRange()}),
+         one.initial,
+         interface.hasLentStorage ? cell->get(kIsBorrowed)
+                                  : terms.truth(false)});
     addToHandover(handover, name, one.ref, {ValueType::Resource},
                   /*isLent=*/true);
   }

@@ -28,7 +28,7 @@ Syms Machine::branch(Term condition, Arm onTrue, Arm onFalse) {
       return {};
     for (const Sym &sym : yielded[arm])
       noteFenceUse(sym.time);
-    checkFencesOfScope();
+    leaveScope();
     changes[arm] = state.closeScope();
   }
 

@@ -234,21 +234,24 @@ Term Terms::simplifyBytes(Kind kind, unsigned width, ArrayRef<Term> args) {
     break;
   case Kind::Disturbed:
     if (args[1] == args[2])
-return first;
-if (first->kind == Kind::Window)
-return make(kind, width, {first->args[0], args[1], args[2], args[3]});
-// Storage that a branch has chosen is disturbed as either choice is.
-if (args[3]->kind == Kind::Ite) {
-Term condition = args[3]->args[0];
-auto inArm = [&](unsigned arm) {
-return make(kind, width, llvm::map_to_vector(args, [&](Term arg) {
-return arg->kind == Kind::Ite && arg->args[0] == condition ? arg->args[arm] : arg;
-}));
-};
-if (llvm::none_of(args[3]->args, [](Term arg) { return arg->kind == Kind::Ite; }))
-return ite(condition, inArm(1), inArm(2));
-}
-break;
+      return first;
+    if (first->kind == Kind::Window)
+      return make(kind, width, {first->args[0], args[1], args[2], args[3]});
+    // Storage that a branch has chosen is disturbed as either choice is.
+    if (args[3]->kind == Kind::Ite) {
+      Term condition = args[3]->args[0];
+      auto inArm = [&](unsigned arm) {
+        return make(kind, width, llvm::map_to_vector(args, [&](Term arg) {
+                      return arg->kind == Kind::Ite && arg->args[0] == condition
+                                 ? arg->args[arm]
+                                 : arg;
+                    }));
+      };
+      if (llvm::none_of(args[3]->args,
+                        [](Term arg) { return arg->kind == Kind::Ite; }))
+        return ite(condition, inArm(1), inArm(2));
+    }
+    break;
   default:
     llvm_unreachable("not an operation on bytes");
   }

@@ -35,8 +35,9 @@ void Hazards::checkList(const Actor &actor, AccessLog::List &list,
                      ? terms.overlap(next.range, earlier.range)
                      : terms.truth(true);
     if (next.address && earlier.address)
-meets = terms.apply("may overlap", 1, terms.add(next.address, earlier.address));
-return meets->isFalse()
+      meets = terms.apply("may overlap", 1,
+                          terms.add(next.address, earlier.address));
+    return meets->isFalse()
                ? meets
                : terms.both(terms.both(next.guard, earlier.guard), meets);
   };
@@ -104,7 +105,8 @@ void Hazards::record(const Actor &actor, Cell *cell, Access next, bool writes,
   } else if (!list.accesses.empty()) {
     const Access &last = list.accesses.back();
     if (last.time == next.time && last.range == next.range &&
-        last.guard == next.guard && last.source == next.source && last.fingerprint == next.fingerprint)
+        last.guard == next.guard && last.source == next.source &&
+        last.fingerprint == next.fingerprint)
       return;
   }
   list.accesses.push_back(next);
@@ -112,7 +114,9 @@ void Hazards::record(const Actor &actor, Cell *cell, Access next, bool writes,
 
 void Hazards::access(const Actor &actor, Cell *cell, Range range, bool writes,
                      Report report) {
-  Access next{actor.time, actor.op, range, terms.truth(true), state.nextSerial(), 0, actor.fingerprint};
+  Access next{actor.time,        actor.op,           range,
+              terms.truth(true), state.nextSerial(), 0,
+              actor.fingerprint};
   bool isLatest = check(actor, cell, next, writes, report);
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
     Access seen = next;
@@ -127,7 +131,14 @@ void Hazards::access(const Actor &actor, Cell *cell, Range range, bool writes,
     return;
   Term isGlobal = cell->get(kIsGlobal), isExposed = cell->get(kIsExposed);
   auto anywhere = [&](Term guard) {
-    return Access{actor.time, actor.op, {}, guard, next.serial, cell->birth, actor.fingerprint, cell->get(kAddress)};
+    return Access{actor.time,
+                  actor.op,
+                  {},
+                  guard,
+                  next.serial,
+                  cell->birth,
+                  actor.fingerprint,
+                  cell->get(kAddress)};
   };
   isLatest =
       check(actor, pool->viaGlobals.get(), anywhere(isExposed), writes, report);

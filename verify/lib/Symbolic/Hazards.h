@@ -20,7 +20,7 @@ struct Actor {
 
   Term fingerprint = nullptr;
 
-bool isBeside(unsigned serial) const {
+  bool isBeside(unsigned serial) const {
     return llvm::any_of(waves, [&](std::pair<unsigned, unsigned> wave) {
       return wave.first < serial && serial < wave.second;
     });

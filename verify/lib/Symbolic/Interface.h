@@ -31,8 +31,8 @@ struct GlobalInfo {
   std::optional<uint64_t> value;
   /// A constant that only AFTER has.
   bool isAdded = false;
-/// For `@g__timepoint`, which IREE adds: the mutable storage `@g`.
-StringAttr guarded;
+  /// For `@g__timepoint`, which IREE adds: the mutable storage `@g`.
+  StringAttr guarded;
 };
 
 struct Interface {
@@ -45,12 +45,12 @@ struct Interface {
   bool hasLentStorage = true;
   /// Whether either program counts owners, or places work on devices.
   bool countsOwners = false, hasDevices = false;
-/// Whether either program uses a fence.
-bool hasFences = false;
+  /// Whether either program uses a fence.
+  bool hasFences = false;
 
-  /// By the unknown size of outside storage: the size that BEFORE always states.
+  /// By the unknown size of outside storage: the size that BEFORE always
+  /// states.
   DenseMap<Term, Term> sizes;
-  
 };
 
 } // namespace weir::prover

@@ -52,7 +52,7 @@ public:
     if (outsideMoments != timeline.outsideMoments.size())
       keepWaitsOfTrip(isRunning);
     for (unsigned open = 0; open < 2; ++open) {
-      machine.checkFencesOfScope();
+      machine.leaveScope();
       State::Changes changes = state.closeScope();
       for (Slot *slot : changes.keys())
         checkAssigned(slot);

@@ -22,6 +22,19 @@ Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
             .cell;
 }
 
+Machine::~Machine() {
+  for (Term size : llvm::make_first_range(alignedSizes))
+    size->isSize = false;
+}
+
+void Machine::leaveScope() {
+  checkFencesOfScope();
+  for (;
+       !alignedSizes.empty() && alignedSizes.back().second == state.getScope();
+       alignedSizes.pop_back())
+    alignedSizes.back().first->isSize = false;
+}
+
 void Machine::giveUp(StringRef why) {
   if (obstacleOp)
     return;
@@ -54,9 +67,11 @@ static bool isOfScalarInputs(Term term, uint64_t sizeName, unsigned depth = 0) {
   constexpr unsigned kMaxDepth = 12;
   return term->width != kBytes && !term->isOpen && depth < kMaxDepth &&
          (term->kind != Kind::Apply || term->payload != sizeName) &&
-         llvm::all_of(term->args, [&](Term arg) {
-           return isOfScalarInputs(arg, sizeName, depth + 1);
-         });
+         llvm::all_of(
+             term->args,
+             [&](Term arg) {
+               return isOfScalarInputs(arg, sizeName, depth + 1);
+             });
 }
 
 void Machine::requireSize(const Ref &ref, Term stated) {
@@ -64,8 +79,9 @@ void Machine::requireSize(const Ref &ref, Term stated) {
     return;
   require(Claim::StatedSize, terms.equal(ref.size, stated));
   if (uint64_t name = terms.getName("size");
-      ref.cell->lentKey && ref.size->kind == Kind::Apply && ref.size->payload == name &&
-      getReach()->isTrue() && isOfScalarInputs(stated, name))
+      ref.cell->lentKey && ref.size->kind == Kind::Apply &&
+      ref.size->payload == name && getReach()->isTrue() &&
+      isOfScalarInputs(stated, name))
     statedSizes.try_emplace(ref.size, stated);
 }
 
@@ -73,12 +89,15 @@ void Machine::requireSize(const Ref &ref, Term stated) {
 void Machine::requireSmall(Term size) {
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
-    return part->kind == Kind::Align && factor < kSizeLimit && part->args[1]->isConstant() &&
-           part->args[1]->payload < kSizeLimit && llvm::isPowerOf2_64(part->args[1]->payload);
+    return part->kind == Kind::Align && factor < kSizeLimit &&
+           part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
+           llvm::isPowerOf2_64(part->args[1]->payload);
   };
   Sum sum = Terms::getSum(size);
   if (sum.constant < kSizeLimit && llvm::all_of(sum.parts, isAligned)) {
     for (Term part : llvm::make_first_range(sum.parts)) {
+      if (!part->isSize)
+        alignedSizes.emplace_back(part, state.getScope());
       part->isSize = true;
       requireSmall(part->args[0]);
     }

@@ -41,8 +41,8 @@ struct Event {
   uint64_t name;
   SmallVector<Operand> operands;
   /// Whether it may keep its operands, for later events to look at.
-bool keepsOperands = false;
-bool seesGlobals = false, isAsynchronous = false;
+  bool keepsOperands = false;
+  bool seesGlobals = false, isAsynchronous = false;
 };
 
 struct MachineOptions {
@@ -58,6 +58,8 @@ class Machine {
 public:
   Machine(Terms &terms, Summary &summary, const Interface &interface,
           Lessons &lessons, MachineOptions options);
+
+  ~Machine();
 
   Terms &terms;
   Summary &summary;
@@ -78,7 +80,7 @@ public:
   void begin(Site next) {
     site = std::move(next);
     opStart = state.nextSerial();
-inputs = nullptr;
+    inputs = nullptr;
   }
   Origin getOrigin(uint64_t index = 0) const {
     return deriveOrigin(site.context, reinterpret_cast<uintptr_t>(site.op),
@@ -102,9 +104,12 @@ inputs = nullptr;
   Term decide(Term condition) const { return state.decide(condition); }
   void require(Claim claim, Term holds, Operation *other = nullptr);
   void requireSize(const Ref &ref, Term stated);
-void requireLive(const Ref &ref) { require(Claim::NotFreed, terms.negate(ref.cell->get(kIsFreed))); }
-/// By the unknown size of lent storage: the size that every run states for it.
-DenseMap<Term, Term> statedSizes;
+  void requireLive(const Ref &ref) {
+    require(Claim::NotFreed, terms.negate(ref.cell->get(kIsFreed)));
+  }
+  /// By the unknown size of lent storage: the size that every run states for
+  /// it.
+  DenseMap<Term, Term> statedSizes;
 
   // Storage (Storage.cpp).
   /// Unwritten storage. In a region, it is usable once that region has run.
@@ -124,8 +129,8 @@ DenseMap<Term, Term> statedSizes;
   /// `ref`, as the result of the op that has just written it.
   Ref markWritten(Ref ref);
   /// An output buffer must get the value that is made from it and exported.
-void noteExport(const Place &place);
-/// `ref`, as a value that has seen all writes so far.
+  void noteExport(const Place &place);
+  /// `ref`, as a value that has seen all writes so far.
   Ref renew(Ref ref);
 
   // Work (Work.cpp).
@@ -169,8 +174,8 @@ void noteExport(const Place &place);
   /// The moment at which the writes to `ref` so far are done.
   Time getReadyTime(const Ref &ref);
   /// The status of a wait for fences, which can fail.
-Term getWaitStatus(ArrayRef<Sym> awaited);
-Time createFence();
+  Term getWaitStatus(ArrayRef<Sym> awaited);
+  Time createFence();
   /// The moment at which `fence` is reached.
   Time importFence(Time fence);
   void signal(Time fence, Time after, bool isByHost);
@@ -226,8 +231,10 @@ private:
   Time getHost() const { return host->value.time; }
   Time getNow() const { return actor.isHost ? getHost() : actor.time; }
   void addObligation(Obligation obligation);
-void requireSmall(Term size);
-Time makePromise(Time after);
+  void requireSmall(Term size);
+  /// Ends what holds only in the innermost scope, before that closes.
+  void leaveScope();
+  Time makePromise(Time after);
   void access(const Place &place, bool writes, Term fingerprint);
   void checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                   Claim claim = Claim::Ordered);
@@ -248,8 +255,9 @@ Time makePromise(Time after);
   /// For the fences that were made in the innermost scope.
   void checkFencesOfScope();
 
-  /// With `isGuard`, it is a moment that only says when some storage is written.
-Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
+  /// With `isGuard`, it is a moment that only says when some storage is
+  /// written.
+  Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
              Origin origin, bool isGlobal, bool isLent, bool isGuard = false);
   void addToHandover(Handover &handover, const Twine &name, const Sym &sym,
                      ValueType type, bool isLent = false);
@@ -265,8 +273,8 @@ Sym invent(ValueType type, ArrayRef<Term> key, const Twine &name,
   Actor actor;
   /// Storage that was made since this serial number is the current op's own.
   unsigned opStart = 0;
-/// The promises of what the current op has read.
-Time inputs = nullptr;
+  /// The promises of what the current op has read.
+  Time inputs = nullptr;
 
   /// The moment that the host is at, and what it has blocked on.
   Slot *host, *blocked;
@@ -280,9 +288,8 @@ Time inputs = nullptr;
     std::string name;
     Ref ref;
     Term initial;
-/// Under value ties: what it is meant to end with, if that is known.
-Term exported = nullptr;
-
+    /// Under value ties: what it is meant to end with, if that is known.
+    Term exported = nullptr;
   };
   std::vector<Lent> lent;
   MapVector<Time, Fence> fences;
@@ -294,6 +301,8 @@ Term exported = nullptr;
   std::deque<Packing> packings;
   std::deque<Slab> slabs;
   DenseSet<std::pair<Term, Term>> required;
+  /// The terms that are marked as sizes, each with the scope that requires it.
+  SmallVector<std::pair<Term, unsigned>> alignedSizes;
 
   /// The host without the plain awaits whose results have not been used yet.
   Time firmHost = nullptr;

@@ -179,17 +179,19 @@ Term Memory::overlap(const Ref &a, const Ref &b) {
 }
 
 Time Memory::getWritten(const Ref &ref) {
-constexpr size_t kMaxAccesses = 64;
-const Cell *cell = ref.cell.get();
-const AccessLog &log = cell->log;
-if (ref.size == cell->size || !log.scope || !state.isOpen(log.scope) ||
-log.writes.accesses.size()  > kMaxAccesses)
-return cell->getTime(kWritten);
-Time done = nullptr;
-for (const Access &access : log.writes.accesses)
-if (!access.range.length || !terms.overlap(access.range, ref.getRange())->isFalse())
-done = timeline.join(done, timeline.select(state.decide(access.guard), access.time, nullptr));
-return done;
+  constexpr size_t kMaxAccesses = 64;
+  const Cell *cell = ref.cell.get();
+  const AccessLog &log = cell->log;
+  if (ref.size == cell->size || !log.scope || !state.isOpen(log.scope) ||
+      log.writes.accesses.size() > kMaxAccesses)
+    return cell->getTime(kWritten);
+  Time done = nullptr;
+  for (const Access &access : log.writes.accesses)
+    if (!access.range.length ||
+        !terms.overlap(access.range, ref.getRange())->isFalse())
+      done = timeline.join(done, timeline.select(state.decide(access.guard),
+                                                 access.time, nullptr));
+  return done;
 }
 
 Memory::Fields Memory::describe(const Ref &ref) {
@@ -199,8 +201,8 @@ Memory::Fields Memory::describe(const Ref &ref) {
     field = slot.value;
   fields[kContent] = terms.window(read(cell, ref.getRange()), ref.size);
   fields[kSeenWrites] = terms.index(0);
-// kAccessed stays that of all the storage, which a free must wait for.
-fields[kWritten] = getWritten(ref);
+  // kAccessed stays that of all the storage, which a free must wait for.
+  fields[kWritten] = getWritten(ref);
   fields[kAddress] =
       terms.ite(terms.either(cell->get(kIsExposed), cell->get(kIsForeign)),
                 terms.add(cell->get(kAddress), ref.offset), terms.index(0));

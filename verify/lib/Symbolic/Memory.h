@@ -58,9 +58,9 @@ public:
   Term overlap(const Ref &a, const Ref &b);
 
   /// When the scheduled writes to the bytes of `ref` are done.
-Time getWritten(const Ref &ref);
+  Time getWritten(const Ref &ref);
 
-/// The fields of a cell that would hold just what `ref` views.
+  /// The fields of a cell that would hold just what `ref` views.
   using Fields = std::array<Sym, kFieldCount>;
   Fields describe(const Ref &ref);
   /// Such a cell, with no aliases yet. `like` says what it may come from.

@@ -79,7 +79,7 @@ Term Timeline::coversParts(Time later, Time earlier) {
       parts.insert_range(std::array{part->first, part->second});
   }
 
-if (isPast && leaves.empty())
+  if (isPast && leaves.empty())
     earlier->waitedAt = later->host;
 
   // One walk serves many parts, where a search for each would be quadratic.
@@ -294,7 +294,8 @@ void Timeline::closeOrders(LoopScope *loop) {
     for (Time time : *later)
       all = join(all, onward(time));
     Term next = search(all, onward(earlier), order);
-    recurrences.push_back({carried, terms.assume(next, loop->tripPath), loop->hasTrips, loop->outerPath, loop->tripPath});
+    recurrences.push_back({carried, terms.assume(next, loop->tripPath),
+                           loop->hasTrips, loop->outerPath, loop->tripPath});
   }
 }
 
@@ -303,10 +304,10 @@ Term Timeline::mayCover(Time later, Time earlier, bool isDeclared) {
   if (!earlier || earlier->form == TimeNode::Event)
     return search(later, earlier, order);
   // What reaches none of its events covers it only where it has none.
-if (!loops.empty() && !mayReachSome(later, earlier))
-if (Term isEmpty = covers(nullptr, earlier); !wasCutShort)
-return isEmpty;
-// It covers a compound only if it covers each event that is surely a part.
+  if (!loops.empty() && !mayReachSome(later, earlier))
+    if (Term isEmpty = covers(nullptr, earlier); !wasCutShort)
+      return isEmpty;
+  // It covers a compound only if it covers each event that is surely a part.
   // Inside a loop, an event of some trip must at least be reachable.
   DenseMap<std::pair<Time, unsigned>, Term> known;
   auto visit = [&](auto &self, Time time, bool isInLoop,

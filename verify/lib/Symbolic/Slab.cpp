@@ -38,7 +38,7 @@ void Machine::makeSlab(Cell *cell, const Packing &packing) {
                                terms.unwritten(), cell->pool)
                        .cell;
     requireSmall(slice.size);
-part->slab = &slab;
+    part->slab = &slab;
     part->slice = index;
     part->allocation = cell->allocation;
     for (Field field : {kWritten, kAccessed})

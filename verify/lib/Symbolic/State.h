@@ -86,8 +86,8 @@ enum Field : uint8_t {
   kAccessed,
   /// Stands for its unscheduled writes, which only a barrier covers.
   kPromised,
-/// The same for its unscheduled reads, if it is an argument.
-kPromisedReads,
+  /// The same for its unscheduled reads, if it is an argument.
+  kPromisedReads,
   kFieldCount,
 };
 
@@ -108,7 +108,7 @@ struct Access {
   unsigned serial = 0;
   /// In the log of a pool: the cell that was accessed.
   unsigned source = 0;
-Term fingerprint = nullptr, address = nullptr;
+  Term fingerprint = nullptr, address = nullptr;
 };
 
 /// Refines kWritten and kAccessed by range, for as long as `scope` is open.
@@ -148,9 +148,9 @@ struct Cell : llvm::RefCountedBase<Cell> {
   Time allocation = nullptr;
 
   /// For a changed copy of a buffer that the caller gave away: that buffer.
-Cell *home = nullptr;
+  Cell *home = nullptr;
 
-/// For packed storage, and for each slice of it.
+  /// For packed storage, and for each slice of it.
   Slab *slab = nullptr;
   std::optional<unsigned> slice;
   /// It is a view that may be a slice.

@@ -15,8 +15,8 @@ Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
       entry != packed.end() &&
       entry->second.second >= entry->second.first->slices.size())
     makeSlab(cell, *entry->second.first);
-else
-requireSmall(size);
+  else
+    requireSmall(size);
   return ref;
 }
 
@@ -63,8 +63,9 @@ void Machine::free(const Ref &ref) {
   if (memory.getPool(cell))
     require(Claim::NotFreed, terms.negate(cell->get(kIsGlobal)));
   requireLive(ref);
-  noteOutsideAccess({ref, ref.getRange()}, /*writes=*/true, terms.apply("free", 1), /*isHandover=*/false);
-consume(ref);
+  noteOutsideAccess({ref, ref.getRange()}, /*writes=*/true,
+                    terms.apply("free", 1), /*isHandover=*/false);
+  consume(ref);
   SmallVector<Cell *> parts = {cell};
   if (Slab *slab = cell->slab) {
     parts = {slab->whole.get()};
@@ -96,9 +97,9 @@ Place Machine::locate(const Ref &ref, Term size, Range range) {
   if (ref.cell->slab && !ref.cell->slice)
     return locateSlice(ref, inCell);
   // Ranges are compared on the premise that they are small.
-if (!range.length->isConstant())
-requireSmall(range.length);
-require(Claim::InRange, terms.contains({terms.index(0), size}, range));
+  if (!range.length->isConstant())
+    requireSmall(range.length);
+  require(Claim::InRange, terms.contains({terms.index(0), size}, range));
   return {ref, inCell};
 }
 
@@ -118,7 +119,11 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
   recordWork(Work::Operand, seen, site.devices);
   Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
   copy.shape = ref.shape;
-copy.cell->home = ref.cell->isArgument && ref.cell->get(kIsBorrowed)->isFalse() && ref.offset->is(0) ? ref.cell.get() : ref.cell->home;
+  copy.cell->home = ref.cell->isArgument &&
+                            ref.cell->get(kIsBorrowed)->isFalse() &&
+                            ref.offset->is(0)
+                        ? ref.cell.get()
+                        : ref.cell->home;
   if (isInRegion())
     copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
         actor.time;
@@ -126,13 +131,15 @@ copy.cell->home = ref.cell->isArgument && ref.cell->get(kIsBorrowed)->isFalse() 
 }
 
 void Machine::noteExport(const Place &place) {
-Cell *home = place.view.cell->home;
-if (!home)
-return;
-if (!state.getPath()->isTrue())
-return giveUp("it fills an output buffer in a branch or loop");
-Lent &one = *llvm::find_if(lent, [&](const Lent &other) { return other.ref.cell == home; });
-one.exported = terms.patch(one.exported ? one.exported : one.initial, place.range, peek(place));
+  Cell *home = place.view.cell->home;
+  if (!home)
+    return;
+  if (!state.getPath()->isTrue())
+    return giveUp("it fills an output buffer in a branch or loop");
+  Lent &one = *llvm::find_if(
+      lent, [&](const Lent &other) { return other.ref.cell == home; });
+  one.exported = terms.patch(one.exported ? one.exported : one.initial,
+                             place.range, peek(place));
 }
 
 Ref Machine::markWritten(Ref ref) {

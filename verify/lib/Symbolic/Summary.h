@@ -18,7 +18,6 @@ struct Obligation {
   Term site = nullptr;
   /// What it is about, for the message.
   std::string subject;
-  
 };
 
 /// Something that the caller, or a later call, can see.
@@ -46,8 +45,8 @@ struct Work {
     Allocation,
     TransferSource,
     TransferTarget,
-/// It changes no byte that the machine sees, and yet must be kept.
-Effect,
+    /// It changes no byte that the machine sees, and yet must be kept.
+    Effect,
   };
   Form form;
   bool isUnused;
@@ -89,8 +88,8 @@ struct Handover {
     bool isLent;
     /// When the writes to storage that may overlap it are done.
     Time overlapping = nullptr;
-/// For an argument: when all its accesses are done.
-Time accessed = nullptr;
+    /// For an argument: when all its accesses are done.
+    Time accessed = nullptr;
   };
   Operation *op;
   Term site, reach;
@@ -134,7 +133,7 @@ struct Summary {
   std::vector<InPlaceWrite> writes;
   /// What the ops whose results are used have read, and where.
   std::vector<std::pair<Term, Term>> reads;
-  
+
   /// When loops are unrolled: that each ends within the bound.
   std::vector<Term> bounds;
   /// Scalar arguments by position and scalar globals by `@name`.

@@ -152,7 +152,7 @@ Term Terms::contains(Range outer, Range inner) {
       !inner.length->isConstant() || inner.length->payload < kSizeLimit;
   if ((start->is(0) && room->is(0)) ||
       (isLayout && !room->isConstant() && isPlainlySize(start) &&
-       isPlainlySize(subtract(room, start)) ))
+       isPlainlySize(subtract(room, start))))
     return truth(true);
   return both(atMost(inner.length, outer.length), atMost(start, room));
 }

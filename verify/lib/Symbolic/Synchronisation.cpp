@@ -63,11 +63,11 @@ Machine::Fence &Machine::addFence(Time time, Origin origin) {
 }
 
 Term Machine::getWaitStatus(ArrayRef<Sym> awaited) {
-SmallVector<Term> keys = {trace->value.term};
-for (const Sym &fence : awaited)
-if (fence.time && fence.time->outsideKey)
-keys.push_back(fence.time->outsideKey);
-return terms.apply("status", 32, keys);
+  SmallVector<Term> keys = {trace->value.term};
+  for (const Sym &fence : awaited)
+    if (fence.time && fence.time->outsideKey)
+      keys.push_back(fence.time->outsideKey);
+  return terms.apply("status", 32, keys);
 }
 
 Time Machine::createFence() {
@@ -110,8 +110,9 @@ void Machine::handOut(Time time, Term key, const Twine &name) {
   fence.key = time->outsideKey = key;
   fence.name = name.str();
   time->isCompletion = !loops.empty();
-if (!fence.isWaitedFor->isFalse())
-require(Claim::NoWaitCycle, terms.negate(timeline.mayCover(getHost(), time)));
+  if (!fence.isWaitedFor->isFalse())
+    require(Claim::NoWaitCycle,
+            terms.negate(timeline.mayCover(getHost(), time)));
   timeline.outsideMoments.push_back(time);
 }
 

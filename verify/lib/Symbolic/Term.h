@@ -93,7 +93,7 @@ struct TermNode : llvm::FoldingSetNode {
   bool hasUnwritten : 1 = false;
   /// Whether some of its bytes come from a loop, and so could be unwritten.
   bool hasCarriedBytes : 1 = false;
-  /// For Align: it is a part of the size of an allocation.
+  /// For Align: the current path has required it to be small.
   bool isSize : 1 = false;
   /// Grows with creation, so that arguments have lower ones.
   unsigned id;

@@ -107,7 +107,7 @@ Time Timeline::advanceHost(Time host, Time time, Operation *op) {
 void Timeline::signal(Time fence, Time when) {
   fence->signal = join(fence->signal, when);
   hasLateSignals |= fence->isLinked;
-frequent.time = nullptr;
+  frequent.time = nullptr;
   for (Order order : {Order::Possible, Order::Declared})
     if (auto &known = answers[static_cast<size_t>(order)]; !known.empty())
       known.shrink_and_clear();
@@ -115,7 +115,7 @@ frequent.time = nullptr;
 
 LoopScope *Timeline::openLoop(unsigned depth, Term outerPath) {
   ++openLoops;
-return &loops.emplace_back(
+  return &loops.emplace_back(
       LoopScope{.depth = depth,
                 .outerPath = outerPath,
                 .firstHead = static_cast<unsigned>(nodes.size())});
@@ -137,7 +137,7 @@ void Timeline::closeLoop(LoopScope *loop) {
       hasLateSignals |= next->signal != nullptr;
     }
   loop->isClosed = true;
---openLoops;
+  --openLoops;
   closeOrders(loop);
 }
 
@@ -163,19 +163,19 @@ void Timeline::forEachLink(Time time, function_ref<void(Time)> visit) {
 }
 
 bool Timeline::mayReachSome(Time later, Time earlier) const {
-auto close = [](Time from, bool stopsAtEvents) {
-SetVector<Time> times;
-if (from)
-times.insert(from);
-for (size_t next = 0; next < times.size(); ++next)
-if (!stopsAtEvents || times[next]->form != TimeNode::Event)
-forEachLink(times[next], [&](Time link) { times.insert(link); });
-return times;
-};
-SetVector<Time> reached = close(later, /*stopsAtEvents=*/false);
-return llvm::any_of(close(earlier, /*stopsAtEvents=*/true), [&](Time part) {
-return part->form == TimeNode::Event && reached.contains(part);
-});
+  auto close = [](Time from, bool stopsAtEvents) {
+    SetVector<Time> times;
+    if (from)
+      times.insert(from);
+    for (size_t next = 0; next < times.size(); ++next)
+      if (!stopsAtEvents || times[next]->form != TimeNode::Event)
+        forEachLink(times[next], [&](Time link) { times.insert(link); });
+    return times;
+  };
+  SetVector<Time> reached = close(later, /*stopsAtEvents=*/false);
+  return llvm::any_of(close(earlier, /*stopsAtEvents=*/true), [&](Time part) {
+    return part->form == TimeNode::Event && reached.contains(part);
+  });
 }
 
 bool Timeline::mayReach(Time later, Time earlier) const {

@@ -30,8 +30,8 @@ struct Recurrence {
   /// The condition under which its loop has a trip, if that is known.
   Term hasTrips;
   /// For a condition under which one moment covers another: where the loop is
-/// reached, and where a trip runs. Elsewhere it may be anything.
-Term outerPath = nullptr, tripPath = nullptr;
+  /// reached, and where a trip runs. Elsewhere it may be anything.
+  Term outerPath = nullptr, tripPath = nullptr;
 };
 
 /// One loop, as far as its moments need to know it.
@@ -122,8 +122,8 @@ public:
   SmallVector<Time> outsideMoments;
   /// Whether a search gave up, and so may have missed an order.
   bool wasCutShort = false;
-/// If set, searches give up once it says so.
-std::function<bool()> isOutOfTime;
+  /// If set, searches give up once it says so.
+  std::function<bool()> isOutOfTime;
 
 private:
   enum class Order : uint8_t { Sure, Possible, Declared };
@@ -146,8 +146,8 @@ private:
   Term coversParts(Time later, Time earlier);
   Time restrict(Time time, Term condition, bool holds, unsigned depth);
   bool isPlainlyUnreachable(Time later, Time earlier);
-bool mayReachSome(Time later, Time earlier) const;
-Term findPaths(Time later, Time earlier, Order order);
+  bool mayReachSome(Time later, Time earlier) const;
+  Term findPaths(Time later, Time earlier, Order order);
   TimeSet getSet(std::vector<Time> times);
   TimeSet getSureAncestors(Time time, unsigned boundary);
   Term crossLoop(Time portal, TimeSet later, Time earlier, Order order);
@@ -162,12 +162,12 @@ Term findPaths(Time later, Time earlier, Order order);
   bool hasLateSignals = false;
 
   unsigned searchDepth = 0, openLoops = 0;
-/// A moment that is asked about again and again, and all that it may reach.
-struct {
-Time time = nullptr;
-unsigned questions = 0;
-DenseSet<Time> reached;
-} frequent;
+  /// A moment that is asked about again and again, and all that it may reach.
+  struct {
+    Time time = nullptr;
+    unsigned questions = 0;
+    DenseSet<Time> reached;
+  } frequent;
   std::array<DenseMap<std::pair<Time, Time>, Term>, 3> answers;
   std::set<std::vector<Time>> sets;
   DenseMap<std::pair<Time, unsigned>, TimeSet> ancestors;

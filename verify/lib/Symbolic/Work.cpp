@@ -14,15 +14,17 @@ Term Machine::peek(const Place &place) {
 
 /// The same in either order. A race with what is not known has no counterpart.
 static Term getRaceSite(Terms &terms, Term a, Term b) {
-if (!a)
-return terms.apply("unknown access", kIndexWidth, terms.index(terms.getAll().size()));
-return terms.add(terms.apply("access", kIndexWidth, a), terms.apply("access", kIndexWidth, b));
+  if (!a)
+    return terms.apply("unknown access", kIndexWidth,
+                       terms.index(terms.getAll().size()));
+  return terms.add(terms.apply("access", kIndexWidth, a),
+                   terms.apply("access", kIndexWidth, b));
 }
 
 void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                          Claim claim) {
   actor.op = site.op;
-actor.fingerprint = fingerprint;
+  actor.fingerprint = fingerprint;
   actor.time = getNow();
   hazards.access(
       actor, cell, range, writes, [&](Term holds, const Access &earlier) {
@@ -32,7 +34,8 @@ actor.fingerprint = fingerprint;
         addObligation({isAllocation ? Claim::Allocated : claim,
                        getReach(),
                        holds,
-                       {earlier.op, site.op}, getRaceSite(terms, earlier.fingerprint, fingerprint)});
+                       {earlier.op, site.op},
+                       getRaceSite(terms, earlier.fingerprint, fingerprint)});
       });
   if (hazards.hasMergedRanges)
     summary.approximations.insert(
@@ -102,33 +105,36 @@ void Machine::access(const Place &place, bool writes, Term fingerprint) {
   noteOutsideAccess(place, writes, fingerprint, /*isHandover=*/false);
 }
 
-/// Stands for an access outside a region. The host has made its own at once, but
-/// only a barrier says when unscheduled device work is done.
+/// Stands for an access outside a region. The host has made its own at once,
+/// but only a barrier says when unscheduled device work is done.
 Time Machine::makePromise(Time after) {
-// Without a fence, nobody can ask.
-if (!interface.hasFences)
-return nullptr;
-Time promise = timeline.createEvent(site.op, after);
-if (site.isOnHost)
-state.assign(host, timeline.advanceHost(getHost(), promise, site.op));
-return promise;
+  // Without a fence, nobody can ask.
+  if (!interface.hasFences)
+    return nullptr;
+  Time promise = timeline.createEvent(site.op, after);
+  if (site.isOnHost)
+    state.assign(host, timeline.advanceHost(getHost(), promise, site.op));
+  return promise;
 }
 
 void Machine::read(const Place &place, Term fingerprint) {
   noteStaleRead(place);
   access(place, /*writes=*/false, fingerprint);
-if (!isInRegion()) {
-Cell *cell = place.view.cell.get();
-inputs = timeline.join(inputs, cell->getTime(kPromised));
-Time promise = nullptr;
-memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
-if (!one->isArgument)
-return;
-promise = promise ? promise : makePromise(nullptr);
-state.assign(one, kPromisedReads, timeline.join(one->getTime(kPromisedReads), timeline.select(alias.condition, promise, nullptr)));
-});
-inputs = timeline.join(inputs, promise);
-}
+  if (!isInRegion()) {
+    Cell *cell = place.view.cell.get();
+    inputs = timeline.join(inputs, cell->getTime(kPromised));
+    Time promise = nullptr;
+    memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
+      if (!one->isArgument)
+        return;
+      promise = promise ? promise : makePromise(nullptr);
+      state.assign(
+          one, kPromisedReads,
+          timeline.join(one->getTime(kPromisedReads),
+                        timeline.select(alias.condition, promise, nullptr)));
+    });
+    inputs = timeline.join(inputs, promise);
+  }
   if (!site.isUnused && options.droppedWrites)
     summary.reads.emplace_back(observe(place), getReach());
 }
@@ -232,9 +238,9 @@ Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
       terms.make(Kind::Call, kBytes, inputs,
                  terms.getName(modes, reinterpret_cast<void *>(name + 1)));
   recordWork(Work::Kernel, call, site.devices);
-// A command that writes nothing can only be there for what else it does.
-if (site.isCommand && !StringRef(modes).contains('w'))
-recordWork(Work::Effect, call, site.devices);
+  // A command that writes nothing can only be there for what else it does.
+  if (site.isCommand && !StringRef(modes).contains('w'))
+    recordWork(Work::Effect, call, site.devices);
   for (const Binding &binding : bindings) {
     for (const Binding &other : bindings)
       if (binding.writes && &other != &binding)
@@ -260,10 +266,27 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
     std::swap(waves, actor.waves);
   Cell *cell = shared[which].get();
   checkOrder(cell, {}, writes, fingerprint);
-  if (which == kChannels)
+  if (which == kChannels) {
     std::swap(waves, actor.waves);
-  summary.outsideAccesses.push_back({site.op, terms.apply("shared", kIndexWidth, terms.index(which)), fingerprint, {terms.index(0), cell->size}, state.getPath(), passed->value.term, isInRegion() ? actor.time : blocked->value.time, getNow(), writes, site.isUnused, /*isHandover=*/false, /*isBorrowedArgument=*/false});
-if (writes)
+    // The other participants wait for it, so it must not wait for anything new.
+    if (interface.hasFences)
+      summary.handovers.push_back(
+          {site.op, fingerprint, getReach(), nullptr, getNow()});
+  }
+  summary.outsideAccesses.push_back(
+      {site.op,
+       terms.apply("shared", kIndexWidth, terms.index(which)),
+       fingerprint,
+       {terms.index(0), cell->size},
+       state.getPath(),
+       passed->value.term,
+       isInRegion() ? actor.time : blocked->value.time,
+       getNow(),
+       writes,
+       site.isUnused,
+       /*isHandover=*/false,
+       /*isBorrowedArgument=*/false});
+  if (writes)
     state.assign(cell, kContent, fingerprint);
 }
 
