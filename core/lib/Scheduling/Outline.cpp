@@ -40,7 +40,8 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   SmallVector<Attribute> ties;
   Attribute untied = builder.getIndexAttr(kUntied);
   SmallVector<Type> types;
-  // As in IREE, a wave states no ties: its results are what it yields.
+  // As in IREE, a wave states no ties: its results are what it yields. The
+  // canonicalizer adds them, and must run before IREE's allocation.
   constexpr bool isExecute = std::is_same_v<RegionOp, AsyncExecuteOp>;
   Captures captures;
   if (isExecute)
