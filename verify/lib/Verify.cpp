@@ -197,6 +197,13 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                                               before, options.onlyWithin))
       isJudgedByUsers.insert(name);
 
+  std::vector<std::string> notes;
+  for (const FunctionReport &entry : report.functions)
+    if (isJudgedByUsers.contains(entry.name) && inputs.contains(entry.name))
+      notes.push_back(
+          "@" + entry.name +
+          " is private and is not proved by itself, so it counts only where it is called");
+
   // A new function, like a private one that is gone, is judged through its
   // callers.
   llvm::erase_if(report.functions, [&](const FunctionReport &entry) {
@@ -205,6 +212,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
              return fault.kind == "unscheduled";
            });
   });
+  if (!report.functions.empty())
+    llvm::append_range(report.functions.back().notes, notes);
   for (auto &[name, function] : inputs)
     if (!outputs.contains(name) && !function.isPrivate()) {
       FunctionReport &entry =

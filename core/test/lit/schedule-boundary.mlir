@@ -1,7 +1,12 @@
 // What the caller and other host code can rely on.
 // RUN: weir-opt %s --iree-stream-schedule-execution -o %t.mlir
 // RUN: FileCheck %s < %t.mlir
-// RUN: weir-verify %s %t.mlir --expect-scheduled
+// RUN: not weir-verify %s %t.mlir --expect-scheduled | FileCheck %s --check-prefix=VERDICT \
+// RUN:   --implicit-check-not=': unknown' --implicit-check-not=': refuted' --implicit-check-not=': bounded'
+
+// The checker has no model of a call that starts after work which follows it in the text.
+// VERDICT: @a_write_that_a_call_waits_for: unknown
+// VERDICT: @a_write_is_done_before_the_host_starts_a_call: unknown
 
 !r = !stream.resource<external>
 !staging = !stream.resource<staging>

@@ -7,11 +7,13 @@
 namespace weir::fuzz {
 
 Result simulate(ModuleOp before, ModuleOp after, unsigned seeds) {
-  return simulateFully(before, after, seeds, Ties::Reference).failure;
+  return simulateFully(before, after, seeds, Ties::Reference,
+                       /*judgesPrivate=*/true)
+      .failure;
 }
 
 Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
-                         Ties ties) {
+                         Ties ties, bool judgesPrivate) {
   Simulation simulation;
   NamedFunctions outputs = getFunctions(after, before);
   // As in the checker, what an added initializer serves is judged by its
@@ -19,7 +21,10 @@ Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
   if (!getAddedInitializers(after, before).empty())
     outputs.remove_if(
         [](const auto &named) { return isOnlyCalled(named.second); });
-  for (auto &[name, function] : getFunctions(before))
+  NamedFunctions originals = getFunctions(before);
+  if (!judgesPrivate)
+    originals.remove_if([](auto &named) { return named.second.isPrivate(); });
+  for (auto &[name, function] : originals)
     for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
          ++inputs.seed) {
       inputs.maxSteps = 20'000;

@@ -19,8 +19,10 @@ struct Simulation {
 };
 
 /// The same, and how much the runs say. Both programs have these `ties`.
+/// Without `judgesPrivate`, a private function counts only where it is called,
+/// as in the checker.
 Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
-                         Ties ties);
+                         Ties ties, bool judgesPrivate = false);
 
 /// The first fault with which the checker refutes `after`.
 Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options);

@@ -2,30 +2,19 @@
 
 namespace weir::prover {
 
-static void profileTerm(llvm::FoldingSetNodeID &profile, Kind kind,
-                        unsigned width, ArrayRef<Term> args, uint64_t payload) {
-  profile.AddInteger(static_cast<unsigned>(kind) << 8 | width);
-  profile.AddInteger(payload);
-  for (Term arg : args)
-    profile.AddInteger(arg->id);
-}
-
-void TermNode::Profile(llvm::FoldingSetNodeID &profile) const {
-  profileTerm(profile, kind, width, args, payload);
-}
-
 Term Terms::intern(Kind kind, unsigned width, ArrayRef<Term> args,
                    uint64_t payload) {
-  llvm::FoldingSetNodeID profile;
-  profileTerm(profile, kind, width, args, payload);
-  void *position = nullptr;
-  Term term = unique.FindNodeOrInsertPos(profile, position);
+  TermNode wanted{.kind = kind,
+                  .width = static_cast<uint8_t>(width),
+                  .id = static_cast<unsigned>(all.size()),
+                  .hash = static_cast<unsigned>(llvm::hash_combine(
+                      kind, width, payload, llvm::hash_combine_range(args))),
+                  .payload = payload,
+                  .args = args};
+  auto known = unique.find_as(wanted);
+  Term term = known == unique.end() ? nullptr : *known;
   if (!term) {
-    term = new (allocator) TermNode();
-    term->kind = kind;
-    term->width = width;
-    term->id = all.size();
-    term->payload = payload;
+    term = new (allocator) TermNode(wanted);
     term->args = args.copy(allocator);
     for (Term arg : args) {
       term->isOpen |= arg->isOpen;
@@ -39,7 +28,7 @@ Term Terms::intern(Kind kind, unsigned width, ArrayRef<Term> args,
     term->hasCarriedBytes |= width == kBytes && kind >= Kind::Carried;
     if (kind == Kind::Exit)
       term->level = payload - 1;
-    unique.InsertNode(term, position);
+    unique.insert(term);
     all.push_back(term);
   }
   term->sides |= side;

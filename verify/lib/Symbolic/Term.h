@@ -11,7 +11,7 @@
 
 #include "Support/MLIR.h"
 
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace weir::prover {
 
@@ -82,7 +82,7 @@ constexpr unsigned kIndexWidth = 64;
 /// No storage is this large, so sums of sizes do not wrap.
 constexpr uint64_t kSizeLimit = uint64_t{1} << 48;
 
-struct TermNode : llvm::FoldingSetNode {
+struct TermNode {
   Kind kind;
   uint8_t width;
   /// The programs that compute it.
@@ -99,6 +99,7 @@ struct TermNode : llvm::FoldingSetNode {
   unsigned id;
   /// The depth of the innermost loop from trip to trip of which it may vary.
   unsigned level = 0;
+  unsigned hash;
   uint64_t payload;
   ArrayRef<Term> args;
 
@@ -107,7 +108,19 @@ struct TermNode : llvm::FoldingSetNode {
   bool isTrue() const { return is(1); }
   bool isFalse() const { return is(0); }
   APInt getValue() const { return APInt(width, payload); }
-  void Profile(llvm::FoldingSetNodeID &profile) const;
+};
+
+/// Finds a term by what it is made of.
+struct TermIdentity : llvm::DenseMapInfo<Term> {
+  using DenseMapInfo::isEqual;
+  static unsigned getHashValue(const TermNode *term) { return term->hash; }
+  static unsigned getHashValue(const TermNode &wanted) { return wanted.hash; }
+  static bool isEqual(const TermNode &wanted, const TermNode *term) {
+    return term != getEmptyKey() && term != getTombstoneKey() &&
+           term->hash == wanted.hash && term->kind == wanted.kind &&
+           term->width == wanted.width && term->payload == wanted.payload &&
+           term->args == wanted.args;
+  }
 };
 
 /// A range of bytes. Offsets wrap, so one may lie before the start of a view.
@@ -137,7 +150,7 @@ public:
                   value & llvm::maskTrailingOnes<uint64_t>(width));
   }
   Term index(uint64_t value) { return constant(kIndexWidth, value); }
-  Term truth(bool value) { return constant(1, value); }
+  Term truth(bool value) { return truths[value]; }
 
   /// The number of a function's name. Attributes and types can be part of it.
   uint64_t getName(StringRef text, const void *first = nullptr,
@@ -233,8 +246,9 @@ private:
   Term makeCall(ArrayRef<Term> args, uint64_t name);
 
   llvm::BumpPtrAllocator allocator;
-  llvm::FoldingSet<TermNode> unique;
+  DenseSet<Term, TermIdentity> unique;
   std::vector<Term> all;
+  const std::array<Term, 2> truths = {constant(1, 0), constant(1, 1)};
   llvm::StringMap<unsigned> texts;
   DenseMap<std::tuple<unsigned, const void *, const void *>, uint64_t> names;
 
