@@ -1,6 +1,7 @@
 #include "Refinement/Pairing.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/ResourceOps.h"
+#include "Dialect/Stream/TimepointOps.h"
 #include "Semantics/Step.h"
 #include "Structure/Structure.h"
 #include "Support/Location.h"
@@ -259,6 +260,40 @@ private:
 };
 } // namespace
 
+/// Takes the sizes that the plain work at the start of `entry` states. A run
+/// would find them too, but would then have to be made again.
+static void findStatedSizes(Block &entry, Interface &interface) {
+  DenseSet<StringAttr> stored;
+  DenseMap<Value, ValueType *> lent;
+  for (auto [argument, type] :
+       llvm::zip_equal(entry.getArguments(), interface.arguments))
+    if (type.form == ValueType::Resource)
+      lent[argument] = &type;
+  for (Operation &op : entry) {
+    if (auto store = dyn_cast<util::GlobalStoreOp>(op)) {
+      stored.insert(store.getGlobalAttr().getAttr());
+    } else if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
+      if (StringAttr name = load.getGlobalAttr().getAttr();
+          !stored.contains(name))
+        lent[load] = &interface.globals[name].type;
+    } else if (isa<stream::AsyncDispatchOp, stream::AsyncCloneOp,
+                   stream::AsyncSliceOp, stream::AsyncTransferOp,
+                   stream::AsyncUpdateOp, stream::TimepointAwaitOp>(op)) {
+      for (Value operand : op.getOperands()) {
+        ValueType *type = lent.lookup(operand);
+        Value stated =
+            type && !type->size ? getStatedSize(&op, operand) : Value();
+        if (APInt size; stated && matchPattern(stated, m_ConstantInt(&size)))
+          type->size = size.getZExtValue();
+      }
+    } else if (!isPure(&op) &&
+               !isa_and_present<stream::StreamDialect>(op.getDialect())) {
+      // It may abort, and then no later statement is reached.
+      return;
+    }
+  }
+}
+
 Pairing::Pairing(Modules &modules, FunctionOpInterface before,
                  FunctionOpInterface after)
     : modules(modules), before(before), after(after) {
@@ -280,6 +315,8 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
           other != interface.globals.end() && other->second.isMutable &&
           other->second.type.isStorage())
         global.guarded = other->first;
+  if (obstacle.empty())
+    findStatedSizes(before.front(), interface);
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (StringAttr name = findChangedAttribute(before, after, {"function_type"});

@@ -46,6 +46,13 @@ static void requireSplitPoint(Step &s, scf::ForOp op, Term lower, Term upper,
   s.machine.require(Claim::Arithmetic, terms.both(isInside, isOnStep));
 }
 
+/// Whether `value` is plainly storage that `loop` allocates.
+static bool isMadeAnew(Value value, Operation *loop) {
+  Operation *source = getTiedBase(value).getDefiningOp();
+  return source && loop->isProperAncestor(source) &&
+         isa<SizedOpInterface>(source);
+}
+
 static void runFor(Step &s, scf::ForOp op) {
   Terms &terms = s.terms;
   if (!classify(op.getStep()).hasExactBits)
@@ -79,7 +86,11 @@ static void runFor(Step &s, scf::ForOp op) {
   };
   Syms initial = s.values(op.getInitArgs());
   initial.insert(initial.begin(), lower);
-  Machine::Loop loop{test, body, terms.make(less, 1, {lower, upper})};
+  auto seemsToChange = [&](size_t index) {
+    return isMadeAnew(op.getYieldedValues()[index - 1], op);
+  };
+  Machine::Loop loop{test, body, terms.make(less, 1, {lower, upper}),
+                     seemsToChange};
   // Canonicalization removes loops of no trip or one, so these do not pair.
   bool isShort =
       loop.hasTrips->isFalse() ||
@@ -103,8 +114,12 @@ static void runWhile(Step &s, scf::WhileOp op) {
   auto body = [&](ArrayRef<Sym> passed) {
     return s.interpreter.runBlock(*op.getAfterBody(), passed);
   };
+  auto seemsToChange = [&](size_t index) {
+    return isMadeAnew(op.getYieldedValues()[index], op);
+  };
   s.define(op.getResults(),
-           s.machine.runLoop({test, body}, s.values(op.getInits())));
+           s.machine.runLoop({test, body, nullptr, seemsToChange},
+                             s.values(op.getInits())));
 }
 
 void addControlOps(Table &table) {

@@ -36,29 +36,29 @@ static z3::expr getRank(z3::context &context, unsigned index) {
 
 static bool confirmRanks(Solver &solver, ArrayRef<Precedence> edges,
                          ArrayRef<unsigned> ranks) {
-  constexpr size_t kSliceEdges = 2048;
+  // Z3 would only evaluate these comparisons, and take long over many.
+  constexpr size_t kMaxEdgesToAsk = 2048;
+  if (edges.empty() || edges.size() > kMaxEdgesToAsk)
+    return llvm::all_of(edges, [&](Precedence edge) {
+      return ranks[edge.from] < ranks[edge.to];
+    });
   z3::context &context = solver.getContext();
-  for (; !edges.empty();
-       edges = edges.drop_front(std::min(kSliceEdges, edges.size()))) {
-    z3::model witness(context);
-    z3::expr_vector facts(context), variables(context);
-    DenseMap<unsigned, int> indices;
-    auto rankOf = [&](unsigned node) {
-      auto [entry, isNew] = indices.try_emplace(node, indices.size());
-      if (isNew) {
-        variables.push_back(getRank(context, entry->second));
-        z3::func_decl variable = variables.back().decl();
-        z3::expr value = context.int_val(ranks[node]);
-        witness.add_const_interp(variable, value);
-      }
-      return variables[entry->second];
-    };
-    for (Precedence edge : edges.take_front(kSliceEdges))
-      facts.push_back(rankOf(edge.from) < rankOf(edge.to));
-    if (!solver.confirm("cycle", facts, witness))
-      return false;
-  }
-  return true;
+  z3::model witness(context);
+  z3::expr_vector facts(context), variables(context);
+  DenseMap<unsigned, int> indices;
+  auto rankOf = [&](unsigned node) {
+    auto [entry, isNew] = indices.try_emplace(node, indices.size());
+    if (isNew) {
+      variables.push_back(getRank(context, entry->second));
+      z3::func_decl variable = variables.back().decl();
+      z3::expr value = context.int_val(ranks[node]);
+      witness.add_const_interp(variable, value);
+    }
+    return variables[entry->second];
+  };
+  for (Precedence edge : edges)
+    facts.push_back(rankOf(edge.from) < rankOf(edge.to));
+  return solver.confirm("cycle", facts, witness);
 }
 
 /// A cycle among `candidates`, each of which leads out of an unranked node.

@@ -30,7 +30,8 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
   if (!type.isStorage())
     return terms.apply("value", type.width, key);
 
-  Term size = terms.apply("size", kIndexWidth, identity);
+  Term size = type.size && isLent ? terms.index(*type.size)
+                                  : terms.apply("size", kIndexWidth, identity);
   Ref ref =
       memory.create(origin, interface.sizes.lookup_or(size, size),
                     terms.apply("content", kBytes, identity), type.lifetime);

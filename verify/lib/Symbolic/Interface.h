@@ -18,6 +18,10 @@ struct ValueType {
   unsigned lifetime = 0;
   bool isConstant = false;
 
+  /// Of storage from the caller: a size that BEFORE states before anything else
+  /// happens.
+  std::optional<uint64_t> size;
+
   bool isStorage() const { return form == Resource || form == Buffer; }
   bool isMoment() const { return form == Timepoint || form == Fence; }
 };

@@ -122,8 +122,11 @@ private:
   }
 
   void findVariables(ArrayRef<Sym> initial) {
-    for (auto [index, sym] : llvm::enumerate(initial))
+    for (auto [index, sym] : llvm::enumerate(initial)) {
       variables.push_back({getOrigin(index + 1), nullptr, sym});
+      if (sym.ref.cell && loop.seemsToChange && loop.seemsToChange(index))
+        facts.variables[variables.back().origin].changes = true;
+    }
     for (auto [origin, field] : facts.assigned) {
       Slot *slot = state.findSlot(origin, field == kFieldCount
                                               ? std::nullopt
@@ -173,7 +176,7 @@ private:
   }
 
   bool isCarried(size_t field) const {
-    return field == kContent || field >= kWritten ||
+    return field == kContent || field == kIsBorrowed || field >= kWritten ||
            machine.lessons.varyingFields[field];
   }
 

@@ -206,6 +206,9 @@ public:
     function_ref<Syms(ArrayRef<Sym> passed)> body;
     /// For a loop that surely ends: the condition under which it has a trip.
     Term hasTrips = nullptr;
+    /// Says which arguments are likely to be other storage in the next trip. It
+    /// only saves attempts.
+    function_ref<bool(size_t index)> seemsToChange;
   };
   Syms runLoop(const Loop &loop, ArrayRef<Sym> initial);
   /// Trips that are certain do not count against `trips`.

@@ -59,6 +59,8 @@ Term Terms::addPart(Term sum, Term part, unsigned depth) {
 }
 
 Term Terms::add(Term a, Term b) {
+  if (a->is(0) || b->is(0))
+    return a->is(0) ? b : a;
   unsigned width = a->width;
   uint64_t offset = 0;
   for (Term *term : {&a, &b}) {
@@ -83,7 +85,7 @@ Term Terms::add(Term a, Term b) {
 
 Term Terms::scale(Term a, uint64_t factor) {
   unsigned width = a->width;
-  if (factor == 1)
+  if (factor == 1 || a->is(0))
     return a;
   Sum sum = getSum(a);
   Term total = constant(width, sum.constant * factor);
@@ -146,6 +148,8 @@ Term Terms::overlap(Range a, Range b) {
 }
 
 Term Terms::contains(Range outer, Range inner) {
+  if (outer == inner)
+    return truth(true);
   Term start = subtract(inner.offset, outer.offset);
   Term room = subtract(outer.length, inner.length);
   bool isLayout =

@@ -137,7 +137,7 @@ Term Terms::resize(Term a, unsigned width, bool isSigned) {
 Term Terms::foldConstants(Kind kind, unsigned width, ArrayRef<Term> args) {
   APInt a = args.front()->getValue(), b = args.back()->getValue();
   auto from = [&](const APInt &value) {
-    return constant(width, value.getZExtValue());
+    return width == 1 ? truth(value[0]) : constant(width, value.getZExtValue());
   };
   switch (kind) {
   case Kind::Eq:
@@ -277,6 +277,8 @@ Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
 
 Term Terms::make(Kind kind, unsigned width, ArrayRef<Term> args,
                  uint64_t payload) {
+  if (kind == Kind::Eq && args[0] == args[1])
+    return truth(true);
   if (!args.empty() && llvm::all_of(args, std::mem_fn(&TermNode::isConstant)))
     if (Term folded = foldConstants(kind, width, args))
       return folded;

@@ -149,7 +149,9 @@ public:
     return intern(Kind::Constant, width, {},
                   value & llvm::maskTrailingOnes<uint64_t>(width));
   }
-  Term index(uint64_t value) { return constant(kIndexWidth, value); }
+  Term index(uint64_t value) {
+    return value ? constant(kIndexWidth, value) : zero;
+  }
   Term truth(bool value) { return truths[value]; }
 
   /// The number of a function's name. Attributes and types can be part of it.
@@ -248,6 +250,7 @@ private:
   llvm::BumpPtrAllocator allocator;
   DenseSet<Term, TermIdentity> unique;
   std::vector<Term> all;
+  TermNode *const zero = constant(kIndexWidth, 0);
   const std::array<Term, 2> truths = {constant(1, 0), constant(1, 1)};
   llvm::StringMap<unsigned> texts;
   DenseMap<std::tuple<unsigned, const void *, const void *>, uint64_t> names;
