@@ -72,7 +72,9 @@ private:
       const Injection &injection =
           getInjections()[nextKind++ % getInjections().size()];
       OwningOpRef<ModuleOp> changed = inject(*after, injection, seed);
-      if (changed && simulate(*before, *changed, kAuditSeeds))
+      if (changed &&
+          simulateFully(*before, *changed, kAuditSeeds, Ties::Reference)
+              .failure)
         if (llvm::Error error =
                 judge(seed, injection.name, true, *before, *changed))
           return error;

@@ -48,11 +48,13 @@ static void checkStructure(Operation *function, Solver &solver,
 }
 
 /// The private functions that are not proved by themselves, but need not be.
-/// They are free to change, as long as the functions that call them do not.
-static SmallVector<StringRef>
-findJudgedByCallers(const Report &report, const NamedFunctions &inputs,
-                    const NamedFunctions &outputs, ModuleOp after,
-                    ModuleOp before, Operation *onlyWithin) {
+/// They may change how they are called, where `mayDiffer` says so, as long as
+/// the functions that call them are proved.
+static SmallVector<StringRef> findJudgedByCallers(
+    const Report &report, const NamedFunctions &inputs,
+    const NamedFunctions &outputs, ModuleOp after, ModuleOp before,
+    Operation *onlyWithin,
+    function_ref<bool(FunctionOpInterface, FunctionOpInterface)> mayDiffer) {
   SmallVector<StringRef> names;
   if (report.getVerdict() == Verdict::Proved ||
       (onlyWithin && onlyWithin != after))
@@ -69,19 +71,24 @@ findJudgedByCallers(const Report &report, const NamedFunctions &inputs,
             !isa<util::InitializerOp>(function) &&
             SymbolTable::symbolKnownUseEmpty(function, after));
   };
-  bool areOthersProved = true;
+  bool areOthersProved = true,
+       hasNewInitializer = !getAddedInitializers(after, before).empty();
   for (const FunctionReport &entry : report.functions) {
     if (entry.verdict == Verdict::Proved || entry.checked.empty())
       continue;
     bool isNew = entry.faults.empty() && entry.reason.empty();
-    if (FunctionOpInterface input = inputs.lookup(entry.name);
-        (!input || input.isPrivate()) && isInternal(outputs.lookup(entry.name)))
+    FunctionOpInterface input = inputs.lookup(entry.name),
+                        output = outputs.lookup(entry.name);
+    if (isInternal(output) &&
+        (!input ||
+         (input.isPrivate() && ((hasNewInitializer && isOnlyCalled(output)) ||
+                                mayDiffer(input, output)))))
       names.push_back(entry.name);
     else
       areOthersProved &= isNew;
   }
   // Start-up results are kept only for what a private function's callers give.
-  if (!areOthersProved && getAddedInitializers(after, before).empty())
+  if (!areOthersProved && !hasNewInitializer)
     names.clear();
   return names;
 }
@@ -192,9 +199,25 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       });
   }
 
-  if (!isBroken)
-    for (StringRef name : findJudgedByCallers(report, inputs, outputs, after,
-                                              before, options.onlyWithin))
+  // A pass that sees all calls may change a signature, or write in place to an
+  // argument that no caller uses again.
+  auto mayDiffer = [&](FunctionOpInterface input, FunctionOpInterface output) {
+    if (!prover::haveOneSignature(input, output))
+      return true;
+    VerifyOptions byValue = options;
+    byValue.beforeTies = Ties::Value;
+    FunctionReport second{"", Verdict::Unknown};
+    if (options.beforeTies != Ties::Value)
+      withSolver(options.timeoutSeconds, [&](Solver &solver) {
+        checkMeaning(prover::Pairing(modules, input, output), byValue, solver,
+                     second);
+      });
+    return second.verdict == Verdict::Proved;
+  };
+  if (!isBroken && !change)
+    for (StringRef name :
+         findJudgedByCallers(report, inputs, outputs, after, before,
+                             options.onlyWithin, mayDiffer))
       isJudgedByUsers.insert(name);
 
   std::vector<std::string> notes;

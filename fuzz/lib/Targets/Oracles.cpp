@@ -1,4 +1,5 @@
 #include "Targets/Oracles.h"
+#include "Dialect/Util/UtilOps.h"
 #include "Functions/Functions.h"
 #include "Report/Report.h"
 #include "Simulator/Simulator.h"
@@ -21,10 +22,7 @@ Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
   if (!getAddedInitializers(after, before).empty())
     outputs.remove_if(
         [](const auto &named) { return isOnlyCalled(named.second); });
-  NamedFunctions originals = getFunctions(before);
-  if (!judgesPrivate)
-    originals.remove_if([](auto &named) { return named.second.isPrivate(); });
-  for (auto &[name, function] : originals)
+  for (auto &[name, function] : getFunctions(before))
     for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
          ++inputs.seed) {
       inputs.maxSteps = 20'000;
@@ -38,6 +36,13 @@ Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
           comparison.inconclusive.empty() && comparison.inputFaults.empty();
       if (comparison.faults.empty())
         continue;
+      if (!judgesPrivate && function.isPrivate() &&
+          !isa<util::InitializerOp>(function)) {
+        sim::Inputs byValue = inputs;
+        byValue.beforeTies = Ties::Value;
+        if (sim::compare(function, outputs[name], byValue).faults.empty())
+          continue;
+      }
       simulation.failure =
           classifyFault(comparison.faults.front(), before, after);
       simulation.failure->message.insert(

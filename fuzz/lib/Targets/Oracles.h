@@ -19,7 +19,7 @@ struct Simulation {
 };
 
 /// The same, and how much the runs say. Both programs have these `ties`.
-/// Without `judgesPrivate`, a private function counts only where it is called,
+/// Without `judgesPrivate`, a private function may also use up its arguments,
 /// as in the checker.
 Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
                          Ties ties, bool judgesPrivate = false);

@@ -130,7 +130,8 @@ Result checkChecker(const Trial &trial, ModuleOp program) {
             getInjections()[seed % getInjections().size()];
         OwningOpRef<ModuleOp> changed = inject(right, injection, seed);
         ModuleOp after = changed ? *changed : right;
-        Result shown = simulate(program, after, /*seeds=*/8);
+        Result shown =
+            simulateFully(program, after, /*seeds=*/8, Ties::Reference).failure;
         if (!shown)
           return std::nullopt;
         FailureOr<Report> report =

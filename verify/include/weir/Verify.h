@@ -22,7 +22,8 @@ struct FaultStep {
 };
 
 struct Fault {
-  /// cycle, dominance, race, value, effect, placement or unscheduled.
+  /// cycle, dominance, race, value, effect, placement, lifetime, bounds,
+  /// undefined or unscheduled.
   std::string kind;
   std::string message;
   std::vector<FaultStep> steps;

@@ -193,8 +193,18 @@ void OutsideMatcher::compareItems(const Handover &wanted,
       return timeline.join(timeline.join(one.written, one.overlapping),
                            one.due);
     };
+    // What a barrier leaves to a signal is not due because the host happened to
+    // await something else.
+    bool isLeftToSignal =
+        old.due && before.covers(old.due, old.after)->isTrue() &&
+        llvm::any_of(
+            findLaterObservers(old.due, observers, /*limit=*/4),
+            [&](Time time) {
+              return before.covers(time, getUnfinished(before, old))->isTrue();
+            });
     if (!item.isLent && (item.due || !isEndOfHost))
-      keep(wanted.actual, getUnfinished(before, old), actual.actual,
+      keep(isLeftToSignal ? wanted.declared : wanted.actual,
+           getUnfinished(before, old), actual.actual,
            getUnfinished(after, item), "");
     if (!item.isLent)
       keep(wanted.actual, before.join(old.after, old.due), actual.actual,
@@ -262,6 +272,11 @@ void OutsideMatcher::compare(const Handover &wanted, const Handover &actual,
 }
 
 void OutsideMatcher::matchHandovers() {
+  // A barrier is on a value, and says nothing of later writes to its storage.
+  if (relation.after.staleBarrier && !relation.before.staleBarrier)
+    relation.add(Claim::ReadyAsEarly, terms.truth(true), terms.truth(false),
+                 relation.after.staleBarrier,
+                 "a barrier on an overwritten value");
   DenseMap<Term, SmallVector<const Handover *, 1>> bySite;
   DenseSet<Term> oldSites;
   for (const Handover &actual : relation.after.handovers)

@@ -218,9 +218,9 @@ private:
     for (const Alike &one : llvm::make_filter_range(group, isPeer))
       surplus -= one.used;
     // Copies and fills may be folded away, and then those left show nothing.
-    if (peer && (wanted.used ? hasStray || surplus >= 0 ||
-                                   wanted.work->form == Work::Kernel
-                             : hasStray && !movesData(wanted)))
+    if (peer &&
+        (hasStray ||
+         (wanted.used && (surplus >= 0 || wanted.work->form == Work::Kernel))))
       relation.add(Claim::SameDevice, terms.both(wanted.reach, peer->reach),
                    terms.truth(false), {wanted.work->op, peer->work->op});
   }

@@ -14,7 +14,8 @@ struct Output {
   Datum before, after;
   /// False for a global that neither run assigned.
   bool isHandedOver = true;
-  /// Whether the reference returns it straight from an asynchronous op.
+  /// Whether the reference returns it straight from an asynchronous op or a
+  /// barrier.
   bool isUnawaited = false;
   bool isMutableGlobal = false;
 };

@@ -32,7 +32,8 @@ std::vector<Output> pairOutputs(Machine &before, Machine &after) {
       result = exported.getSource();
     outputs.push_back({"result " + std::to_string(position), type, datum,
                        after.results[position], /*isHandedOver=*/true,
-                       isAsynchronous(result.getDefiningOp())});
+                       isAsynchronous(result.getDefiningOp()) ||
+                           (datum.barrier && datum.barrier == datum.event)});
   }
   for (auto &[name, global] : after.globals)
     before.getGlobal(name, global.type);

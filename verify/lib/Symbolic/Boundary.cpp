@@ -329,6 +329,8 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   for (auto [position, operand] : llvm::enumerate(event.operands))
     if (Cell *cell = operand.sym.ref.cell.get();
         cell && event.keepsOperands && !cell->lentKey) {
+      if (cell->mayBeSlice || (cell->slab && !cell->slab->packing.isDisjoint))
+        giveUp("it may keep a slice whose bytes another may share");
       if (!memory.getPool(cell))
         memory.assignShared(
             cell, kAddress,

@@ -191,6 +191,7 @@ private:
       ref = memory.createView(variable.origin, *variable.fields,
                               carry(first.size), first.cell.get());
       ref.cell->mayBeSlice |= fact.mayBeSlice;
+      ref.cell->descent = std::max(ref.cell->descent, fact.descent);
       if (fact.pool && !memory.getPool(first.cell.get())) {
         ref.cell->pool = *fact.pool;
         memory.setContent(ref.cell.get(), ref.cell->get(kContent));
@@ -300,6 +301,12 @@ private:
         learn(true);
       }
     }
+    refuseSharedSlice(next);
+    if (Descent descent = next.cell->getDescent();
+        descent > head.cell->getDescent()) {
+      fact.descent = descent;
+      learn(true);
+    }
     if (next.cell->mayBeSlice || next.cell->slab)
       learn(!std::exchange(fact.mayBeSlice, true));
     if (memory.getPool(next.cell.get()) && next.cell->pool != head.cell->pool) {
@@ -404,6 +411,7 @@ private:
       const Ref &ref = one.sym.ref;
       if (!ref.cell || isOuter(ref.cell.get()))
         continue;
+      refuseSharedSlice(ref);
       one.fields = std::make_unique<Memory::Fields>(memory.describe(ref));
       memory.forEachAlias(ref.cell.get(), [&](Cell *cell, Alias) {
         if (isOuter(cell))
@@ -417,6 +425,14 @@ private:
     }
     for (Contents &one : contents)
       one.exits = takeApart(one);
+  }
+
+  /// Once its trip is over, nothing would check the interval of such a slice.
+  void refuseSharedSlice(const Ref &ref) {
+    memory.forEachAlias(ref.cell.get(), [&](Cell *cell, Alias) {
+      if (cell->slab && !cell->slab->packing.isDisjoint && !isOuter(cell))
+        machine.giveUp("a slice that may share bytes outlives its trip");
+    });
   }
 
   void leaveView(Leaving &one) {

@@ -218,6 +218,7 @@ Ref Memory::createView(Origin origin, const Fields &fields, Term size,
   std::optional<unsigned> pool;
   for (Cell *source : like) {
     cell->mayBeSlice |= source->mayBeSlice || source->slab;
+    cell->descent = std::max(cell->descent, source->getDescent());
     if (!getPool(source))
       continue;
     if (pool && pool != source->pool)

@@ -83,7 +83,9 @@ void Machine::touchSlice(Cell *cell) {
     slab.lastRetiredAccess =
         std::max(slab.lastRetiredAccess, slab.lastAccess[old]);
   }
+  // The operands of one op are in use together, as are those of one wave.
   bool isInTurn = slab.reached <= slice.end &&
+                  slab.lastRetiredAccess < opStart &&
                   (actor.waves.empty() ||
                    slab.lastRetiredAccess < actor.waves.front().first);
   require(Claim::SliceInterval, isInTurn

@@ -70,4 +70,10 @@ bool State::isOpen(unsigned scope) const {
                       [&](const Scope &one) { return one.start == scope; });
 }
 
+Descent Cell::getDescent() const {
+  if (home)
+    return Descent::ChangedCopy;
+  return isArgument && !get(kIsBorrowed)->isTrue() ? Descent::Itself : descent;
+}
+
 } // namespace weir::prover

@@ -23,6 +23,9 @@ inline Origin deriveOrigin(Origin origin, uint64_t key, uint64_t index = 0) {
   return static_cast<size_t>(llvm::hash_combine(origin, key, index)) >> 1;
 }
 
+/// How storage may stem from an argument that the caller gave away.
+enum class Descent : uint8_t { None, Itself, ChangedCopy };
+
 /// A view of storage.
 struct Ref {
   CellRef cell;
@@ -155,6 +158,9 @@ struct Cell : llvm::RefCountedBase<Cell> {
   std::optional<unsigned> slice;
   /// It is a view that may be a slice.
   bool mayBeSlice = false;
+  /// What it may be, where a branch or loop has hidden its `home`.
+  Descent descent = Descent::None;
+  Descent getDescent() const;
 
   /// The latest tied writes, each with its serial number and its path.
   SmallVector<std::tuple<unsigned, Range, Term>, 0> history;

@@ -124,6 +124,8 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
                             ref.offset->is(0)
                         ? ref.cell.get()
                         : ref.cell->home;
+  if (ref.cell->descent != Descent::None)
+    copy.cell->descent = Descent::ChangedCopy;
   if (isInRegion())
     copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
         actor.time;
@@ -132,9 +134,9 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
 
 void Machine::noteExport(const Place &place) {
   Cell *home = place.view.cell->home;
-  if (!home)
+  if (!home && place.view.cell->descent != Descent::ChangedCopy)
     return;
-  if (!state.getPath()->isTrue())
+  if (!home || !state.getPath()->isTrue())
     return giveUp("it fills an output buffer in a branch or loop");
   Lent &one = *llvm::find_if(
       lent, [&](const Lent &other) { return other.ref.cell == home; });

@@ -142,6 +142,8 @@ struct Summary {
   /// An op that reads overwritten bytes through the value from before the
   /// write.
   Operation *staleRead = nullptr;
+  /// A barrier on unscheduled work that may depend on such a read.
+  Operation *staleBarrier = nullptr;
   /// An access that only a plain await orders, and that await.
   std::array<Operation *, 2> looseOrder = {};
   std::set<StringRef> approximations;

@@ -46,6 +46,9 @@ void Machine::wait(Time time, bool blocks) {
 
 Time Machine::getReadyTime(const Ref &ref) {
   Cell *cell = ref.cell.get();
+  noteStaleRead({ref, ref.getRange()});
+  if (summary.staleRead && cell->getTime(kPromised))
+    summary.staleBarrier = site.op;
   Time ready = timeline.join(ref.after, ref.due);
   for (Field field : {kWritten, kPromised})
     ready = timeline.join(ready, cell->getTime(field));
@@ -82,6 +85,9 @@ void Machine::noteFenceUse(Time time) {
   if (entry == fences.end())
     return;
   Fence &fence = entry->second;
+  if (loops.size() > fence.loopDepth &&
+      decide(fence.isSignalled->value.term)->isOpen)
+    giveUp("it waits for a fence that a later trip may signal");
   fence.isWaitedFor = terms.either(
       fence.isWaitedFor,
       loops.size() == fence.loopDepth ? getReach() : terms.truth(true));

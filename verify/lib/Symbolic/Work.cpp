@@ -238,9 +238,19 @@ Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
       terms.make(Kind::Call, kBytes, inputs,
                  terms.getName(modes, reinterpret_cast<void *>(name + 1)));
   recordWork(Work::Kernel, call, site.devices);
-  // A command that writes nothing can only be there for what else it does.
-  if (site.isCommand && !StringRef(modes).contains('w'))
-    recordWork(Work::Effect, call, site.devices);
+  // A command that writes nothing can only be there for what else it does. Each
+  // is named after the one before, which keeps their number and order.
+  if (site.isCommand && !StringRef(modes).contains('w')) {
+    auto earlier =
+        llvm::find_if(llvm::reverse(summary.work), [](const Work &work) {
+          return work.form == Work::Effect;
+        });
+    recordWork(Work::Effect,
+               earlier == summary.work.rend()
+                   ? call
+                   : terms.apply("then", kBytes, {earlier->fingerprint, call}),
+               site.devices);
+  }
   for (const Binding &binding : bindings) {
     for (const Binding &other : bindings)
       if (binding.writes && &other != &binding)

@@ -1,0 +1,11 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: weir-verify crashes (null term in storeScalar) on a store of a memref into a memref.
+util.func public @f(%m: memref<4xmemref<4xf32>>, %k: memref<4xf32>) {
+%c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+memref.store %k, %m[%c0] : memref<4xmemref<4xf32>>
+util.return
+}

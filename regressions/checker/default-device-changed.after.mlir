@@ -1,0 +1,10 @@
+// expect: unknown
+module attributes {stream.affinity.default = #hal.device.affinity<@b>} {
+util.func public @f(%a: !stream.resource<external>) -> !stream.resource<external> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %r = stream.async.dispatch @ex::@k(%a[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> !stream.resource<external>{%n}
+  util.return %r : !stream.resource<external>
+}
+}

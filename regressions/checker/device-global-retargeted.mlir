@@ -1,0 +1,12 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: The global that an affinity names now selects another device.
+util.global private @dev = #hal.device.target<"local"> : !hal.device
+util.func public @f(%a: !stream.resource<external>) -> !stream.resource<external> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %r = stream.async.dispatch on(#hal.device.affinity<@dev>) @ex::@k(%a[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> !stream.resource<external>{%n}
+  util.return %r : !stream.resource<external>
+}

@@ -1,0 +1,9 @@
+// expect: refuted cycle
+util.func private @start(%f: !hal.fence)
+util.func public @f(%d: !hal.device) {
+  %m = arith.constant -1 : i32
+  %f = hal.fence.create device(%d : !hal.device) flags("None") : !hal.fence
+  %s = hal.fence.await until([%f]) timeout_millis(%m) flags("None") : i32
+  util.call @start(%f) : (!hal.fence) -> ()
+  util.return
+}

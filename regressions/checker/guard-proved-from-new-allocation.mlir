@@ -1,0 +1,15 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: An assert that a size is not negative is dropped, and the allocation that it guarded is taken as proof of it.
+util.func public @f(%m: index) -> !stream.resource<external> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %c64 = arith.constant 64 : index
+  %ok = arith.cmpi sge, %m, %c0 : index
+  cf.assert %ok, "negative size"
+  %s = util.align %m, %c64 : index
+  %x = stream.async.splat %one : i32 -> !stream.resource<external>{%s}
+  util.return %x : !stream.resource<external>
+}

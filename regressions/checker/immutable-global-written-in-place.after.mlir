@@ -1,0 +1,11 @@
+// expect: refuted value
+// before-ties: value
+util.global private @w : !stream.resource<*>
+util.func public @f() -> !stream.resource<*> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %w = util.global.load @w : !stream.resource<*>
+  %r = stream.async.dispatch @ex::@step(%w[%c0 to %n for %n]) : (!stream.resource<*>{%n}) -> %w{%n}
+  util.return %r : !stream.resource<*>
+}

@@ -1,0 +1,15 @@
+// expect: refuted bounds
+util.func public @f(%m: index) {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %c64 = arith.constant 64 : index
+  %s = util.align %m, %c64 : index
+  %len = arith.subi %m, %n : index
+  %x = stream.resource.alloc uninitialized : !stream.resource<transient>{%s}
+  %ok = arith.cmpi uge, %m, %n : index
+  %t = stream.cmd.execute with(%x as %y: !stream.resource<transient>{%s}) {
+    stream.cmd.fill %one, %y[%c0 for %len] : i32 -> !stream.resource<transient>{%s}
+  } => !stream.timepoint
+  util.return
+}

@@ -1,0 +1,16 @@
+// expect: unknown
+// before-ties: value
+util.func public @f(%out: !hal.buffer_view, %c: i1) -> !hal.buffer_view {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %x = stream.async.splat %one : i32 -> !stream.resource<external>{%n}
+  %y = stream.async.splat %two : i32 -> !stream.resource<external>{%n}
+  %o = stream.tensor.import consume %out : !hal.buffer_view -> tensor<32xi32> in !stream.resource<external>{%n}
+  %u = arith.select %c, %x, %y : !stream.resource<external>
+  %v = stream.tensor.export %u : tensor<32xi32> in !stream.resource<external>{%n} -> !hal.buffer_view
+  util.return %v : !hal.buffer_view
+}

@@ -1,0 +1,20 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: A loop updates a copy and not the output argument, so the caller's buffer keeps its old bytes.
+util.func public @f(%out: !hal.buffer_view, %k: index) -> !hal.buffer_view {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %o = stream.tensor.import consume %out : !hal.buffer_view -> tensor<32xi32> in !stream.resource<external>{%n}
+  %c = stream.async.clone %o : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
+  %u = scf.for %i = %c0 to %k step %c1 iter_args(%x = %o) -> !stream.resource<external> {
+    %p = stream.async.dispatch @ex::@step(%x[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> %x{%n}
+    scf.yield %p : !stream.resource<external>
+  }
+  %v = stream.tensor.export %u : tensor<32xi32> in !stream.resource<external>{%n} -> !hal.buffer_view
+  util.return %v : !hal.buffer_view
+}

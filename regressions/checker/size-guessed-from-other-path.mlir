@@ -1,0 +1,13 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: A size that is stated only under a condition is taken as the true size where the condition is false.
+util.func public @f(%a: !stream.resource<staging>, %c: i1) -> index {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  scf.if %c {
+    stream.resource.store %one, %a[%c0] : i32 -> !stream.resource<staging>{%n}
+  }
+  util.return %n : index
+}

@@ -1,0 +1,11 @@
+// expect: unknown
+util.func public @f(%list: !util.list<!hal.buffer_view>) -> !stream.resource<external> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %x = stream.async.splat %one : i32 -> !stream.resource<external>{%n}
+  %v = stream.tensor.export %x : tensor<32xi32> in !stream.resource<external>{%n} -> !hal.buffer_view
+  "util.list.set"(%list, %c0, %v) : (!util.list<!hal.buffer_view>, index, !hal.buffer_view) -> ()
+  %r = stream.async.dispatch @ex::@step(%x[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> %x{%n}
+  util.return %r : !stream.resource<external>
+}
