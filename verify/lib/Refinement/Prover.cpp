@@ -144,6 +144,12 @@ void Attempt::findMissingWrites(const Induction &classes) {
 }
 
 void Attempt::addNotes() {
+  std::set<StringRef> approximations = before->approximations;
+  if (after)
+    approximations.insert(after->approximations.begin(),
+                          after->approximations.end());
+  for (StringRef approximation : approximations)
+    proof.approximations.push_back(approximation.str());
   if (Operation *op = before->staleRead)
     proof.notes.push_back(
         describeAt(op) +
@@ -162,10 +168,6 @@ void Attempt::addNotes() {
   if (!interface.hasLentStorage && write != after->outsideAccesses.end())
     proof.notes.push_back(describeAt(write->op) +
                           " now writes to an argument that is only borrowed");
-
-  llvm::append_range(
-      proof.approximations,
-      llvm::map_range(after->approximations, std::mem_fn(&StringRef::str)));
 }
 
 Proof Attempt::run() {
