@@ -17,7 +17,7 @@ public:
 
   Syms run(ArrayRef<Sym> initial) {
     findVariables(initial);
-    Term reach = machine.getReach();
+    Term reach = machine.getReach(), hadPassed = machine.passed->value.term;
     scope = timeline.openLoop(depth, state.getPath());
     scope->hasTrips = loop.hasTrips;
     // What is required in a trip holds only if the loop gets that far.
@@ -26,6 +26,7 @@ public:
     start = state.getScope();
     machine.loops.push_back({facts, start});
     enterTrip();
+    keepPassed(hadPassed);
     size_t outsideMoments = timeline.outsideMoments.size();
 
     Syms head, passed;
@@ -59,7 +60,9 @@ public:
     }
     machine.loops.pop_back();
     timeline.closeLoop(scope);
-    return leaveLoop(passed.size());
+    Syms results = leaveLoop(passed.size());
+    keepPassed(hadPassed);
+    return results;
   }
 
 private:
@@ -272,6 +275,13 @@ private:
       memory.setContent(one.cell.get(), assemble(one, one.heads));
     }
     carryAliases();
+  }
+
+  /// No loop undoes a failed assert, which a carried value alone does not show.
+  void keepPassed(Term hadPassed) {
+    if (carriedSlots.contains(machine.passed))
+      state.assign(machine.passed,
+                   terms.both(hadPassed, machine.passed->value.term));
   }
 
   Term getPoison(const Sym &sym) {
