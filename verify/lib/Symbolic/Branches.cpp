@@ -4,10 +4,18 @@
 
 namespace weir::prover {
 
+/// A merged view counts as up to date, so what goes into it is looked at first.
+static void noteMerged(Machine &machine, const Sym &sym) {
+  if (sym.ref.cell)
+    machine.noteStaleRead({sym.ref, sym.ref.getRange()});
+}
+
 Sym Machine::select(Term condition, const Sym &a, const Sym &b,
                     uint64_t index) {
   noteFenceUse(a.time);
+  noteMerged(*this, a);
   noteFenceUse(b.time);
+  noteMerged(*this, b);
   return memory.merge(condition, a, b, getOrigin(index));
 }
 
@@ -26,8 +34,10 @@ Syms Machine::branch(Term condition, Arm onTrue, Arm onFalse) {
     yielded[arm] = arm ? onFalse() : onTrue();
     if (hasStopped())
       return {};
-    for (const Sym &sym : yielded[arm])
+    for (const Sym &sym : yielded[arm]) {
       noteFenceUse(sym.time);
+      noteMerged(*this, sym);
+    }
     leaveScope();
     changes[arm] = state.closeScope();
   }

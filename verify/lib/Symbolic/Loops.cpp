@@ -126,6 +126,8 @@ private:
 
   void findVariables(ArrayRef<Sym> initial) {
     for (auto [index, sym] : llvm::enumerate(initial)) {
+      if (sym.ref.cell)
+        machine.noteStaleRead({sym.ref, sym.ref.getRange()});
       variables.push_back({getOrigin(index + 1), nullptr, sym});
       if (sym.ref.cell && loop.seemsToChange && loop.seemsToChange(index))
         facts.variables[variables.back().origin].changes = true;
@@ -291,6 +293,8 @@ private:
   void closeView(Variable &variable, const Ref &next) {
     LoopFacts::Variable &fact = facts.variables[variable.origin];
     const Ref &head = variable.head.ref;
+    if (!variable.slot)
+      machine.noteStaleRead({next, next.getRange()});
     recur(head.after, next.after);
     recur(head.due, next.due);
     if (!variable.fields) {
