@@ -119,7 +119,11 @@ static void runTransfer(Step &s, AsyncTransferOp op) {
 static void addWork(Table &table) {
   table.add<AsyncAllocaOp>([](Step &s, AsyncAllocaOp op) {
     s.waive("affinity", "it does no work, and the ops that use it are placed");
-    s.fresh(op, s.scalar(op.getStorageSizeMutable()));
+    Place place = s.fresh(op, s.scalar(op.getStorageSizeMutable()));
+    // The other ops of its wave cannot count on the storage yet.
+    if (isa<AsyncConcurrentOp>(op->getParentOp()))
+      s.machine.write(place, s.terms.unwritten(),
+                      s.terms.window(s.terms.unwritten(), place.range.length));
   });
   table.add<AsyncConstantOp>([](Step &s, AsyncConstantOp op) {
     s.placeWork();
