@@ -119,11 +119,7 @@ static void runTransfer(Step &s, AsyncTransferOp op) {
 static void addWork(Table &table) {
   table.add<AsyncAllocaOp>([](Step &s, AsyncAllocaOp op) {
     s.waive("affinity", "it does no work, and the ops that use it are placed");
-    Place place = s.fresh(op, s.scalar(op.getStorageSizeMutable()));
-    // The other ops of its wave cannot count on the storage yet.
-    if (isa<AsyncConcurrentOp>(op->getParentOp()))
-      s.machine.write(place, s.terms.unwritten(),
-                      s.terms.window(s.terms.unwritten(), place.range.length));
+    s.fresh(op, s.scalar(op.getStorageSizeMutable()));
   });
   table.add<AsyncConstantOp>([](Step &s, AsyncConstantOp op) {
     s.placeWork();

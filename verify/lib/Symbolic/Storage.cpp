@@ -17,6 +17,10 @@ Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
     makeSlab(cell, *entry->second.first);
   else
     requireSmall(size);
+  // The other ops of its wave cannot count on the storage yet.
+  if (!actor.waves.empty())
+    checkOrder(cell, ref.getRange(), /*writes=*/true,
+               terms.window(terms.unwritten(), size));
   return ref;
 }
 
