@@ -52,6 +52,19 @@ bool Induction::follows(Term premise, Term conclusion) {
   return entry->second;
 }
 
+/// One of `known` that has the truth table of `condition`, which joins them if
+/// none has.
+Term Induction::findEquivalent(Term condition, SmallVectorImpl<Term> &known) {
+  constexpr size_t kMaxKnown = 16;
+  for (Term other : known)
+    if (other == condition ||
+        (follows(other, condition) && follows(condition, other)))
+      return other;
+  if (known.size() < kMaxKnown)
+    known.push_back(condition);
+  return condition;
+}
+
 Term Induction::rebuildCarried(const Recurrence &one) {
   Term carried = one.carried, initial = get(carried->args[0]);
   if (one.tripPath && follows(get(one.outerPath), initial))
@@ -111,6 +124,7 @@ void Induction::rebuild(size_t first) {
 bool Induction::split() {
   bool changed = false;
   DenseMap<Term, Term> firstNext;
+  DenseMap<Term, SmallVector<Term, 2>> nextOrders;
   DenseMap<std::pair<Term, Term>, unsigned> newColours;
   for (const Summary *summary : summaries)
     for (const Recurrence &one : summary->recurrences) {
@@ -135,6 +149,8 @@ bool Induction::split() {
       }
       if (!one.tripPath)
         next = unify(next, one.carried->sides, Role::Next);
+      else if (usesSolver)
+        next = findEquivalent(next, nextOrders[now]);
       if (firstNext.try_emplace(now, next).first->second == next)
         continue;
       auto [entry, isNew] =

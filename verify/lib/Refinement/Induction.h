@@ -42,6 +42,7 @@ private:
   bool split();
   Term unify(Term term, uint8_t side, Role role);
   bool follows(Term premise, Term conclusion);
+  Term findEquivalent(Term condition, SmallVectorImpl<Term> &known);
   Term rebuildCarried(const Recurrence &one);
 
   Terms &terms;

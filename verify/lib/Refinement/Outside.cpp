@@ -5,6 +5,7 @@
 // AFTER keeps is underestimated.
 
 #include "Refinement/Relation.h"
+#include "Symbolic/OrderByCases.h"
 
 namespace weir::prover {
 
@@ -84,7 +85,9 @@ public:
       : relation(relation), terms(relation.terms), classes(relation.classes),
         before(relation.before.timeline), after(relation.after.timeline),
         oldWaits(classes, before, after, /*isDeclared=*/true),
-        newWaits(classes, after, before, /*isDeclared=*/false) {}
+        newWaits(classes, after, before, /*isDeclared=*/false),
+        oldCases(terms, relation.before, /*inDoubt=*/true),
+        newCases(terms, relation.after, /*inDoubt=*/false) {}
 
   void matchHandovers();
   void matchAccesses();
@@ -114,6 +117,7 @@ private:
   const Induction &classes;
   Timeline &before, &after;
   OutsideWaits oldWaits, newWaits;
+  OrderByCases oldCases, newCases;
   /// The links of BEFORE's moments, backwards.
   DenseMap<Time, SmallVector<Time, 2>> laterMoments;
 };
@@ -181,12 +185,20 @@ void OutsideMatcher::compareItems(const Handover &wanted,
 
   for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items)) {
     auto keep = [&](Time oldTime, Time oldWork, Time time, Time work,
-                    const Twine &when, Term where = nullptr) {
-      if (Term isReady = after.covers(time, work); !isReady->isTrue())
-        relation.add(Claim::ReadyAsEarly,
-                     where ? terms.both(reach, where) : reach,
-                     terms.implies(before.mayCover(oldTime, oldWork), isReady),
-                     {work->op, actual.op}, item.name + when);
+                    const Twine &when, Term where = nullptr,
+                    bool isDeclared = false) {
+      Term isReady = after.covers(time, work);
+      if (isReady->isTrue())
+        return;
+      Term holds =
+          terms.implies(before.mayCover(oldTime, oldWork, isDeclared), isReady);
+      if (relation.isThorough && relation.before.hasLoops && !holds->isTrue())
+        holds =
+            terms.either(holds, terms.implies(oldCases.covers(oldTime, oldWork),
+                                              newCases.covers(time, work)));
+      relation.add(Claim::ReadyAsEarly,
+                   where ? terms.both(reach, where) : reach, holds,
+                   {work->op, actual.op}, item.name + when);
     };
     // Unscheduled work is done at the handover, unless a barrier puts it off.
     auto getUnfinished = [](Timeline &timeline, const Handover::Item &one) {
@@ -206,19 +218,25 @@ void OutsideMatcher::compareItems(const Handover &wanted,
       keep(isLeftToSignal ? wanted.declared : wanted.actual,
            getUnfinished(before, old), actual.actual,
            getUnfinished(after, item), "");
-    if (!item.isLent)
+    if (!item.isLent && oldWaits.get(old.after))
       keep(wanted.actual, before.join(old.after, old.due), actual.actual,
-           oldWaits.get(old.after), ", which the outside writes");
+           oldWaits.get(old.after), ", which the outside writes",
+           terms.negate(after.covers(nullptr, oldWaits.get(wanted.actual))));
     if (observers.empty() || relation.isOutOfTime())
       continue;
     // The caller may reuse an argument at the first signal that all its uses
-    // precede.
-    for (Time time : findLaterObservers(old.accessed, observers, /*limit=*/4))
+    // precede. A value has no storage yet for an unscheduled read to hold on
+    // to.
+    Time oldUses = before.join(old.accessed, old.promisedReads);
+    Time uses = after.join(item.accessed, relation.interface.hasLentStorage
+                                              ? item.promisedReads
+                                              : nullptr);
+    for (Time time : findLaterObservers(oldUses, observers, /*limit=*/4))
       for (size_t position : positions[time])
         if (wanted.observers[position].isEarly)
-          keep(time, old.accessed, twins[position], item.accessed,
+          keep(time, oldUses, twins[position], uses,
                ", which is in use at " + wanted.observers[position].name,
-               terms.negate(before.covers(nullptr, old.accessed)));
+               terms.negate(before.covers(nullptr, oldUses)));
     Time oldWrites = before.join(old.written, old.promised);
     for (Time time :
          findLaterObservers(before.join(oldWrites, old.due), observers))
@@ -230,7 +248,8 @@ void OutsideMatcher::compareItems(const Handover &wanted,
         if (observer.isEarly)
           keep(time, oldWrites, twins[position],
                after.join(item.written, item.promised), when,
-               terms.negate(before.covers(nullptr, oldWrites)));
+               terms.negate(before.covers(nullptr, oldWrites)),
+               /*isDeclared=*/isLeftToSignal && !item.isLent);
         keep(before.join(time, wanted.actual),
              before.join(old.written, old.due),
              after.join(twins[position], actual.actual),

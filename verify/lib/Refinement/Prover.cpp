@@ -202,8 +202,13 @@ Proof Attempt::run() {
     return std::move(proof);
   }
 
-  Relation relation{terms,      interface, *before,
-                    *after,     classes,   options.afterTies == Ties::Value,
+  Relation relation{terms,
+                    interface,
+                    *before,
+                    *after,
+                    classes,
+                    options.afterTies == Ties::Value,
+                    strategy.isThorough,
                     isOutOfTime};
   relateObservables(relation);
   relateWork(relation);

@@ -15,6 +15,9 @@ struct Relation {
   /// Counterparts are found by their classes.
   const Induction &classes;
   bool afterHasValueTies;
+  /// Whether slower searches are worth their time.
+  bool isThorough;
+
   /// Once this says so, obligations may be left out, and there is no proof.
   function_ref<bool()> isOutOfTime;
   std::vector<Obligation> obligations;

@@ -13,19 +13,14 @@ using namespace stream;
 template <typename OpT>
 static void runKernel(Step &s, OpT op, KernelCall call, StringRef kind) {
   s.placeWork();
-  unsigned index = 0;
-  for (OpOperand &operand : Operands(op.getResourceOperands())) {
-    if (!isResource(operand.get())) {
-      call.addScalar(operand);
-      continue;
-    }
-    auto at = [&](Operands list) -> OpOperand & { return list[index]; };
-    call.addResource(operand, at(op.getResourceOperandSizes()),
-                     s.span(at(op.getResourceOperandOffsets()),
-                            at(op.getResourceOperandEnds()),
-                            at(op.getResourceOperandLengths())));
-    ++index;
-  }
+  call.addOperands(
+      op.getResourceOperands(), [&](OpOperand &operand, unsigned index) {
+        auto at = [&](Operands list) -> OpOperand & { return list[index]; };
+        call.addResource(operand, at(op.getResourceOperandSizes()),
+                         s.span(at(op.getResourceOperandOffsets()),
+                                at(op.getResourceOperandEnds()),
+                                at(op.getResourceOperandLengths())));
+      });
   call.run(op, kind, op.getResultSizes());
 }
 

@@ -60,20 +60,15 @@ static void runCommandCall(Step &s, CmdCallOp op) {
   beginCommand(s);
   KernelCall call(s);
   auto accesses = s.attribute<ArrayAttr>("resource_operand_accesses");
-  unsigned index = 0;
-  for (OpOperand &operand : Operands(op.getResourceOperands())) {
-    if (!isResource(operand.get())) {
-      call.addScalar(operand);
-      continue;
-    }
-    auto at = [&](Operands list) -> OpOperand & { return list[index]; };
-    call.addBinding(
-        makeBinding(s.place(operand, at(op.getResourceOperandSizes()),
-                            s.range(at(op.getResourceOperandOffsets()),
-                                    at(op.getResourceOperandLengths()))),
-                    accesses, index));
-    ++index;
-  }
+  call.addOperands(
+      op.getResourceOperands(), [&](OpOperand &operand, unsigned index) {
+        auto at = [&](Operands list) -> OpOperand & { return list[index]; };
+        call.addBinding(
+            makeBinding(s.place(operand, at(op.getResourceOperandSizes()),
+                                s.range(at(op.getResourceOperandOffsets()),
+                                        at(op.getResourceOperandLengths()))),
+                        accesses, index));
+      });
   call.run(op, "call");
 }
 

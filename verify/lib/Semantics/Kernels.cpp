@@ -14,6 +14,16 @@ void KernelCall::addScalar(OpOperand &operand) {
   scalars.push_back(step.scalar(operand));
 }
 
+void KernelCall::addOperands(
+    Operands operands, function_ref<void(OpOperand &, unsigned)> onResource) {
+  unsigned index = 0;
+  for (OpOperand &operand : operands)
+    if (stream::isResource(operand.get()))
+      onResource(operand, index++);
+    else
+      addScalar(operand);
+}
+
 void KernelCall::addResource(OpOperand &resource, OpOperand &size, Range range,
                              bool isValue) {
   std::optional<Place> place;

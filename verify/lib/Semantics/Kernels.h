@@ -15,6 +15,9 @@ public:
 
   void addWorkload(Operands workload);
   void addScalar(OpOperand &operand);
+  /// Adds the scalars of `operands`, and numbers the others for `onResource`.
+  void addOperands(Operands operands,
+                   function_ref<void(OpOperand &, unsigned)> onResource);
   void addBinding(Binding binding) { bindings.push_back(std::move(binding)); }
   /// A resource operand, which is written if a result of `op` is tied to it.
   void addResource(OpOperand &resource, OpOperand &size, Range range,

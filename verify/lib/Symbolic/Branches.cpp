@@ -4,18 +4,14 @@
 
 namespace weir::prover {
 
-/// A merged view counts as up to date, so what goes into it is looked at first.
-static void noteMerged(Machine &machine, const Sym &sym) {
-  if (sym.ref.cell)
-    machine.noteStaleRead({sym.ref, sym.ref.getRange()});
-}
-
 Sym Machine::select(Term condition, const Sym &a, const Sym &b,
                     uint64_t index) {
+  // A merged view counts as up to date, so what goes into it is looked at
+  // first.
   noteFenceUse(a.time);
-  noteMerged(*this, a);
+  notePassedOn(a);
   noteFenceUse(b.time);
-  noteMerged(*this, b);
+  notePassedOn(b);
   return memory.merge(condition, a, b, getOrigin(index));
 }
 
@@ -36,7 +32,7 @@ Syms Machine::branch(Term condition, Arm onTrue, Arm onFalse) {
       return {};
     for (const Sym &sym : yielded[arm]) {
       noteFenceUse(sym.time);
-      noteMerged(*this, sym);
+      notePassedOn(sym);
     }
     leaveScope();
     changes[arm] = state.closeScope();

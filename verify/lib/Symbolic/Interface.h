@@ -39,6 +39,8 @@ struct GlobalInfo {
   StringAttr guarded;
 };
 
+inline std::string nameGlobal(StringAttr name) { return "@" + name.str(); }
+
 struct Interface {
   SmallVector<ValueType> arguments, results;
   /// The globals that either function can reach.

@@ -33,9 +33,10 @@ public:
     for (const Variable &variable :
          ArrayRef(variables).take_front(initial.size()))
       head.push_back(variable.head);
-    goesOn = scope->goesOn = loop.test(head, passed);
+    goesOn = loop.test(head, passed);
     if (machine.hasStopped())
       return {};
+    goesOn = scope->goesOn = dropDecided(goesOn);
     machine.summary.recurrences.push_back(
         {isRunning, terms.both(isRunning, goesOn), nullptr});
     if (!loop.hasTrips)
@@ -105,6 +106,13 @@ private:
     return deriveOrigin(site.context, reinterpret_cast<uintptr_t>(site.op),
                         key);
   }
+  /// Canonicalization too drops what the enclosing branches decide.
+  Term dropDecided(Term condition) {
+    return condition->kind == Kind::And
+               ? terms.both(state.decide(condition->args[0]),
+                            state.decide(condition->args[1]))
+               : condition;
+  }
   Term carry(Term initial) { return terms.carry(initial, depth); }
   Time carry(Time initial, bool isHost = false) {
     machine.noteFenceUse(initial);
@@ -126,8 +134,7 @@ private:
 
   void findVariables(ArrayRef<Sym> initial) {
     for (auto [index, sym] : llvm::enumerate(initial)) {
-      if (sym.ref.cell)
-        machine.noteStaleRead({sym.ref, sym.ref.getRange()});
+      machine.notePassedOn(sym);
       variables.push_back({getOrigin(index + 1), nullptr, sym});
       if (sym.ref.cell && loop.seemsToChange && loop.seemsToChange(index))
         facts.variables[variables.back().origin].changes = true;
@@ -294,7 +301,7 @@ private:
     LoopFacts::Variable &fact = facts.variables[variable.origin];
     const Ref &head = variable.head.ref;
     if (!variable.slot)
-      machine.noteStaleRead({next, next.getRange()});
+      machine.notePassedOn(next);
     recur(head.after, next.after);
     recur(head.due, next.due);
     if (!variable.fields) {

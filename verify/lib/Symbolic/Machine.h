@@ -152,6 +152,8 @@ public:
   void requireApart(const Place &written, const Place &other);
   /// Notes if `place` was overwritten after its value was made.
   void noteStaleRead(const Place &place);
+  /// The same for all of a value that is passed on, if it is a view.
+  void notePassedOn(const Sym &sym);
   /// State that is no storage, but that work reads and writes in order.
   enum Shared : uint8_t { kChannels, kParameters };
   Term peekShared(Shared which) const;
@@ -186,15 +188,17 @@ public:
   /// With `isImmutable`, the op promises that the global never changes.
   Sym loadGlobal(StringAttr name, bool isImmutable);
   void storeGlobal(StringAttr name, Sym value);
+  /// Adds what unseen code learns from a value.
+  void addObservation(const Sym &sym, ValueType type,
+                      SmallVectorImpl<Term> &into);
+
+  // Asserts and unseen code (Events.cpp).
   /// Aborts unless `holds`, and then tells the caller `status`, if that is set.
   void check(uint64_t name, Term holds, Term status = nullptr);
   /// Gives the call, and when it is done if it is asynchronous.
   std::pair<Term, Time> runEvent(const Event &event);
   /// A result of the event `call`, which is ready at `done`.
   Sym receive(ValueType type, Term call, unsigned index, Time done);
-  /// Adds what unseen code learns from a value.
-  void addObservation(const Sym &sym, ValueType type,
-                      SmallVectorImpl<Term> &into);
 
   // Control (Branches.cpp, Loops.cpp).
   Sym select(Term condition, const Sym &a, const Sym &b, uint64_t index = 0);

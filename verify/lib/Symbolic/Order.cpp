@@ -8,13 +8,6 @@ namespace weir::prover {
 
 static constexpr unsigned kMaxSearchDepth = 1500;
 
-static bool isPortal(Time time) { return time->form >= TimeNode::Head; }
-
-/// Whether both are heads, or both exits, of one loop.
-static bool areSiblings(Time a, Time b) {
-  return isPortal(a) && a->form == b->form && a->loop == b->loop;
-}
-
 bool Timeline::plainlyCovers(Time later, Time earlier) const {
   return later == earlier || isHostAncestor(earlier->waitedAt, later->host) ||
          (later->form <= TimeNode::Join &&
@@ -140,22 +133,22 @@ Term Timeline::findPaths(Time later, Time earlier, Order order) {
   Term no = terms.truth(false), yes = terms.truth(true);
   // Several moments of a loop may cover one only together.
   TimeSet together =
-      isPortal(earlier)
+      earlier->isPortal()
           ? getSureAncestors(later, earlier->form == TimeNode::Head
                                         ? earlier->loop->afterHeads
                                         : earlier->loop->afterExits)
           : getSet({});
   Term alone =
-      isPortal(earlier) ? crossLoop(earlier, together, earlier, order) : no;
+      earlier->isPortal() ? crossLoop(earlier, together, earlier, order) : no;
   if (!later || alone->isTrue() || isPlainlyUnreachable(later, earlier))
     return alone;
 
   auto isTooOld = [&](Time time) {
-    return time->id < earlier->id && !areSiblings(time, earlier) &&
+    return time->id < earlier->id && !time->isSiblingOf(earlier) &&
            (order == Order::Sure || !hasLateSignals);
   };
   auto getLink = [&](Time time, unsigned position) -> Time {
-    if (isPortal(time))
+    if (time->isPortal())
       return position == 0 && order != Order::Declared ? time->hostParent
                                                        : nullptr;
     if (position == 2)
@@ -181,7 +174,7 @@ Term Timeline::findPaths(Time later, Time earlier, Order order) {
     if (next == 3 || found->isTrue()) {
       bool isInside = time->loop && time->form == TimeNode::Head &&
                       earlier->id >= time->loop->afterHeads;
-      if (isPortal(time) && !found->isTrue() && !isInside) {
+      if (time->isPortal() && !found->isTrue() && !isInside) {
         std::vector<Time> set = *together;
         set.push_back(time);
         found = terms.either(
@@ -196,7 +189,7 @@ Term Timeline::findPaths(Time later, Time earlier, Order order) {
       if (isNew && order != Order::Declared && plainlyCovers(link, earlier)) {
         entry->second = yes;
       } else if (Term answer = isNew ? known.lookup({link, earlier}) : nullptr;
-                 answer && (answer->isTrue() || !isPortal(earlier))) {
+                 answer && (answer->isTrue() || !earlier->isPortal())) {
         entry->second = answer;
       } else if (isNew) {
         stack.push_back({link, 0, no});
@@ -233,7 +226,7 @@ Timeline::TimeSet Timeline::getSureAncestors(Time time, unsigned boundary) {
   TimeSet found = nullptr;
   if (time->id < boundary) {
     found = getSet({time});
-  } else if (isPortal(time)) {
+  } else if (time->isPortal()) {
     found = getSureAncestors(time->hostParent, boundary);
   } else {
     TimeSet a = getSureAncestors(time->first, boundary);
@@ -261,7 +254,7 @@ Term Timeline::crossLoop(Time portal, TimeSet later, Time earlier,
   if (Term known = carriedOrders.lookup(key))
     return known;
   auto inward = [&](Time time) {
-    return areSiblings(time, portal) ? time->first : time;
+    return time->isSiblingOf(portal) ? time->first : time;
   };
   Time all = nullptr;
   for (Time time : *later)
@@ -307,20 +300,37 @@ Term Timeline::mayCover(Time later, Time earlier, bool isDeclared) {
   if (!loops.empty() && !mayReachSome(later, earlier))
     if (Term isEmpty = covers(nullptr, earlier); !wasCutShort)
       return isEmpty;
-  // It covers a compound only if it covers each event that is surely a part.
-  // Inside a loop, an event of some trip must at least be reachable.
+  return mayCoverParts(later, earlier, order);
+}
+
+/// A compound is covered only if each event that is surely a part of it is.
+/// Inside a loop, an event of some trip must at least be reachable.
+Term Timeline::mayCoverParts(Time later, Time earlier, Order order) {
+  constexpr unsigned kMaxRounds = 6, kNoLoop = UINT_MAX;
+  Term yes = terms.truth(true);
+  // A head is covered only if its first value is, or a next one, given the
+  // heads of the trip before. The rounds find the least such conditions.
+  DenseMap<Time, Term> heads;
   DenseMap<std::pair<Time, unsigned>, Term> known;
-  auto visit = [&](auto &self, Time time, bool isInLoop,
+  bool hasChanged = false, isLastResort = false;
+  auto visit = [&](auto &self, Time time, unsigned loopStart,
                    unsigned depth) -> Term {
     if (!time || depth == kMaxSearchDepth)
-      return terms.truth(true);
-    if (auto [entry, isNew] =
-            known.try_emplace({time, isInLoop}, terms.truth(true));
-        !isNew)
-      return entry->second;
+      return yes;
+    bool isInLoop = time->id >= loopStart;
+    bool isHead = time->form == TimeNode::Head;
+    if (isHead && (!isInLoop || isLastResort))
+      return yes;
+    if (!isInLoop)
+      loopStart =
+          time->form == TimeNode::Exit ? time->loop->firstHead : kNoLoop;
+    if (Term answer = known.lookup({time, isInLoop}))
+      return answer;
+    if (isHead)
+      known[{time, isInLoop}] =
+          heads.try_emplace(time, terms.truth(false)).first->second;
     auto part = [&](Time link) {
-      return self(self, link, isInLoop || time->form == TimeNode::Exit,
-                  depth + 1);
+      return self(self, link, loopStart, depth + 1);
     };
     auto choose = [&](Term condition, Time a, Time b) {
       return condition && (!isInLoop || condition->level == 0)
@@ -328,24 +338,33 @@ Term Timeline::mayCover(Time later, Time earlier, bool isDeclared) {
                  : terms.either(part(a), part(b));
     };
     Term answer = nullptr;
-    if (time->form == TimeNode::Event)
+    if (time->form == TimeNode::Event) {
       answer = isInLoop ? terms.truth(mayReach(later, time))
                         : search(later, time, order);
-    else if (time->form == TimeNode::Select)
+    } else if (time->form == TimeNode::Select) {
       answer = choose(time->condition, time->first, time->second);
-    else if (time->form == TimeNode::Exit && time->first->loop == time->loop &&
-             time->first->form == TimeNode::Head)
+    } else if (isHead) {
+      answer = choose(nullptr, time->second, time->first);
+      hasChanged |= std::exchange(heads[time], answer) != answer;
+    } else if (time->form == TimeNode::Exit &&
+               time->first->loop == time->loop &&
+               time->first->form == TimeNode::Head) {
       answer =
           choose(time->loop->hasTrips, time->first->second, time->first->first);
-    else if (time->form != TimeNode::Head)
+    } else {
       answer = terms.both(part(time->first), part(time->second));
-    else if (isInLoop)
-      answer = choose(nullptr, time->second, time->first);
-    else
-      answer = terms.truth(true);
+    }
     return known[{time, isInLoop}] = answer;
   };
-  return visit(visit, earlier, false, 0);
+  for (unsigned round = 0;; ++round) {
+    known.clear();
+    hasChanged = false;
+    isLastResort = round == kMaxRounds;
+    Term answer = visit(visit, earlier, kNoLoop, 0);
+    // For any one input, each round but the last makes a head true.
+    if (!hasChanged || round >= heads.size())
+      return answer;
+  }
 }
 
 } // namespace weir::prover

@@ -88,8 +88,9 @@ struct Handover {
     bool isLent;
     /// When the writes to storage that may overlap it are done.
     Time overlapping = nullptr;
-    /// For an argument: when all its accesses are done.
-    Time accessed = nullptr;
+    /// For an argument: when its unscheduled reads are done, and all its other
+    /// accesses.
+    Time promisedReads = nullptr, accessed = nullptr;
   };
   Operation *op;
   Term site, reach;

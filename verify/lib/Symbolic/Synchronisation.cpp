@@ -46,7 +46,7 @@ void Machine::wait(Time time, bool blocks) {
 
 Time Machine::getReadyTime(const Ref &ref) {
   Cell *cell = ref.cell.get();
-  noteStaleRead({ref, ref.getRange()});
+  notePassedOn(ref);
   if (summary.staleRead && cell->getTime(kPromised))
     summary.staleBarrier = site.op;
   Time ready = timeline.join(ref.after, ref.due);

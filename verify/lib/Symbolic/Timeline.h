@@ -83,6 +83,12 @@ struct TimeNode {
   Time host = nullptr;
   /// A moment of the host, and one other moment, that cover this one.
   Time waitedAt = nullptr, witness = nullptr;
+
+  bool isPortal() const { return form >= Head; }
+  /// Whether both are heads, or both exits, of one loop.
+  bool isSiblingOf(Time other) const {
+    return isPortal() && form == other->form && loop == other->loop;
+  }
 };
 
 class Timeline {
@@ -118,6 +124,7 @@ public:
   static void forEachLink(Time time, function_ref<void(Time)> visit);
 
   const std::deque<TimeNode> &getNodes() const { return nodes; }
+  bool linksForward() const { return hasLateSignals; }
   /// The events that have an `outsideKey`.
   SmallVector<Time> outsideMoments;
   /// Whether a search gave up, and so may have missed an order.
@@ -144,6 +151,7 @@ private:
   bool plainlyCovers(Time later, Time earlier) const;
   Term search(Time later, Time earlier, Order order);
   Term coversParts(Time later, Time earlier);
+  Term mayCoverParts(Time later, Time earlier, Order order);
   Time restrict(Time time, Term condition, bool holds, unsigned depth);
   bool isPlainlyUnreachable(Time later, Time earlier);
   bool mayReachSome(Time later, Time earlier) const;

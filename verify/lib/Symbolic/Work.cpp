@@ -77,6 +77,11 @@ void Machine::noteStaleRead(const Place &place) {
       summary.staleRead = site.op;
 }
 
+void Machine::notePassedOn(const Sym &sym) {
+  if (sym.ref.cell)
+    noteStaleRead({sym.ref, sym.ref.getRange()});
+}
+
 void Machine::noteLooseOrder(const Place &place, bool writes) {
   if (!plainAwait || summary.looseOrder[0] || !state.getPath()->isTrue())
     return;

@@ -1,0 +1,161 @@
+// Asserts, and code that cannot be seen. The events so far are one term, the
+// trace: each is an unknown function of the trace before it and of all that it
+// can see, and whatever it gives back is a function of the new trace.
+
+#include "Symbolic/Machine.h"
+
+namespace weir::prover {
+
+void Machine::check(uint64_t name, Term holds, Term status) {
+  holds = decide(holds);
+  if (isInRegion())
+    giveUp("it has no model in a region");
+  if (holds->isTrue())
+    return;
+  // A call that fails leaves the globals to the next one.
+  SmallVector<Term> seen = {trace->value.term};
+  if (status)
+    seen.push_back(status);
+  for (auto &[global, info] : interface.globals)
+    if (info.isMutable && info.isStored)
+      addObservation(globals[global]->value, info.type, seen);
+  state.assign(trace, terms.ite(holds, trace->value.term,
+                                terms.make(Kind::Call, kBytes, seen, name)));
+  state.assign(passed, terms.both(passed->value.term, holds));
+}
+
+void Machine::reassignGlobals(Term call) {
+  auto getKey = [&](StringAttr name) {
+    return std::array{call, terms.apply(nameGlobal(name), kIndexWidth)};
+  };
+  // Unseen code may have moved the storage of one global into any other.
+  for (auto &[name, global] : interface.globals)
+    if (const Ref &ref = globals[name]->value.ref;
+        ref.cell && global.isMutable) {
+      memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
+        if (!memory.getPool(one))
+          one->pool = global.type.lifetime;
+      });
+      memory.expose(
+          ref.cell.get(), terms.truth(true),
+          terms.subtract(terms.apply("leaked", kIndexWidth, getKey(name)),
+                         ref.offset));
+    }
+  for (auto &[name, global] : interface.globals)
+    if (global.isMutable)
+      state.assign(globals[name],
+                   invent(global.type, getKey(name), nameGlobal(name),
+                          getOrigin(globals[name]->origin), /*isGlobal=*/true,
+                          /*isLent=*/false,
+                          /*isGuard=*/global.guarded != nullptr));
+  for (auto &[name, global] : interface.globals)
+    if (global.guarded) {
+      Cell *cell = globals[global.guarded]->value.ref.cell.get();
+      cell->slots[kWritten].value = cell->slots[kAccessed].value =
+          globals[name]->value;
+    }
+}
+
+std::pair<Term, Time> Machine::runEvent(const Event &event) {
+  if (isInRegion())
+    giveUp("it has no model in a region");
+  SmallVector<Term> seen = {trace->value.term};
+  Time start = nullptr;
+  bool hasObservers = false;
+  for (const Event::Operand &operand : event.operands) {
+    if (operand.isWait)
+      start = timeline.join(start, importFence(operand.sym.time));
+    else
+      addObservation(operand.sym, operand.type, seen);
+    hasObservers |= !event.isAsynchronous && operand.type.isMoment();
+  }
+  for (auto &[name, global] : interface.globals)
+    if (event.seesGlobals && global.isMutable)
+      addObservation(globals[name]->value, global.type, seen);
+  // It may use channels and parameters itself, and what it lent earlier.
+  if (event.seesGlobals)
+    seen.append({peekShared(kChannels), peekShared(kParameters),
+                 borrowedChanges->value.term});
+  Term call = terms.make(Kind::Call, kBytes, seen, event.name);
+  state.assign(trace, call);
+
+  Handover handover{site.op, call, getReach(),
+                    timeline.join(start, blocked->value.time),
+                    timeline.join(start, getHost())};
+  auto accessOperands = [&] {
+    for (auto [position, operand] : llvm::enumerate(event.operands)) {
+      const Ref &ref = operand.sym.ref;
+      if (hasObservers && !operand.isWritten)
+        addToHandover(handover, "operand " + Twine(position), operand.sym,
+                      operand.type);
+      else if (ref.cell)
+        read({ref, ref.getRange()}, call);
+    }
+    unsigned count = 0;
+    for (const Event::Operand &operand : event.operands)
+      if (const Ref &ref = operand.sym.ref; operand.isWritten)
+        write({ref, ref.getRange()},
+              terms.apply("output", kBytes, {call, terms.index(count++)}),
+              call);
+  };
+  Time done = nullptr;
+  if (event.isAsynchronous) {
+    done = submit(start, accessOperands);
+    if (done) {
+      done->outsideKey = call;
+      done->isCompletion = true;
+      timeline.outsideMoments.push_back(done);
+    }
+  } else {
+    site.isOnHost = true;
+    accessOperands();
+  }
+
+  // A callee that is given a fence may go on reading until that is reached.
+  for (const Event::Operand &moment : event.operands) {
+    auto *entry = moment.sym.time ? fences.find(moment.sym.time) : fences.end();
+    if (!hasObservers || entry == fences.end() ||
+        decide(entry->second.isSignalled->value.term)->isTrue())
+      continue;
+    for (const Event::Operand &operand : event.operands)
+      if (const Ref &ref = operand.sym.ref; ref.cell)
+        hazards.access({moment.sym.time, /*isHost=*/false, site.op},
+                       ref.cell.get(), ref.getRange(), /*writes=*/false,
+                       [](Term, const Access &) {});
+  }
+
+  for (auto &[name, global] : interface.globals)
+    if (event.seesGlobals && global.isMutable)
+      addToHandover(handover, nameGlobal(name), globals[name]->value,
+                    global.type);
+  finishHandover(std::move(handover));
+  if (event.seesGlobals)
+    reassignGlobals(call);
+  if (event.seesGlobals && !event.isAsynchronous)
+    state.assign(passed, terms.both(passed->value.term,
+                                    terms.apply("returns", 1, call)));
+  for (auto [position, operand] : llvm::enumerate(event.operands))
+    if (Cell *cell = operand.sym.ref.cell.get();
+        cell && event.keepsOperands && !cell->lentKey) {
+      if (cell->mayBeSlice || (cell->slab && !cell->slab->packing.isDisjoint))
+        giveUp("it may keep a slice whose bytes another may share");
+      if (!memory.getPool(cell))
+        memory.assignShared(
+            cell, kAddress,
+            terms.apply("kept", kIndexWidth, {call, terms.index(position)}));
+      for (Field field : {kIsForeign, kIsBorrowed})
+        memory.assignShared(cell, field, terms.truth(true));
+    }
+  return {call, done};
+}
+
+Sym Machine::receive(ValueType type, Term call, unsigned index, Time done) {
+  Sym sym = invent(type, {call, terms.index(index)},
+                   "result " + Twine(index) + " of a call", getOrigin(index),
+                   /*isGlobal=*/false, /*isLent=*/false);
+  if (Cell *cell = sym.ref.cell.get())
+    cell->slots[kWritten].value = cell->slots[kAccessed].value = done;
+  return sym;
+}
+
+} // namespace weir::prover
