@@ -113,10 +113,22 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
                     : modules.bodies.symbols.lookupSymbolIn<util::GlobalOp>(
                           after, global.getSymNameAttr());
     if (!twin || twin.isPrivate() != global.isPrivate() ||
+        !prover::isRefinedBy(global.getType(), twin.getType(),
+                             /*isPrivate=*/false) ||
         twin.getIsMutable() != global.getIsMutable() ||
         twin.getInitialValueAttr() != global.getInitialValueAttr())
       return global;
   }
+  auto twins = after.getOps<ModuleOp>();
+  auto twin = twins.begin();
+  for (ModuleOp nested : before.getOps<ModuleOp>()) {
+    if (twin == twins.end() ||
+        (*twin).getSymNameAttr() != nested.getSymNameAttr())
+      return nested;
+    if (Operation *change = findModuleChange(nested, *twin++, modules))
+      return change;
+  }
+
   return nullptr;
 }
 
@@ -199,6 +211,12 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       });
   }
 
+  for (auto [entry, named] : llvm::zip_equal(report.functions, outputs))
+    if (isa<util::InitializerOp>(named.second) &&
+        !modules.checkedInitializers.contains(named.second) &&
+        isJudgedByUsers.erase(entry.name))
+      giveUp(entry, "no function that was checked uses what it computes");
+
   // A pass that sees all calls may change a signature, or write in place to an
   // argument that no caller uses again.
   auto mayDiffer = [&](FunctionOpInterface input, FunctionOpInterface output) {
@@ -238,7 +256,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   if (!report.functions.empty())
     llvm::append_range(report.functions.back().notes, notes);
   for (auto &[name, function] : inputs)
-    if (!outputs.contains(name) && !function.isPrivate()) {
+    if (!outputs.contains(name) &&
+        (!function.isPrivate() || isa<util::InitializerOp>(function))) {
       FunctionReport &entry =
           report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
       if (function->hasAttr(SymbolTable::getSymbolAttrName()))

@@ -80,9 +80,12 @@ public:
       op->removeAttr(name);
       return name.str();
     }
-    Attribute other = !old || !below(3)
-                          ? pickNamesake(name, op)
-                          : parseAttribute(respell(old, op), op->getContext());
+    std::string text = old && below(3) ? respell(old, op) : "";
+    // MLIR's parser crashes on an array of indices.
+    if (StringRef(text).starts_with("array<index"))
+      return std::nullopt;
+    Attribute other = text.empty() ? pickNamesake(name, op)
+                                   : parseAttribute(text, op->getContext());
     if (!other)
       return std::nullopt;
     op->setAttr(name, other);

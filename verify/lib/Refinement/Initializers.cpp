@@ -10,6 +10,15 @@ bool isPlainConstant(util::GlobalOp global) {
          classify(global.getType()).form == ValueType::Scalar;
 }
 
+void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
+  if (op->isRegistered())
+    return;
+  for (Attribute part :
+       {Attribute(op->getAttrDictionary()), op->getPropertiesAsAttribute()})
+    if (part)
+      part.walk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
+}
+
 /// Visits the ops of `function` and of all that it calls, but for those calls.
 static void walkReachable(Operation *function, SymbolTableCollection &symbols,
                           function_ref<void(Operation *)> visit) {
@@ -71,11 +80,20 @@ AddedInitializers::AddedInitializers(Operation *before, Operation *after,
   if (added.empty())
     return;
   DenseMap<Attribute, SetVector<Operation *>> assigners;
+  SetVector<Operation *> withUnseenCode;
   for (auto initializer : after->getRegion(0).getOps<util::InitializerOp>())
     walkReachable(initializer, symbols, [&](Operation *op) {
       if (auto store = dyn_cast<util::GlobalStoreOp>(op))
         assigners[store.getGlobalAttr()].insert(initializer);
+      else if (!op->isRegistered() || isa<CallOpInterface>(op))
+        withUnseenCode.insert(initializer);
     });
+  // Such code may assign any global of which an unknown op takes the address.
+  after->walk([&](Operation *op) {
+    forEachUnknownUse(op, [&](StringAttr name) {
+      assigners[FlatSymbolRefAttr::get(name)].insert_range(withUnseenCode);
+    });
+  });
 
   for (FunctionOpInterface initializer : added) {
     auto find = [&](FlatSymbolRefAttr name) {

@@ -34,10 +34,10 @@ Judge::Judge(Terms &terms, Solver &solver, const Induction &classes,
   }
 }
 
-void Judge::assumeBounds(const Summary &after) {
+void Judge::assumeBounds(ArrayRef<Term> given) {
 
   Term all = terms.truth(true);
-  for (Term bound : llvm::concat<const Term>(before.bounds, after.bounds))
+  for (Term bound : given)
     if (!bound->isTrue()) {
       bounds.push_back(bound);
       all = terms.both(all, bound);

@@ -14,8 +14,8 @@ public:
   Judge(Terms &terms, Solver &solver, const Induction &classes,
         const Summary &before, bool isThorough, Proof &proof);
 
-  /// Takes both programs' bounds on trips as given.
-  void assumeBounds(const Summary &after);
+  /// Takes bounds on the trips of loops as given.
+  void assumeBounds(ArrayRef<Term> given);
   /// Whether all of `obligations` hold. The others become suspicions.
   bool discharge(ArrayRef<Obligation> obligations);
   /// Notes what BEFORE may do wrong by itself.

@@ -41,19 +41,25 @@ static Term compare(Relation &relation, const Observable &wanted,
                    terms.make(Kind::Refines, 1, {have, written}));
 }
 
-/// A loop that may not end must be one that BEFORE runs too.
+/// A loop that may not end must be one that BEFORE runs too, and that ends in
+/// the same ways.
 static void relateLoops(Relation &relation) {
   Terms &terms = relation.terms;
   const Induction &classes = relation.classes;
-  DenseMap<Term, Term> reaches;
+  auto getKey = [&](const OpenLoop &loop) {
+    return std::tuple(classes.get(loop.condition), loop.depth,
+                      loop.survives ? classes.get(loop.survives) : nullptr);
+  };
+  DenseMap<std::tuple<Term, unsigned, Term>, Term> reaches;
   for (const OpenLoop &loop : relation.before.openLoops) {
-    Term &reach = reaches[classes.get(loop.condition)];
+    Term &reach = reaches[getKey(loop)];
     reach = reach ? terms.either(reach, loop.reach) : loop.reach;
   }
   for (const OpenLoop &loop : relation.after.openLoops)
-    if (Term condition = classes.get(loop.condition); !condition->isFalse())
+    if (!classes.get(loop.condition)->isFalse())
       relation.add(Claim::LoopEnds, loop.reach,
-                   reaches.lookup_or(condition, terms.truth(false)), loop.op);
+                   reaches.lookup_or(getKey(loop), terms.truth(false)),
+                   loop.op);
 }
 
 void relateObservables(Relation &relation) {

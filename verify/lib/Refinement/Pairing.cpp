@@ -30,24 +30,17 @@ bool Modules::areEqual(Operation *before, Operation *after) {
 
 bool Modules::isAssigned(Operation *module, StringAttr global) {
   auto [entry, isNew] = assigned.try_emplace(module);
-  auto note = [&](SymbolRefAttr name) {
-    entry->second.insert(name.getRootReference());
-  };
+  auto note = [&](StringAttr name) { entry->second.insert(name); };
   if (isNew)
     module->walk([&](Operation *op) {
       if (auto store = dyn_cast<util::GlobalStoreOp>(op))
-        note(store.getGlobalAttr());
-      if (op->isRegistered())
-        return;
-      op->getAttrDictionary().walk(note);
-      if (Attribute properties = op->getPropertiesAsAttribute())
-        properties.walk(note);
+        note(store.getGlobalAttr().getAttr());
+      forEachUnknownUse(op, note);
     });
   return entry->second.contains(global);
 }
 
-/// With `isPrivate`, no code outside the module relies on the lifetime.
-static bool isRefinedBy(Type before, Type after, bool isPrivate) {
+bool isRefinedBy(Type before, Type after, bool isPrivate) {
   auto resource = dyn_cast<stream::ResourceType>(before);
   return before == after ||
          (resource && isa<stream::ResourceType>(after) &&
@@ -317,6 +310,7 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
         global.guarded = other->first;
   if (obstacle.empty())
     findStatedSizes(before.front(), interface);
+  modules.checkedInitializers.insert_range(addedInitializers);
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (StringAttr name = findChangedAttribute(before, after, {"function_type"});

@@ -15,6 +15,8 @@ namespace weir::prover {
 class Modules {
 public:
   Bodies bodies;
+  /// The added initializers that run as a part of some function.
+  DenseSet<Operation *> checkedInitializers;
 
   /// Those of the module of `after`, against that of `before`.
   const AddedInitializers &getAddedInitializers(Operation *before,
@@ -47,6 +49,10 @@ struct Pairing {
   /// Whether the two, and all that they call, are the same text.
   bool isUnchanged = false;
 };
+
+/// Whether two types differ at most in a lifetime that gets decided. With
+/// `isPrivate`, no code outside the module relies on the lifetime.
+bool isRefinedBy(Type before, Type after, bool isPrivate);
 
 /// Whether callers of `before` can call `after`. A lifetime may get decided.
 bool haveOneSignature(FunctionOpInterface before, FunctionOpInterface after);

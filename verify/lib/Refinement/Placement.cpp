@@ -141,16 +141,24 @@ private:
   /// Fills and copies turn into each other, and new copies protect operands.
   void matchMove(const Alike &actual) {
     const Alike *forbids = nullptr;
+    Term isPlaced = terms.truth(false);
+    bool isForbiddenHere = false;
     for (const Alike &wanted : find(before, actual.fingerprint)) {
       if (wanted.work->form > Work::Operand || !mayBothRun(wanted, actual))
         continue;
-      if (wanted.allows(actual))
-        return;
-      if (movesData(wanted))
+      if (wanted.allows(actual)) {
+        if (wanted.reach == actual.reach)
+          return;
+        isPlaced = terms.either(isPlaced, wanted.reach);
+      } else if (movesData(wanted)) {
         forbids = &wanted;
+        isForbiddenHere |= terms.implies(actual.reach, wanted.reach)->isTrue();
+      }
     }
+    // Work on another path is an example only if there is none on this one.
+    if (!isPlaced->isFalse() && !isForbiddenHere)
+      return;
     // With no counterpart, it may stand for any fill or copy that is gone.
-    Term isPlaced = terms.truth(false);
     size_t tried = 0;
     for (const Alike *wanted :
          forbids ? ArrayRef<const Alike *>() : getVanished()) {

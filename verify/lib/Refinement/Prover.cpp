@@ -38,6 +38,8 @@ private:
   bool hasInferredSizes = false;
   /// `complete` is BEFORE with all of its writes, if `before` lacks some.
   std::unique_ptr<Summary> complete, before, after;
+  /// Of all runs, since a later one may rest on the facts of an earlier one.
+  SmallVector<Term> bounds;
   /// Those that no loop has a part in, for use before induction.
   std::optional<Facts> earlyFacts;
   DenseMap<Term, bool> consulted;
@@ -74,8 +76,10 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
       if (machine.mustRetry)
         lessons = {};
     }
-    if (!machine.mustRetry)
+    if (!machine.mustRetry) {
+      llvm::append_range(bounds, summary->bounds);
       return summary;
+    }
     terms.abandonOpenTerms(firstTerm);
   }
   proof.obstacle = "no invariant was found for its loops";
@@ -107,12 +111,12 @@ void Attempt::consultFacts() {
 
 LogicalResult Attempt::summariseAll() {
   MachineOptions ofBefore{options.beforeTies == Ties::Value, strategy.unroll};
-  const DenseSet<Operation *> none;
+
   if (!strategy.droppedWrites.empty()) {
-    ofBefore.droppedWrites = &none;
+    ofBefore.needlessWrites = &strategy.droppedWrites;
     if (complete = summarise(kBefore, ofBefore); !complete)
       return failure();
-    ofBefore.droppedWrites = &strategy.droppedWrites;
+    ofBefore.dropsWrites = true;
   }
   size_t firstTerm = terms.getAll().size();
   if (before = summarise(kBefore, ofBefore); !before)
@@ -218,8 +222,10 @@ Proof Attempt::run() {
   if (!settle())
     return std::move(proof);
 
-  Judge judge(terms, solver, classes, *before, strategy.isThorough, proof);
-  judge.assumeBounds(*after);
+  // What a run without some writes requires is not what BEFORE requires.
+  Judge judge(terms, solver, classes, complete ? *complete : *before,
+              strategy.isThorough, proof);
+  judge.assumeBounds(bounds);
   if (!proof.obstacle.empty())
     return std::move(proof);
   bool isDefined = judge.discharge(after->obligations);

@@ -75,7 +75,10 @@ static void runCommandCall(Step &s, CmdCallOp op) {
 void addCommandOps(Table &table) {
   table.add<CmdFlushOp, CmdInvalidateOp>([](Step &s, auto op) {
     Place target = getTarget(s, op);
-    s.machine.requireLive(target.view);
+    // It needs its storage, but conflicts with no write to it.
+    s.machine.read({target.view, {target.range.offset, s.terms.index(0)}},
+                   s.machine.observe(target));
+
     s.machine.recordWork(Work::Effect,
                          s.terms.make(Kind::Call, kBytes,
                                       s.machine.observe(target),

@@ -141,7 +141,12 @@ void addControlOps(Table &table) {
   });
   table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
     SmallVector<Term> kept = s.scalars(op->getOpOperands());
-    Syms results = runRegion(s, op.getBody());
+    Syms results;
+    // Later calls would go without its effects, so no region of BEFORE vouches
+    // for it.
+    if (s.machine.isChangedBy([&] { results = runRegion(s, op.getBody()); }))
+      kept.push_back(s.terms.makeUnique("effects"));
+
     if (s.machine.hasStopped())
       return;
     // Later calls may get these results, which is right only where BEFORE says

@@ -27,13 +27,27 @@ static uint64_t takeOpName(Step &s, Operation *op) {
       type.getAsOpaquePointer(), segments.getAsOpaquePointer());
 }
 
+/// Whether an op that has no row of its own can make poison.
+static bool mayMakePoison(Operation *op) {
+  auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
+  return isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp, arith::FPToSIOp,
+             arith::FPToUIOp>(op) ||
+         op->hasAttr("isExact") ||
+         (flagged &&
+          (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap())) ||
+         (fast && fast.getFastMathFlagsAttr() &&
+          fast.getFastMathFlagsAttr().getValue() != arith::FastMathFlags::none);
+}
+
 static void runPure(Step &s, Operation *op) {
   Terms &terms = s.terms;
   bool isArithmetic = op->hasTrait<OpTrait::Elementwise>();
   SmallVector<Term> inputs;
   Term poison = terms.truth(false);
   for (OpOperand &operand : op->getOpOperands()) {
-    Sym sym = isArithmetic ? s.value(operand) : s.use(operand);
+    bool isDivisor = isDivision(op) && operand.getOperandNumber() == 1;
+    Sym sym = isArithmetic && !isDivisor ? s.value(operand) : s.use(operand);
     ValueType type = classify(operand.get());
     poison = sym.poison ? terms.either(poison, sym.poison) : poison;
     if (type.isMoment() ||
@@ -54,8 +68,10 @@ static void runPure(Step &s, Operation *op) {
         (own ? own : s.interpreter.inheritedDevice).getAsOpaquePointer())));
   }
   Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
-  if (!isSpeculatable(op))
+  if (!isSpeculatable(op) || isDivision(op))
     s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
+  if (mayMakePoison(op))
+    poison = terms.either(poison, terms.apply("is poison", 1, call));
   for (OpResult result : op->getResults())
     if (ValueType type = classify(result); type.form == ValueType::Scalar)
       s.define(result,

@@ -63,6 +63,15 @@ void KernelCall::run(Operation *op, StringRef kind, Operands sizes) {
   for (StringRef name : {"arg_attrs", "res_attrs"})
     step.waive(name, "the callee's declaration gives the convention");
   Term call = machine.runKernel(step.takeName(kind), scalars, bindings);
+  // A callee with no output is there for its effect, so the number and order of
+  // such calls count.
+  if (kind == "call" && !op->getNumResults() &&
+      llvm::none_of(bindings, std::mem_fn(&Binding::writes)))
+    machine.accessShared(
+        Machine::kCalls,
+        terms.apply("then", kBytes,
+                    {machine.peekShared(Machine::kCalls), call}),
+        /*writes=*/true);
   for (OpResult result : op->getResults())
     if (ValueType type = classify(result); type.form == ValueType::Scalar)
       step.define(result,

@@ -76,9 +76,13 @@ static void addAllocation(Table &table) {
     s.define(op.getResultTimepoint(), s.machine.submit(nullptr, [&] {
       for (auto [result, size, value] :
            llvm::zip_equal(op.getResults(), s.scalars(op.getResultSizes()),
-                           s.attribute<ArrayAttr>("values")))
-        s.machine.fill(s.fresh(result, size),
-                       getConstantBytes(s.terms, value, size));
+                           s.attribute<ArrayAttr>("values"))) {
+        Place place = s.fresh(result, size);
+        s.machine.fill(place, getConstantBytes(s.terms, value, size));
+        // It may be mapped read-only.
+        if (classify(result).isConstant)
+          s.machine.makeConstant(place.view);
+      }
     }));
   });
   table.add<ResourceTryMapOp>(runTryMap);
@@ -154,9 +158,15 @@ static Term getElementOffset(Step &s, OpT op) {
   Term offset = s.terms.index(0);
   for (auto [position, extent, index] :
        llvm::enumerate(type.getShape(), s.scalars(op.getIndices()))) {
-    if (position)
-      s.machine.require(Claim::InRange,
-                        s.terms.less(index, s.terms.index(extent)));
+    // The size bounds the first index, once its offset cannot wrap.
+    uint64_t limit =
+        position ? extent
+                 : kSizeLimit /
+                       std::max<int64_t>(1, ShapedType::getNumElements(
+                                                type.getShape().drop_front()));
+    s.machine.require(Claim::InRange,
+                      s.terms.less(index, s.terms.index(limit)));
+
     offset = s.terms.add(s.terms.scale(offset, extent), index);
   }
   return s.terms.binary(Kind::Mul, offset,
@@ -179,10 +189,12 @@ static void addMemRefs(Table &table) {
   table.add<memref::AllocOp, memref::AllocaOp>([](Step &s, auto op) {
     s.waive("alignment", "no program can see an address");
     MemRefType type = op.getType();
-    auto function = op->template getParentOfType<FunctionOpInterface>();
+
     if (isa<memref::AllocaOp>(op.getOperation()) &&
-        llvm::any_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
-      s.machine.giveUp("memory on the stack may outlive its function");
+        !llvm::all_of(op->getUsers(),
+                      llvm::IsaPred<memref::LoadOp, memref::StoreOp>))
+      s.machine.giveUp(
+          "memory on the stack may be freed, or outlive its function");
     if (type.hasStaticShape())
       s.fresh(op, s.terms.scale(getScalarSize(s, type.getElementType()),
                                 type.getNumElements()));

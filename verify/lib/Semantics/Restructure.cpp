@@ -7,10 +7,17 @@
 
 namespace weir::prover {
 
+// The mark is a kind of location that no text can spell.
 static Value createFiller(OpBuilder &builder, Location location, Type type) {
-  auto filler = ub::PoisonOp::create(builder, location, type, nullptr);
-  filler->setAttr(kFiller, builder.getUnitAttr());
-  return filler;
+  return ub::PoisonOp::create(builder,
+                              OpaqueLoc::get<ub::PoisonOp *>(nullptr, location),
+                              type, nullptr);
+}
+
+bool isFiller(Operation *op) {
+  auto location = dyn_cast<OpaqueLoc>(op->getLoc());
+  return location &&
+         location.getUnderlyingTypeID() == TypeID::get<ub::PoisonOp *>();
 }
 
 namespace {

@@ -7,8 +7,9 @@
 
 namespace weir::prover {
 
-/// Marks a value that only the restructuring made, on paths that ignore it.
-constexpr StringLiteral kFiller = "weir.filler";
+/// Whether `op` is a value that the restructuring made, for paths that ignore
+/// it.
+bool isFiller(Operation *op);
 
 bool hasBranches(FunctionOpInterface function);
 

@@ -120,24 +120,28 @@ static Term hasNoOverflow(Terms &terms, Operation *op, Term a, Term b,
                      1, {a->id < b->id ? a : b, a->id < b->id ? b : a});
 }
 
-static bool isDivision(Operation *op) {
+bool isDivision(Operation *op) {
   return isa<arith::DivUIOp, arith::DivSIOp, arith::RemUIOp, arith::RemSIOp,
              arith::CeilDivUIOp, arith::CeilDivSIOp, arith::FloorDivSIOp>(op);
 }
 
-static void requireDivisor(Step &s, Operation *op, Term a, Term b) {
+static void requireDivisor(Step &s, Operation *op, const Sym &a, Term b) {
   Terms &terms = s.terms;
   unsigned width = b->width;
   s.scalar(op->getOpOperand(1));
   s.machine.require(Claim::Arithmetic,
                     terms.negate(terms.equal(b, terms.constant(width, 0))));
   if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
-          arith::FloorDivSIOp>(op))
+          arith::FloorDivSIOp>(op)) {
+    Term mayBeLeast =
+        terms.equal(a.term, terms.constant(width, uint64_t{1} << (width - 1)));
+    if (a.poison)
+      mayBeLeast = terms.either(mayBeLeast, a.poison);
     s.machine.require(
         Claim::Arithmetic,
         terms.negate(terms.both(
-            terms.equal(a, terms.constant(width, uint64_t{1} << (width - 1))),
-            terms.equal(b, terms.constant(width, ~uint64_t{0})))));
+            mayBeLeast, terms.equal(b, terms.constant(width, ~uint64_t{0})))));
+  }
 }
 
 /// Where `op` itself makes poison.
@@ -173,7 +177,7 @@ static void runInteger(Step &s, Operation *op) {
   s.attribute("predicate");
   Term result = computeInteger(s.terms, op, a, b);
   if (isDivision(op))
-    requireDivisor(s, op, a, b);
+    requireDivisor(s, op, operands.front(), b);
   Term poison = getPoison(s, op, a, b, result);
   for (const Sym &operand : operands)
     if (operand.poison)
@@ -238,7 +242,8 @@ static void runAssume(Step &s, util::AssumeIntOp op) {
 static void runPoison(Step &s, ub::PoisonOp op) {
   s.waive("value", "all poison is alike");
   ValueType type = classify(op.getType());
-  bool isFiller = op->hasAttr(kFiller);
+  bool isFiller = prover::isFiller(op);
+
   Term zero = s.terms.constant(type.width, 0);
   if (type.form == ValueType::Scalar)
     s.define(op, {zero, isFiller ? nullptr : s.terms.truth(true)});

@@ -103,6 +103,8 @@ private:
   SmallVector<std::pair<Value, Ref>, 1> written;
 };
 
+/// Whether `op` divides integers.
+bool isDivision(Operation *op);
 /// `term` as a pattern of whole bytes.
 Term toPattern(Terms &terms, Term term);
 /// The bytes of the constant `value`, which has `size` of them.

@@ -55,9 +55,34 @@ static Layout takeLayout(Step &s, Type type, Operands &dims) {
   return layout;
 }
 
+/// Sizes are computed modulo 2^64, so the product of the extents must not wrap.
+static void requireNoWrap(Step &s, const Layout &layout) {
+  Terms &terms = s.terms;
+  uint64_t fixed = layout.elementBytes;
+  SmallVector<Term> dynamic;
+  for (Term dim : layout.dims)
+    if (dim->isConstant())
+      fixed =
+          llvm::SaturatingMultiply(fixed, std::max<uint64_t>(dim->payload, 1));
+    else
+      dynamic.push_back(dim);
+  llvm::sort(dynamic, [](Term a, Term b) { return a->id < b->id; });
+  s.machine.require(Claim::InRange, terms.truth(fixed < kSizeLimit));
+  for (Term dim : dynamic)
+    s.machine.require(
+        Claim::InRange,
+        terms.less(dim,
+                   terms.index(kSizeLimit / std::max<uint64_t>(fixed, 1))));
+  if (dynamic.size() > 1) {
+    dynamic.push_back(terms.index(fixed));
+    s.machine.require(Claim::InRange, terms.apply("product fits", 1, dynamic));
+  }
+}
+
 static Layout requireLayout(Step &s, Type type, Operands &dims,
                             OpOperand &size) {
   Layout layout = takeLayout(s, type, dims);
+  requireNoWrap(s, layout);
   s.machine.require(Claim::StatedSize,
                     s.terms.equal(layout.size, s.scalar(size)));
   return layout;

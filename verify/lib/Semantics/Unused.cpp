@@ -46,8 +46,9 @@ static void addPromisedWrites(Block &body, const Sources &sources,
   };
   addOperands(&body.back());
   body.walk([&](Operation *op) {
-    if (isa<TimepointChainExternalOp, TimepointExportOp, util::GlobalStoreOp,
-            CallOpInterface>(op))
+    if (!op->isRegistered() ||
+        isa<TestTimelineOp, TimepointChainExternalOp, TimepointExportOp,
+            util::GlobalStoreOp, CallOpInterface>(op))
       addOperands(op);
   });
   for (size_t next = 0; next < timepoints.size(); ++next) {
@@ -56,6 +57,13 @@ static void addPromisedWrites(Block &body, const Sources &sources,
     } else if (Operation *op = timepoints[next].getDefiningOp()) {
       addOperands(op);
       llvm::copy_if(op->getResults(), std::back_inserter(used), getTiedOperand);
+      // A region need not yield what it writes to its captures.
+      if (isa<AsyncExecuteOp>(op))
+        op->walk([&](Operation *inner) {
+          for (OpResult result : inner->getResults())
+            if (isResource(result) && isa<BlockArgument>(getTiedBase(result)))
+              used.push_back(result);
+        });
     }
   }
 }

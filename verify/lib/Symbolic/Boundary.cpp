@@ -17,6 +17,7 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     timeline.outsideMoments.push_back(time);
     if (type.form == ValueType::Fence) {
       Fence &fence = addFence(time, origin);
+      fence.isHandedOut = terms.truth(true);
       fence.key = identity;
       fence.name = name.str();
     }
@@ -118,6 +119,9 @@ void Machine::addObservation(const Sym &sym, ValueType type,
           return timeline.mayReach(sym.time, fence) && !fence->signal;
         }))
       giveUp("which fence it hands over depends on the path");
+    if (entry != fences.end() && entry->second.key &&
+        !decide(entry->second.isHandedOut)->isTrue())
+      giveUp("it hands over a fence that the outside has on some paths only");
     into.push_back(
         entry == fences.end() ? terms.index(1)
         : entry->second.key
@@ -138,8 +142,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
          entry != fences.end() && type.form == ValueType::Fence
              ? entry->second.signalledAt->value.time
              : sym.time});
-    handOut(sym.time, terms.apply("fence", kIndexWidth, {handover.site, key}),
-            name);
+    handOut(sym.time, handover.site, key, name);
   }
   const Ref &ref = sym.ref;
   Cell *cell = ref.cell.get();
@@ -168,11 +171,12 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
           timeline.select(cell->get(flag), log->getTime(kWritten), nullptr));
   handover.items.push_back({name.str(), written, cell->getTime(kPromised),
                             ref.after, ref.due, isLent, overlapping});
-  if (isLent && cell->isArgument) {
-    Handover::Item &item = handover.items.back();
-    item.accessed = timeline.join(cell->getTime(kAccessed), item.promised);
+  Handover::Item &item = handover.items.back();
+  item.isArgument = isLent && cell->isArgument;
+  if (item.isArgument || (!type.isConstant && item.name.front() == '@'))
+    item.accessed = cell->getTime(kAccessed);
+  if (item.isArgument)
     item.promisedReads = cell->getTime(kPromisedReads);
-  }
 }
 
 void Machine::finishHandover(Handover handover) {
@@ -190,6 +194,8 @@ void Machine::finishHandover(Handover handover) {
                    {item.written ? item.written->op : nullptr, site.op},
                    terms.apply(item.name, 1, handover.site),
                    item.name});
+  for (Slot *sample : loopCalls.values())
+    handover.loopCalls.push_back(sample->value.time);
   summary.handovers.push_back(std::move(handover));
 }
 
@@ -239,7 +245,7 @@ void Machine::leave(ArrayRef<Sym> results) {
   Handover handover{site.op, terms.apply("return", kBytes), getReach(),
                     blocked->value.time, getHost()};
   for (auto &[time, fence] : fences)
-    if (fence.key && !fence.loopDepth)
+    if (fence.key)
       handover.observers.push_back({fence.key, fence.name,
                                     fence.signalledAt->value.time,
                                     /*isEarly=*/true});
@@ -255,7 +261,7 @@ void Machine::leave(ArrayRef<Sym> results) {
     handOver("result " + std::to_string(index), sym, type);
     if (type.form == ValueType::Resource)
       notePassedOn(sym);
-    if (sym.ref.cell && options.droppedWrites)
+    if (sym.ref.cell && options.needlessWrites)
       summary.reads.emplace_back(observe({sym.ref, sym.ref.getRange()}),
                                  getReach());
   }
@@ -303,6 +309,8 @@ void Machine::leave(ArrayRef<Sym> results) {
       summary.observables,
       Observable{Claim::SameEvents, "the host's effects", trace->value.term},
       Observable{Claim::SameEvents, "the collectives", peekShared(kChannels)},
+      Observable{Claim::SameEvents, "the calls without outputs",
+                 peekShared(kCalls)},
       Observable{Claim::SameValue, "the contents of parameters",
                  peekShared(kParameters)},
       Observable{Claim::SameValue, "the buffers that callees lent",

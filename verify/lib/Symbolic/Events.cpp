@@ -24,6 +24,20 @@ void Machine::check(uint64_t name, Term holds, Term status) {
   state.assign(passed, terms.both(passed->value.term, holds));
 }
 
+/// A later trip has no name for the end of this call. But what holds of any one
+/// run that an unknown function may pick holds of all.
+void Machine::sampleLoopCall(Time done) {
+  mustRetry |= lessons.loopCalls.insert(getOrigin());
+  auto *entry = loopCalls.find(getOrigin());
+  if (entry == loopCalls.end())
+    return;
+  Slot *sample = entry->second;
+  summary.loopCallEnds[entry - loopCalls.begin()] = done;
+  state.assign(sample,
+               timeline.select(terms.apply("is picked", 1, done->outsideKey),
+                               done, sample->value.time));
+}
+
 void Machine::reassignGlobals(Term call) {
   auto getKey = [&](StringAttr name) {
     return std::array{call, terms.apply(nameGlobal(name), kIndexWidth)};
@@ -128,7 +142,13 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
     if (event.seesGlobals && global.isMutable)
       addToHandover(handover, nameGlobal(name), globals[name]->value,
                     global.type);
+  if (event.seesGlobals)
+    handover.hiddenWrites = timeline.join(
+        borrowedWritten->value.time, shared[kParameters]->getTime(kWritten));
   finishHandover(std::move(handover));
+  if (done && !loops.empty())
+    sampleLoopCall(done);
+
   if (event.seesGlobals)
     reassignGlobals(call);
   if (event.seesGlobals && !event.isAsynchronous)

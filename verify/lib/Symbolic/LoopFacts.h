@@ -40,6 +40,8 @@ struct Lessons {
   std::map<Origin, LoopFacts> loops;
   /// The fields of a carried view that differ between the trips of some loop.
   std::bitset<kFieldCount> varyingFields;
+  /// The asynchronous calls in loops.
+  SetVector<Origin> loopCalls;
 };
 
 } // namespace weir::prover

@@ -39,8 +39,7 @@ public:
     goesOn = scope->goesOn = dropDecided(goesOn);
     machine.summary.recurrences.push_back(
         {isRunning, terms.both(isRunning, goesOn), nullptr});
-    if (!loop.hasTrips)
-      machine.summary.openLoops.push_back({goesOn, reach, site.op});
+
     rememberExit(passed);
 
     Term hasTrips = loop.hasTrips ? state.decide(loop.hasTrips) : nullptr;
@@ -50,7 +49,13 @@ public:
     if (machine.hasStopped())
       return {};
     machine.site = site;
+    if (!loop.hasTrips)
+      machine.summary.openLoops.push_back({goesOn, reach, site.op, depth,
+                                           carriedSlots.contains(machine.passed)
+                                               ? machine.passed->value.term
+                                               : nullptr});
     closeTrip(next);
+
     if (outsideMoments != timeline.outsideMoments.size())
       keepWaitsOfTrip(isRunning);
     for (unsigned open = 0; open < 2; ++open) {

@@ -16,23 +16,30 @@ Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
   borrowedChanges = state.createSlot(nextOrigin(), terms.index(0));
   borrowedWritten = state.createSlot(nextOrigin(), Sym());
   for (auto [cell, name] :
-       llvm::zip_equal(shared, std::array{"channels", "parameters"}))
+       llvm::zip_equal(shared, std::array{"channels", "parameters", "calls"}))
     cell =
         memory.create(nextOrigin(), terms.index(1), terms.apply(name, kBytes))
             .cell;
+  for (Origin call : lessons.loopCalls)
+    loopCalls[call] = state.createSlot(nextOrigin(), Sym());
+  summary.loopCallEnds.resize(loopCalls.size());
 }
 
 Machine::~Machine() {
   for (Term size : llvm::make_first_range(alignedSizes))
     size->isSize = false;
+  if (!alignedSizes.empty())
+    terms.forgetReads();
 }
 
 void Machine::leaveScope() {
   checkFencesOfScope();
   for (;
        !alignedSizes.empty() && alignedSizes.back().second == state.getScope();
-       alignedSizes.pop_back())
+       alignedSizes.pop_back()) {
     alignedSizes.back().first->isSize = false;
+    terms.forgetReads();
+  }
 }
 
 void Machine::giveUp(StringRef why) {
@@ -89,7 +96,7 @@ void Machine::requireSize(const Ref &ref, Term stated) {
 void Machine::requireSmall(Term size) {
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
-    return part->kind == Kind::Align && factor < kSizeLimit &&
+    return part->kind == Kind::Align && factor <= kMaxSizeFactor &&
            part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
            llvm::isPowerOf2_64(part->args[1]->payload);
   };

@@ -50,8 +50,10 @@ struct MachineOptions {
   bool hasValueTies = false;
   /// Loops run up to this many trips, instead of by induction.
   std::optional<unsigned> unroll;
-  /// In-place writes that are left out.
-  const DenseSet<Operation *> *droppedWrites = nullptr;
+  /// In-place writes that nothing is meant to see, and whether they are left
+  /// out.
+  const DenseSet<Operation *> *needlessWrites = nullptr;
+  bool dropsWrites = false;
 };
 
 class Machine {
@@ -102,6 +104,9 @@ public:
   // Requirements (Machine.cpp).
   Term getReach() const;
   Term decide(Term condition) const { return state.decide(condition); }
+  bool isChangedBy(function_ref<void()> body) {
+    return state.isChangedBy(body);
+  }
   void require(Claim claim, Term holds, Operation *other = nullptr);
   void requireSize(const Ref &ref, Term stated);
   void requireLive(const Ref &ref) {
@@ -117,6 +122,7 @@ public:
   /// Storage with given bytes, which is gone where `isThere` fails.
   Ref createConstant(Term content, Term size, Term isThere);
   bool isConstant(const Ref &ref) const;
+  void makeConstant(const Ref &ref);
   void free(const Ref &ref);
   /// The function takes over storage that it had borrowed.
   void consume(const Ref &ref);
@@ -155,7 +161,7 @@ public:
   /// The same for all of a value that is passed on, if it is a view.
   void notePassedOn(const Sym &sym);
   /// State that is no storage, but that work reads and writes in order.
-  enum Shared : uint8_t { kChannels, kParameters };
+  enum Shared : uint8_t { kChannels, kParameters, kCalls };
   Term peekShared(Shared which) const;
   void accessShared(Shared which, Term fingerprint, bool writes);
   /// Puts the last event in the sequence of collectives too.
@@ -228,6 +234,8 @@ private:
     /// What the outside knows it as, if it does.
     Term key = nullptr;
     std::string name;
+    /// The site of the handover at which the outside got it.
+    Term handedAt = nullptr;
   };
   /// A loop whose body is running.
   struct OpenScope {
@@ -255,10 +263,11 @@ private:
   Place locateSlice(const Ref &ref, Range range);
   void touchSlice(Cell *cell);
 
+  Term nameFences(Time time, unsigned depth);
   Fence &addFence(Time time, Origin origin);
   /// Notes that `time` may be waited for, if it is a fence.
   void noteFenceUse(Time time);
-  void handOut(Time time, Term key, const Twine &name);
+  void handOut(Time time, Term handover, Term key, const Twine &name);
   /// For the fences that were made in the innermost scope.
   void checkFencesOfScope();
 
@@ -269,6 +278,7 @@ private:
   void addToHandover(Handover &handover, const Twine &name, const Sym &sym,
                      ValueType type, bool isLent = false);
   void finishHandover(Handover handover);
+  void sampleLoopCall(Time done);
   void reassignGlobals(Term call);
   void findSharing(ArrayRef<Sym> results);
 
@@ -289,7 +299,10 @@ private:
   Slot *trace, *passed;
   /// What was done to the buffers that callees lent, and when it is finished.
   Slot *borrowedChanges, *borrowedWritten;
-  std::array<CellRef, 2> shared;
+  std::array<CellRef, 3> shared;
+  /// By the origin of each asynchronous call in a loop: the end of any one of
+  /// its runs so far.
+  MapVector<Origin, Slot *> loopCalls;
   DenseMap<StringAttr, Slot *> globals;
   struct Lent {
     std::string name;

@@ -39,6 +39,7 @@ void State::assign(Slot *slot, Sym value) {
   Sym &old = slot->value;
   if (!value.ref.cell && value.term == old.term && value.time == old.time)
     return;
+  oldestAssigned = std::min(oldestAssigned, slot->birth);
   if (Scope &scope = scopes.back(); slot->birth < scope.start)
     scope.changes.try_emplace(slot, Change{old, slot->owner});
   old = std::move(value);
@@ -68,6 +69,12 @@ State::Changes State::closeScope() {
 bool State::isOpen(unsigned scope) const {
   return llvm::any_of(llvm::reverse(scopes),
                       [&](const Scope &one) { return one.start == scope; });
+}
+
+bool State::isChangedBy(function_ref<void()> body) {
+  unsigned start = nextSerial(), outer = std::exchange(oldestAssigned, start);
+  body();
+  return std::exchange(oldestAssigned, std::min(outer, oldestAssigned)) < start;
 }
 
 Descent Cell::getDescent() const {

@@ -198,6 +198,8 @@ public:
   /// The serial number at which the innermost scope was opened.
   unsigned getScope() const { return scopes.back().start; }
   bool isOpen(unsigned scope) const;
+  /// Runs `body`, and says whether it assigned a slot that is older than that.
+  bool isChangedBy(function_ref<void()> body);
 
 private:
   friend struct Cell;
@@ -214,7 +216,7 @@ private:
   DenseMap<Origin, Slot *> slots;
   std::deque<Slot> slotStore;
   std::deque<Scope> scopes;
-  unsigned serial = 0;
+  unsigned serial = 0, oldestAssigned = 0;
 };
 
 } // namespace weir::prover

@@ -35,6 +35,10 @@ bool Machine::isConstant(const Ref &ref) const {
   return ref.cell->get(kIsConstant)->isTrue();
 }
 
+void Machine::makeConstant(const Ref &ref) {
+  memory.assignShared(ref.cell.get(), kIsConstant, terms.truth(true));
+}
+
 /// A callee's buffer has no name by which to compare it at the end, so what
 /// happens to it is summed up as it happens.
 void Machine::noteBorrowedChange(Cell *cell, function_ref<Term()> getName) {

@@ -88,15 +88,25 @@ struct Handover {
     bool isLent;
     /// When the writes to storage that may overlap it are done.
     Time overlapping = nullptr;
-    /// For an argument: when its unscheduled reads are done, and all its other
-    /// accesses.
-    Time promisedReads = nullptr, accessed = nullptr;
+    /// For an argument or a global: when its scheduled accesses are done.
+    Time accessed = nullptr;
+    /// For an argument: when its unscheduled reads are done.
+    Time promisedReads = nullptr;
+    bool isArgument = false;
   };
+
   Operation *op;
   Term site, reach;
   Time declared, actual;
   SmallVector<Observer, 0> observers;
   SmallVector<Item, 0> items;
+  /// For each of `loopCallEnds`: any one of its runs so far, the same one in
+  /// both programs.
+  SmallVector<Time, 0> loopCalls;
+  /// For a call: when the writes are done to what it may see without being
+  /// given it.
+  Time hiddenWrites = nullptr;
+
   /// It is no event, and only what the host has blocked on counts.
   bool isEndOfTrip = false;
 };
@@ -105,6 +115,9 @@ struct Handover {
 struct OpenLoop {
   Term condition, reach;
   Operation *op;
+  unsigned depth;
+  /// If a failure can end it too: whether none has by the end of a trip.
+  Term survives;
 };
 
 struct InPlaceWrite {
@@ -130,9 +143,11 @@ struct Summary {
   std::vector<OutsideAccess> outsideAccesses;
   std::vector<Handover> handovers;
   std::vector<OpenLoop> openLoops;
+  /// The ends of the asynchronous calls in loops.
+  std::vector<Time> loopCallEnds;
 
   std::vector<InPlaceWrite> writes;
-  /// What the ops whose results are used have read, and where.
+  /// What used ops have read and what kept writes have written, and where.
   std::vector<std::pair<Term, Term>> reads;
 
   /// When loops are unrolled: that each ends within the bound.
@@ -143,8 +158,9 @@ struct Summary {
   /// An op that reads overwritten bytes through the value from before the
   /// write.
   Operation *staleRead = nullptr;
-  /// A barrier on unscheduled work that may depend on such a read.
-  Operation *staleBarrier = nullptr;
+  /// The barriers on unscheduled work that may depend on such a read, with
+  /// their bytes.
+  std::vector<std::pair<Operation *, Term>> staleBarriers;
   /// An access that only a plain await orders, and that await.
   std::array<Operation *, 2> looseOrder = {};
   std::set<StringRef> approximations;

@@ -111,11 +111,11 @@ Term Terms::multiply(Term a, Term b) {
 /// Whether `term` is a sum of sizes, once each aligned size has made up for the
 /// size that it rounds. So it is neither negative nor huge.
 bool Terms::isPlainlySize(Term term) {
-  constexpr uint64_t kMaxFactor = 64;
+
   for (unsigned round = 0; round < kMaxParts; ++round) {
     Sum sum = getSum(term);
     auto isSize = [](std::pair<Term, uint64_t> part) {
-      return part.first->isSize && part.second <= kMaxFactor;
+      return part.first->isSize && part.second <= kMaxSizeFactor;
     };
     const auto *other = llvm::find_if_not(sum.parts, isSize);
     if (other == sum.parts.end())

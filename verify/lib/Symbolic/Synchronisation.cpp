@@ -48,7 +48,7 @@ Time Machine::getReadyTime(const Ref &ref) {
   Cell *cell = ref.cell.get();
   notePassedOn(ref);
   if (summary.staleRead && cell->getTime(kPromised))
-    summary.staleBarrier = site.op;
+    summary.staleBarriers.emplace_back(site.op, observe({ref, ref.getRange()}));
   Time ready = timeline.join(ref.after, ref.due);
   for (Field field : {kWritten, kPromised})
     ready = timeline.join(ready, cell->getTime(field));
@@ -65,12 +65,34 @@ Machine::Fence &Machine::addFence(Time time, Origin origin) {
                          static_cast<unsigned>(loops.size())};
 }
 
+/// Stands for the fences of the outside that `time` is, or is a join of.
+Term Machine::nameFences(Time time, unsigned depth) {
+  constexpr unsigned kMaxDepth = 12;
+  if (!time || time->form == TimeNode::Event)
+    return time && time->outsideKey
+               ? terms.apply("failure", kIndexWidth, time->outsideKey)
+               : terms.index(0);
+  if (time->isPortal() || depth == kMaxDepth) {
+    Term all = terms.index(0);
+    for (Time moment : timeline.outsideMoments)
+      if (!moment->isCompletion)
+        all = terms.binary(Kind::Or, all,
+                           terms.ite(timeline.covers(time, moment),
+                                     nameFences(moment, 0), terms.index(0)));
+    return all;
+  }
+  Term first = nameFences(time->first, depth + 1),
+       second = nameFences(time->second, depth + 1);
+  return time->form == TimeNode::Join
+             ? terms.binary(Kind::Or, first, second)
+             : terms.ite(time->condition, first, second);
+}
+
 Term Machine::getWaitStatus(ArrayRef<Sym> awaited) {
-  SmallVector<Term> keys = {trace->value.term};
+  Term all = terms.index(0);
   for (const Sym &fence : awaited)
-    if (fence.time && fence.time->outsideKey)
-      keys.push_back(fence.time->outsideKey);
-  return terms.apply("status", 32, keys);
+    all = terms.binary(Kind::Or, all, nameFences(fence.time, 0));
+  return terms.apply("status", 32, {trace->value.term, all});
 }
 
 Time Machine::createFence() {
@@ -104,18 +126,23 @@ Time Machine::importFence(Time time) {
 }
 
 /// The outside may now signal a fence of ours, or wait for it.
-void Machine::handOut(Time time, Term key, const Twine &name) {
+void Machine::handOut(Time time, Term handover, Term key, const Twine &name) {
   auto *entry = time ? fences.find(time) : fences.end();
+  if (entry != fences.end() && entry->second.handedAt == handover)
+    return giveUp("it hands out one new fence twice at once");
+
   if (entry == fences.end() || entry->second.key ||
       decide(entry->second.isSignalled->value.term)->isTrue())
     return;
   Fence &fence = entry->second;
-  if (loops.size() != fence.loopDepth)
-    return giveUp("it hands out a fence from outside its loop");
+  if (!loops.empty())
+    return giveUp("a moment that the outside decides is made in a loop");
   fence.isHandedOut = state.getPath();
-  fence.key = time->outsideKey = key;
+  fence.handedAt = handover;
+  fence.key = time->outsideKey =
+      terms.apply("fence", kIndexWidth, {handover, key});
   fence.name = name.str();
-  time->isCompletion = !loops.empty();
+
   if (!fence.isWaitedFor->isFalse())
     require(Claim::NoWaitCycle,
             terms.negate(timeline.mayCover(getHost(), time)));
@@ -140,8 +167,7 @@ void Machine::signal(Time time, Time after, bool isByHost) {
   state.assign(fence.signalledAt, when);
   if (!fence.key)
     return;
-  if (fence.loopDepth)
-    return giveUp("it signals a fence that a callee got in the same loop");
+
   // Whoever the host wakes may look at the storage that it lent.
   SmallVector<Term> seen = {trace->value.term, fence.key};
   for (const Lent &one : lent)

@@ -82,7 +82,12 @@ constexpr unsigned kIndexWidth = 64;
 /// No storage is this large, so sums of sizes do not wrap.
 constexpr uint64_t kSizeLimit = uint64_t{1} << 48;
 
+/// How often one size may be a part of another that is then plainly no huge
+/// one.
+constexpr uint64_t kMaxSizeFactor = 64;
+
 struct TermNode {
+
   Kind kind;
   uint8_t width;
   /// The programs that compute it.
@@ -206,6 +211,12 @@ public:
   Term read(Term bytes, Range range);
   Term window(Term bytes, Term length) {
     return make(Kind::Window, kBytes, {bytes, length});
+  }
+  /// For when `isSize`, on which their forms may rest, no longer holds.
+  void forgetReads() { reads.clear(); }
+  /// A term that is like no other.
+  Term makeUnique(StringRef name) {
+    return apply(name, kIndexWidth, index(all.size()));
   }
   /// Forgets the calls of BEFORE, or just those that induction has rebuilt.
   void forgetCalls(bool onlyRebuilt);

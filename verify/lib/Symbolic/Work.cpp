@@ -15,8 +15,7 @@ Term Machine::peek(const Place &place) {
 /// The same in either order. A race with what is not known has no counterpart.
 static Term getRaceSite(Terms &terms, Term a, Term b) {
   if (!a)
-    return terms.apply("unknown access", kIndexWidth,
-                       terms.index(terms.getAll().size()));
+    return terms.makeUnique("unknown access");
   return terms.add(terms.apply("access", kIndexWidth, a),
                    terms.apply("access", kIndexWidth, b));
 }
@@ -140,7 +139,7 @@ void Machine::read(const Place &place, Term fingerprint) {
     });
     inputs = timeline.join(inputs, promise);
   }
-  if (!site.isUnused && options.droppedWrites)
+  if (!site.isUnused && options.needlessWrites)
     summary.reads.emplace_back(observe(place), getReach());
 }
 
@@ -167,9 +166,13 @@ void Machine::noteLoopWrite(Cell *cell, Range view) {
 void Machine::write(const Place &place, Term bytes, Term fingerprint) {
   constexpr size_t kMaxHistory = 16;
   Cell *cell = place.view.cell.get();
-  if (options.droppedWrites && options.droppedWrites->contains(site.op) &&
-      cell->birth < opStart)
-    return;
+  if (options.needlessWrites && cell->birth < opStart) {
+    if (!options.needlessWrites->contains(site.op))
+      summary.reads.emplace_back(terms.window(bytes, place.range.length),
+                                 getReach());
+    else if (options.dropsWrites)
+      return;
+  }
   require(Claim::NotConstant, terms.negate(cell->get(kIsConstant)));
   access(place, /*writes=*/true, fingerprint);
   if (cell->birth < opStart) {
@@ -243,19 +246,9 @@ Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
       terms.make(Kind::Call, kBytes, inputs,
                  terms.getName(modes, reinterpret_cast<void *>(name + 1)));
   recordWork(Work::Kernel, call, site.devices);
-  // A command that writes nothing can only be there for what else it does. Each
-  // is named after the one before, which keeps their number and order.
-  if (site.isCommand && !StringRef(modes).contains('w')) {
-    auto earlier =
-        llvm::find_if(llvm::reverse(summary.work), [](const Work &work) {
-          return work.form == Work::Effect;
-        });
-    recordWork(Work::Effect,
-               earlier == summary.work.rend()
-                   ? call
-                   : terms.apply("then", kBytes, {earlier->fingerprint, call}),
-               site.devices);
-  }
+  // A command that writes nothing can only be there for what else it does.
+  if (site.isCommand && !StringRef(modes).contains('w'))
+    recordWork(Work::Effect, call, site.devices);
   for (const Binding &binding : bindings) {
     for (const Binding &other : bindings)
       if (binding.writes && &other != &binding)

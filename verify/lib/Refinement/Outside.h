@@ -1,0 +1,71 @@
+// BEFORE is the only record of what the function and its caller have agreed on:
+// which fence guards which storage. So whatever BEFORE is declared to do after
+// a moment of the outside, AFTER must too, and whatever BEFORE has ready by a
+// signal, AFTER must have. What BEFORE may promise is overestimated, and what
+// AFTER keeps is underestimated.
+
+#ifndef WEIR_REFINEMENT_OUTSIDE_H
+#define WEIR_REFINEMENT_OUTSIDE_H
+
+#include "Refinement/Relation.h"
+#include "Symbolic/OrderByCases.h"
+
+namespace weir::prover {
+
+/// Restates a moment of one program, in the other, as the outside moments that
+/// it comes after.
+class OutsideWaits {
+public:
+  OutsideWaits(const Induction &classes, Timeline &from, Timeline &to,
+               bool isDeclared);
+
+  Time get(Time time);
+
+private:
+  std::array<Time, 2> getLinks(Time time) const;
+  Time restate(Time time);
+
+  Timeline &from, &to;
+  bool isDeclared;
+  MapVector<Time, Time> twins;
+  DenseMap<Time, Time> known;
+};
+
+/// That `work` is done by `time`.
+struct Deadline {
+  Time time, work;
+};
+
+/// The two timelines, side by side.
+class Outside {
+public:
+  explicit Outside(Relation &relation);
+
+  /// That AFTER meets `actual` wherever BEFORE may meet `wanted`. With
+  /// `isDeclared`, only BEFORE's timepoints and fences count.
+  Term keeps(Deadline wanted, Deadline actual, bool isDeclared = false);
+
+  Relation &relation;
+  Terms &terms;
+  const Induction &classes;
+  Timeline &before, &after;
+  OutsideWaits oldWaits, newWaits;
+
+private:
+  OrderByCases oldCases, newCases;
+};
+
+/// The events that `time` is made of.
+SmallVector<Time> getEvents(Time time);
+
+/// That the storage of a handover is ready as early as it was. `twins` has the
+/// moment of AFTER for each observer of BEFORE.
+void relateReadiness(Outside &outside, const Handover &wanted,
+                     const Handover &actual, Term reach, ArrayRef<Time> twins);
+/// That an access to the caller's storage comes no sooner than it did: after
+/// the waits, and after the asserts that keep it from writing.
+void relateOutsideAccesses(Outside &outside);
+
+} // namespace weir::prover
+
+#endif // WEIR_REFINEMENT_OUTSIDE_H

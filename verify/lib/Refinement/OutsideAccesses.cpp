@@ -1,0 +1,130 @@
+// Storage that BEFORE uses only after some wait or assert is not to be used
+// sooner.
+
+#include "Refinement/Outside.h"
+
+namespace weir::prover {
+
+namespace {
+class AccessMatcher {
+public:
+  explicit AccessMatcher(Outside &outside)
+      : relation(outside.relation), terms(outside.terms),
+        classes(outside.classes), before(outside.before), after(outside.after),
+        oldWaits(outside.oldWaits) {}
+
+  void run();
+
+private:
+  using Accesses = SmallVector<const OutsideAccess *, 1>;
+  struct Storage {
+    Accesses all;
+    /// The outside moments that any of them may wait for.
+    std::optional<Time> waits;
+    /// Where the asserts before all of its writes have passed.
+    Term passed = nullptr;
+  };
+
+  Time getAllWaits(Storage &storage);
+  Term findLicence(const OutsideAccess &actual,
+                   ArrayRef<const OutsideAccess *> among);
+
+  Relation &relation;
+  Terms &terms;
+  const Induction &classes;
+  Timeline &before, &after;
+  OutsideWaits &oldWaits;
+};
+} // namespace
+
+Time AccessMatcher::getAllWaits(Storage &storage) {
+  if (storage.waits)
+    return *storage.waits;
+  Time any = nullptr, all = nullptr;
+  for (const OutsideAccess *wanted : storage.all)
+    any = after.join(any, oldWaits.get(wanted->declared));
+  for (Time moment : getEvents(any))
+    all = after.join(all, moment);
+  return storage.waits.emplace(all);
+}
+
+/// Where one of the accesses `among` shows that the storage is ready.
+Term AccessMatcher::findLicence(const OutsideAccess &actual,
+                                ArrayRef<const OutsideAccess *> among) {
+  constexpr size_t kMaxTried = 32;
+  Term licence = terms.truth(false), guard = classes.get(actual.guard);
+  Term reach = terms.both(guard, classes.get(actual.passed));
+  // An access that nothing uses shows nothing, unless it is all there is.
+  bool skipsUnused =
+      !actual.isUnused &&
+      llvm::any_of(among.take_front(kMaxTried),
+                   [](const OutsideAccess *one) { return !one->isUnused; });
+  size_t tried = 0;
+  // Those on its own path come first.
+  for (bool isOnPath : {true, false})
+    for (const OutsideAccess *wanted : among) {
+      // Passing storage on shows nothing, and a read not that others have
+      // stopped reading.
+      if ((classes.get(wanted->guard) == guard) != isOnPath ||
+          wanted->isHandover || (actual.writes && !wanted->writes) ||
+          (wanted->isUnused && skipsUnused))
+        continue;
+      if (++tried > kMaxTried)
+        return licence;
+      Term isMade = classes.get(wanted->guard);
+      if (actual.writes)
+        isMade = terms.both(isMade, classes.get(wanted->passed));
+      Term covers = terms.contains(
+          {classes.get(wanted->range.offset),
+           classes.get(wanted->range.length)},
+          {classes.get(actual.range.offset), classes.get(actual.range.length)});
+      Term one = terms.both(
+          terms.both(terms.implies(reach, isMade), covers),
+          after.covers(actual.actual, oldWaits.get(wanted->declared)));
+      if (licence = terms.either(licence, one); licence->isTrue())
+        return licence;
+    }
+  return licence;
+}
+
+void AccessMatcher::run() {
+  if (before.outsideMoments.empty() && relation.before.passed->isTrue())
+    return;
+  DenseMap<Term, Storage> storages;
+  DenseMap<std::pair<Term, Term>, Accesses> byFingerprint;
+  for (const OutsideAccess &wanted : relation.before.outsideAccesses) {
+    Storage &storage = storages[wanted.storage];
+    storage.all.push_back(&wanted);
+    if (wanted.writes)
+      storage.passed = storage.passed
+                           ? terms.both(storage.passed, wanted.passed)
+                           : wanted.passed;
+    if (!wanted.isHandover)
+      byFingerprint[{wanted.storage, classes.get(wanted.fingerprint)}]
+          .push_back(&wanted);
+  }
+  for (const OutsideAccess &actual : relation.after.outsideAccesses) {
+    if (actual.isHandover || relation.isOutOfTime())
+      continue;
+    Storage &storage = storages[actual.storage];
+
+    auto same =
+        byFingerprint.find({actual.storage, classes.get(actual.fingerprint)});
+    Term holds = findLicence(
+        actual, same == byFingerprint.end() ? storage.all : same->second);
+    if (holds->isTrue())
+      continue;
+    // Or else it is as late as all of them.
+    Term isLast = after.covers(actual.actual, getAllWaits(storage));
+    if (actual.writes && storage.passed)
+      isLast = terms.both(isLast, storage.passed);
+
+    relation.add(Claim::OutsideStorageReady,
+                 terms.both(actual.guard, actual.passed),
+                 terms.either(holds, isLast), actual.op);
+  }
+}
+
+void relateOutsideAccesses(Outside &outside) { AccessMatcher(outside).run(); }
+
+} // namespace weir::prover

@@ -1,0 +1,197 @@
+// When the storage that goes to the outside is ready, and when it is free
+// again.
+
+#include "Refinement/Outside.h"
+
+namespace weir::prover {
+
+namespace {
+class ReadinessMatcher {
+public:
+  ReadinessMatcher(Outside &outside, const Handover &wanted,
+                   const Handover &actual, Term reach, ArrayRef<Time> twins);
+
+  void run();
+
+private:
+  using Item = Handover::Item;
+
+  SmallVector<size_t> findLaterObservers(Time time, size_t limit = SIZE_MAX);
+  void keep(Deadline oldDeadline, Deadline deadline, const Twine &subject,
+            Term where = nullptr, bool isDeclared = false);
+  /// Where `time` stands for some work of BEFORE.
+  Term hasWork(Time time) { return terms.negate(before.covers(nullptr, time)); }
+  bool isLeftToSignal(const Item &old);
+  void compareWrites(const Item &old, const Item &item);
+  void compareUses(const Item &old, const Item &item);
+
+  Outside &outside;
+  Terms &terms;
+  Timeline &before, &after;
+  const Handover &wanted, &actual;
+  Term reach;
+  ArrayRef<Time> twins;
+  /// Those of BEFORE's observers, by their names and by their moments.
+  llvm::StringMap<size_t> guards;
+
+  DenseMap<Time, SmallVector<size_t, 1>> positions;
+  /// The links of the moments before them, backwards.
+  DenseMap<Time, SmallVector<Time, 2>> laterMoments;
+  /// Whether AFTER leaves nothing to a signal, so that its own rules make all
+  /// ready.
+  bool isEndOfHost;
+};
+} // namespace
+
+ReadinessMatcher::ReadinessMatcher(Outside &outside, const Handover &wanted,
+                                   const Handover &actual, Term reach,
+                                   ArrayRef<Time> twins)
+    : outside(outside), terms(outside.terms), before(outside.before),
+      after(outside.after), wanted(wanted), actual(actual), reach(reach),
+      twins(twins),
+      isEndOfHost(llvm::none_of(actual.observers,
+                                std::mem_fn(&Handover::Observer::time))) {
+  SetVector<Time> earlier;
+  for (auto [position, observer] : llvm::enumerate(wanted.observers))
+    if (observer.time) {
+      positions[observer.time].push_back(position);
+      guards[observer.name] = position;
+      earlier.insert(observer.time);
+    }
+  for (size_t next = 0; next < earlier.size() && !wanted.items.empty(); ++next)
+    Timeline::forEachLink(earlier[next], [&, later = earlier[next]](Time link) {
+      laterMoments[link].push_back(later);
+      earlier.insert(link);
+    });
+}
+
+/// The positions of the observers that may come after some event of `time`.
+SmallVector<size_t> ReadinessMatcher::findLaterObservers(Time time,
+                                                         size_t limit) {
+  SmallVector<size_t> found;
+  if (positions.empty())
+    return found;
+  SetVector<Time> later(llvm::from_range, getEvents(time));
+  for (size_t next = 0; next < later.size() && found.size() < limit; ++next) {
+    if (auto entry = positions.find(later[next]); entry != positions.end())
+      llvm::append_range(found, entry->second);
+    if (auto entry = laterMoments.find(later[next]);
+        entry != laterMoments.end())
+      later.insert_range(entry->second);
+  }
+  return found;
+}
+
+void ReadinessMatcher::keep(Deadline oldDeadline, Deadline deadline,
+                            const Twine &subject, Term where, bool isDeclared) {
+  if (deadline.work && !(where && where->isFalse()))
+    outside.relation.add(Claim::ReadyAsEarly,
+                         where ? terms.both(reach, where) : reach,
+                         outside.keeps(oldDeadline, deadline, isDeclared),
+                         {deadline.work->op, actual.op}, subject);
+}
+
+/// Unscheduled work is done at the handover, unless a barrier puts it off.
+static Time getUnfinished(Timeline &timeline, const Handover::Item &item) {
+  return timeline.join(timeline.join(item.written, item.overlapping), item.due);
+}
+
+/// What a barrier leaves to a signal is not due because the host happened to
+/// await something else.
+bool ReadinessMatcher::isLeftToSignal(const Item &old) {
+  constexpr size_t kMaxTried = 4;
+  return old.due && before.covers(old.due, old.after)->isTrue() &&
+         llvm::any_of(findLaterObservers(old.due, kMaxTried),
+                      [&](size_t position) {
+                        return before
+                            .covers(wanted.observers[position].time,
+                                    getUnfinished(before, old))
+                            ->isTrue();
+                      });
+}
+
+void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
+  bool isLeft = !item.isLent && isLeftToSignal(old);
+  if (!item.isLent && (item.due || !isEndOfHost))
+    keep({isLeft ? wanted.declared : wanted.actual, getUnfinished(before, old)},
+         {actual.actual, getUnfinished(after, item)}, item.name);
+  if (Time waits = item.isLent ? nullptr : outside.oldWaits.get(old.after))
+    keep({wanted.actual, before.join(old.after, old.due)},
+         {actual.actual, waits}, item.name + ", which the outside writes",
+         terms.negate(
+             after.covers(nullptr, outside.oldWaits.get(wanted.actual))));
+  if (positions.empty())
+    return;
+  Time oldWrites = before.join(old.written, old.promised);
+  for (size_t position : findLaterObservers(before.join(oldWrites, old.due))) {
+    const Handover::Observer &observer = wanted.observers[position];
+    std::string subject = item.name + ", at " + observer.name;
+    // Where nothing is written, this signal is no more its guard than any
+    // other.
+    if (observer.isEarly)
+      keep({observer.time, oldWrites},
+           {twins[position], after.join(item.written, item.promised)}, subject,
+           hasWork(oldWrites), /*isDeclared=*/isLeft);
+    keep({before.join(observer.time, wanted.actual),
+          before.join(old.written, old.due)},
+         {after.join(twins[position], actual.actual),
+          after.join(item.written, item.due)},
+         subject);
+  }
+}
+
+/// The outside may overwrite an argument or a global once all its uses are
+/// done.
+void ReadinessMatcher::compareUses(const Item &old, const Item &item) {
+  if (wanted.declared && old.accessed)
+    keep({wanted.declared, old.accessed}, {actual.actual, item.accessed},
+         item.name + ", which is in use", hasWork(old.accessed),
+         /*isDeclared=*/true);
+  if (positions.empty())
+    return;
+  Time oldUses = old.accessed, uses = item.accessed;
+  if (item.isArgument) {
+    oldUses =
+        before.join(before.join(oldUses, old.promised), old.promisedReads);
+    // A value has no storage yet for an unscheduled read to hold on to.
+    uses = after.join(after.join(uses, item.promised),
+                      outside.relation.interface.hasLentStorage
+                          ? item.promisedReads
+                          : nullptr);
+  }
+  auto keepAt = [&](size_t position) {
+    const Handover::Observer &observer = wanted.observers[position];
+    std::string subject = item.name + ", which is in use at " + observer.name;
+    if (observer.isEarly)
+      keep({observer.time, oldUses}, {twins[position], uses}, subject,
+           hasWork(oldUses));
+    else
+      keep({before.join(observer.time, wanted.declared), old.accessed},
+           {after.join(twins[position], actual.actual), item.accessed}, subject,
+           hasWork(old.accessed), /*isDeclared=*/true);
+  };
+  if (item.isArgument)
+    llvm::for_each(findLaterObservers(oldUses), keepAt);
+  else if (auto guard = guards.find(item.name + "__timepoint");
+           guard != guards.end())
+    keepAt(guard->second);
+}
+
+void ReadinessMatcher::run() {
+  keep({wanted.actual, wanted.hiddenWrites},
+       {actual.actual, actual.hiddenWrites},
+       "a parameter or a callee's buffer");
+  for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items)) {
+    if (outside.relation.isOutOfTime())
+      return;
+    compareWrites(old, item);
+    compareUses(old, item);
+  }
+}
+
+void relateReadiness(Outside &outside, const Handover &wanted,
+                     const Handover &actual, Term reach, ArrayRef<Time> twins) {
+  ReadinessMatcher(outside, wanted, actual, reach, twins).run();
+}
+
+} // namespace weir::prover
