@@ -50,7 +50,12 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
   if (isLent) {
     cell->lentKey = identity;
     cell->isArgument = !isGlobal;
-    lent.push_back({name.str(), ref, cell->get(kContent)});
+    Lent &one = lent.emplace_back(name.str(), ref, cell->get(kContent));
+    if (cell->isArgument) {
+      one.isExported =
+          state.createSlot(deriveOrigin(origin, 0), terms.truth(false));
+      one.exported = state.createSlot(deriveOrigin(origin, 1), one.initial);
+    }
   }
   return ref;
 }
@@ -290,11 +295,13 @@ void Machine::leave(ArrayRef<Sym> results) {
     if (interface.countsOwners)
       summary.observables.push_back(
           {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
+    Term bytes = peek({one.ref, one.ref.getRange()});
+    if (one.exported)
+      bytes = terms.ite(one.isExported->value.term, one.exported->value.term,
+                        bytes);
     summary.observables.push_back(
         {Claim::SameValue, "the final contents of " + name,
-         one.exported ? terms.window(one.exported, one.ref.size)
-                      : observe({one.ref, one.ref.getRange()}),
-         one.initial,
+         terms.window(bytes, one.ref.size), one.initial,
          interface.hasLentStorage ? cell->get(kIsBorrowed)
                                   : terms.truth(false)});
     addToHandover(handover, name, one.ref, {ValueType::Resource},

@@ -20,7 +20,6 @@ struct LoopFacts {
     SetVector<Origin> aliases;
     std::optional<unsigned> pool;
     bool mayBeSlice = false;
-    Descent descent = Descent::None;
   };
   /// The ranges of an outer cell that the body writes. The rest keeps its
   /// bytes.

@@ -208,7 +208,7 @@ private:
       ref = memory.createView(variable.origin, *variable.fields,
                               carry(first.size), first.cell.get());
       ref.cell->mayBeSlice |= fact.mayBeSlice;
-      ref.cell->descent = std::max(ref.cell->descent, fact.descent);
+
       if (fact.pool && !memory.getPool(first.cell.get())) {
         ref.cell->pool = *fact.pool;
         memory.setContent(ref.cell.get(), ref.cell->get(kContent));
@@ -328,11 +328,7 @@ private:
       }
     }
     refuseSharedSlice(next);
-    if (Descent descent = next.cell->getDescent();
-        descent > head.cell->getDescent()) {
-      fact.descent = descent;
-      learn(true);
-    }
+
     if (next.cell->mayBeSlice || next.cell->slab)
       learn(!std::exchange(fact.mayBeSlice, true));
     if (memory.getPool(next.cell.get()) && next.cell->pool != head.cell->pool) {

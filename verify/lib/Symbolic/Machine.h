@@ -247,6 +247,7 @@ private:
   Time getNow() const { return actor.isHost ? getHost() : actor.time; }
   void addObligation(Obligation obligation);
   void requireSmall(Term size);
+  void takeOver(const Ref &ref);
   /// Ends what holds only in the innermost scope, before that closes.
   void leaveScope();
   Time makePromise(Time after);
@@ -308,8 +309,9 @@ private:
     std::string name;
     Ref ref;
     Term initial;
-    /// Under value ties: what it is meant to end with, if that is known.
-    Term exported = nullptr;
+    /// For an argument: whether a tied copy of it was exported, and what it is
+    /// then meant to end with.
+    Slot *isExported = nullptr, *exported = nullptr;
   };
   std::vector<Lent> lent;
   MapVector<Time, Fence> fences;

@@ -9,7 +9,8 @@ Ref Memory::create(Origin origin, Term size, Term content, unsigned pool) {
        {kIsExposed, kIsGlobal, kIsForeign, kIsBorrowed, kIsConstant, kIsFreed})
     cell->slots[field].value.term = no;
   cell->slots[kContent].value.term = content;
-  cell->slots[kSeenWrites].value.term = cell->slots[kAddress].value.term = zero;
+  for (Field field : {kSeenWrites, kAddress, kHome, kHomeOffset})
+    cell->slots[field].value.term = zero;
   cell->slots[kOwners].value.term = terms.index(1);
   cell->pool = pool;
   return {cell, zero, size, zero, nullptr, nullptr, state.nextSerial()};
@@ -194,6 +195,12 @@ Time Memory::getWritten(const Ref &ref) {
   return done;
 }
 
+Term Memory::getHomeOffset(const Ref &ref) {
+  return terms.ite(terms.equal(ref.cell->get(kHome), terms.index(0)),
+                   terms.index(0),
+                   terms.add(ref.cell->get(kHomeOffset), ref.offset));
+}
+
 Memory::Fields Memory::describe(const Ref &ref) {
   Cell *cell = ref.cell.get();
   Fields fields;
@@ -203,7 +210,9 @@ Memory::Fields Memory::describe(const Ref &ref) {
   fields[kSeenWrites] = terms.index(0);
   // kAccessed stays that of all the storage, which a free must wait for.
   fields[kWritten] = getWritten(ref);
+  fields[kHomeOffset] = getHomeOffset(ref);
   fields[kAddress] =
+
       terms.ite(terms.either(cell->get(kIsExposed), cell->get(kIsForeign)),
                 terms.add(cell->get(kAddress), ref.offset), terms.index(0));
   return fields;
@@ -218,7 +227,7 @@ Ref Memory::createView(Origin origin, const Fields &fields, Term size,
   std::optional<unsigned> pool;
   for (Cell *source : like) {
     cell->mayBeSlice |= source->mayBeSlice || source->slab;
-    cell->descent = std::max(cell->descent, source->getDescent());
+
     if (!getPool(source))
       continue;
     if (pool && pool != source->pool)

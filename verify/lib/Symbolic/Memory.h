@@ -60,6 +60,9 @@ public:
   /// When the scheduled writes to the bytes of `ref` are done.
   Time getWritten(const Ref &ref);
 
+  /// Where `ref` starts in its home.
+  Term getHomeOffset(const Ref &ref);
+
   /// The fields of a cell that would hold just what `ref` views.
   using Fields = std::array<Sym, kFieldCount>;
   Fields describe(const Ref &ref);

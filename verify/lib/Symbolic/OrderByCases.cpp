@@ -5,9 +5,7 @@
 namespace weir::prover {
 
 Term OrderByCases::covers(Time later, Time earlier) {
-  // A link to a later moment would lead past the sets that are kept here.
-  return summary.timeline.linksForward() ? terms.truth(inDoubt)
-                                         : search({later}, earlier);
+  return linksForward ? terms.truth(inDoubt) : search({later}, earlier);
 }
 
 Term OrderByCases::search(Times later, Time earlier) {

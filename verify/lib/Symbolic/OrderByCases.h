@@ -16,7 +16,8 @@ class OrderByCases {
 public:
   /// Where the search gives up, it takes `inDoubt` for the answer.
   OrderByCases(Terms &terms, Summary &summary, bool inDoubt)
-      : terms(terms), summary(summary), inDoubt(inDoubt) {}
+      : terms(terms), summary(summary), inDoubt(inDoubt),
+        linksForward(summary.timeline.linksForward()) {}
 
   Term covers(Time later, Time earlier);
 
@@ -31,6 +32,10 @@ private:
   Terms &terms;
   Summary &summary;
   const bool inDoubt;
+  /// Whether a moment of the run links to a later one, which would lead past
+  /// the sets that are kept here.
+  const bool linksForward;
+
   std::map<std::pair<Times, Time>, Term> answers;
   unsigned depth = 0;
 };

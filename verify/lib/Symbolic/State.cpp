@@ -77,10 +77,4 @@ bool State::isChangedBy(function_ref<void()> body) {
   return std::exchange(oldestAssigned, std::min(outer, oldestAssigned)) < start;
 }
 
-Descent Cell::getDescent() const {
-  if (home)
-    return Descent::ChangedCopy;
-  return isArgument && !get(kIsBorrowed)->isTrue() ? Descent::Itself : descent;
-}
-
 } // namespace weir::prover

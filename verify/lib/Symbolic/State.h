@@ -23,9 +23,6 @@ inline Origin deriveOrigin(Origin origin, uint64_t key, uint64_t index = 0) {
   return static_cast<size_t>(llvm::hash_combine(origin, key, index)) >> 1;
 }
 
-/// How storage may stem from an argument that the caller gave away.
-enum class Descent : uint8_t { None, Itself, ChangedCopy };
-
 /// A view of storage.
 struct Ref {
   CellRef cell;
@@ -83,6 +80,12 @@ enum Field : uint8_t {
   kIsConstant,
   kIsFreed,
   kOwners,
+  /// For an argument that the caller gave away, and for the tied copies of it:
+  /// one more than its position among the lent storage, and where they lie in
+  /// it.
+  kHome,
+  kHomeOffset,
+
   /// The moments at which its scheduled writes, and all its scheduled accesses,
   /// are done.
   kWritten,
@@ -150,17 +153,11 @@ struct Cell : llvm::RefCountedBase<Cell> {
   /// The event at which it becomes usable, if that is asynchronous.
   Time allocation = nullptr;
 
-  /// For a changed copy of a buffer that the caller gave away: that buffer.
-  Cell *home = nullptr;
-
   /// For packed storage, and for each slice of it.
   Slab *slab = nullptr;
   std::optional<unsigned> slice;
   /// It is a view that may be a slice.
   bool mayBeSlice = false;
-  /// What it may be, where a branch or loop has hidden its `home`.
-  Descent descent = Descent::None;
-  Descent getDescent() const;
 
   /// The latest tied writes, each with its serial number and its path.
   SmallVector<std::tuple<unsigned, Range, Term>, 0> history;

@@ -55,6 +55,25 @@ void Machine::noteBorrowedChange(Cell *cell, function_ref<Term()> getName) {
 }
 
 void Machine::consume(const Ref &ref) {
+  takeOver(ref);
+  memory.forEachAlias(ref.cell.get(), [&](Cell *home, Alias given) {
+    if (!home->isArgument)
+      return;
+    auto entry = llvm::find_if(
+        lent, [&](const Lent &one) { return one.ref.cell == home; });
+    memory.forEachAlias(home, [&](Cell *cell, Alias alias) {
+      Term isIt = terms.both(given.condition, alias.condition);
+      state.assign(cell, kHome,
+                   terms.ite(isIt, terms.index(entry - lent.begin() + 1),
+                             cell->get(kHome)));
+      state.assign(cell, kHomeOffset,
+                   terms.ite(isIt, terms.scale(alias.distance, -1),
+                             cell->get(kHomeOffset)));
+    });
+  });
+}
+
+void Machine::takeOver(const Ref &ref) {
   Cell *cell = ref.cell.get();
   noteBorrowedChange(cell, [&] {
     return terms.apply("consumed", kIndexWidth,
@@ -73,7 +92,7 @@ void Machine::free(const Ref &ref) {
   requireLive(ref);
   noteOutsideAccess({ref, ref.getRange()}, /*writes=*/true,
                     terms.apply("free", 1), /*isHandover=*/false);
-  consume(ref);
+  takeOver(ref);
   SmallVector<Cell *> parts = {cell};
   if (Slab *slab = cell->slab) {
     parts = {slab->whole.get()};
@@ -127,13 +146,8 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
   recordWork(Work::Operand, seen, site.devices);
   Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
   copy.shape = ref.shape;
-  copy.cell->home = ref.cell->isArgument &&
-                            ref.cell->get(kIsBorrowed)->isFalse() &&
-                            ref.offset->is(0)
-                        ? ref.cell.get()
-                        : ref.cell->home;
-  if (ref.cell->descent != Descent::None)
-    copy.cell->descent = Descent::ChangedCopy;
+  copy.cell->slots[kHome].value = ref.cell->get(kHome);
+  copy.cell->slots[kHomeOffset].value = memory.getHomeOffset(ref);
   if (isInRegion())
     copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
         actor.time;
@@ -141,15 +155,24 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
 }
 
 void Machine::noteExport(const Place &place) {
-  Cell *home = place.view.cell->home;
-  if (!home && place.view.cell->descent != Descent::ChangedCopy)
+  Term home = place.view.cell->get(kHome);
+  if (home->is(0))
     return;
-  if (!home || !state.getPath()->isTrue())
-    return giveUp("it fills an output buffer in a branch or loop");
-  Lent &one = *llvm::find_if(
-      lent, [&](const Lent &other) { return other.ref.cell == home; });
-  one.exported = terms.patch(one.exported ? one.exported : one.initial,
-                             place.range, peek(place));
+  for (auto [position, one] : llvm::enumerate(lent)) {
+    if (!one.exported || one.ref.cell->get(kHome)->is(0))
+      continue;
+    Term isCopy =
+        terms.both(terms.equal(home, terms.index(position + 1)),
+                   terms.negate(memory.relate(place.view, one.ref).condition));
+    if (isCopy->isFalse())
+      continue;
+    Term old = one.exported->value.term;
+    Range range{memory.getHomeOffset(view(place)), place.range.length};
+    state.assign(one.exported,
+                 terms.ite(isCopy, terms.patch(old, range, peek(place)), old));
+    state.assign(one.isExported,
+                 terms.either(one.isExported->value.term, isCopy));
+  }
 }
 
 Ref Machine::markWritten(Ref ref) {

@@ -1,0 +1,36 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: The blocking wait for a read of a global is dropped, so the next call may overwrite it during the read.
+util.global private mutable @g : !stream.resource<external>
+util.func public @f() -> (!stream.resource<external>, !stream.timepoint) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %m = arith.constant -1 : i32
+  %a = util.global.load @g : !stream.resource<external>
+  %r, %read = stream.async.execute with(%a as %x: !stream.resource<external>{%n}) -> !stream.resource<external>{%n} {
+    %y = stream.async.clone %x : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
+    stream.yield %y : !stream.resource<external>{%n}
+  } => !stream.timepoint
+  %w = stream.timepoint.await sync %read => %r : !stream.resource<external>{%n}
+  %s, %done = stream.async.execute await(%read) => with(%w as %x: !stream.resource<external>{%n}) -> %w{%n} {
+    %y = stream.async.fill %one, %x[%c0 to %h for %h] : i32 -> %x as !stream.resource<external>{%n}
+    stream.yield %y : !stream.resource<external>{%n}
+  } => !stream.timepoint
+  util.return %s, %done : !stream.resource<external>, !stream.timepoint
+}
+util.func public @overwrite() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %m = arith.constant -1 : i32
+  %a = util.global.load @g : !stream.resource<external>
+  %r = stream.async.fill %one, %a[%c0 to %n for %n] : i32 -> %a as !stream.resource<external>{%n}
+  util.global.store %r, @g : !stream.resource<external>
+  util.return
+}

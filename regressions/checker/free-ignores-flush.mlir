@@ -1,0 +1,14 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: AFTER frees storage without waiting for the region that flushes it.
+util.func public @f() {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %a, %t = stream.resource.alloca uninitialized : !stream.resource<transient>{%n} => !stream.timepoint
+  %u = stream.cmd.execute await(%t) => with(%a as %y: !stream.resource<transient>{%n}) {
+    stream.cmd.flush %y[%c0 for %n] : !stream.resource<transient>{%n}
+  } => !stream.timepoint
+  %d = stream.resource.dealloca await(%u) => %a : !stream.resource<transient>{%n} => !stream.timepoint
+  util.return
+}

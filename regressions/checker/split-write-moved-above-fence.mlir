@@ -1,0 +1,16 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: A fill of the caller's buffer is split in two and moved above the wait for the caller's readers.
+util.func public @f(%a: !stream.resource<external>, %w: !hal.fence) -> (!stream.resource<external>, !stream.resource<external>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %m = arith.constant -1 : i32
+  %old = stream.async.clone %a : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
+  %s = hal.fence.await until([%w]) timeout_millis(%m) flags("None") : i32
+  %r = stream.async.fill %one, %a[%c0 to %n for %n] : i32 -> %a as !stream.resource<external>{%n}
+  util.return %old, %r : !stream.resource<external>, !stream.resource<external>
+}

@@ -1,0 +1,5 @@
+// expect: refuted value
+util.func public @f(%a: i128, %b: i128) -> i128 {
+  %r = arith.remui %a, %b : i128
+  util.return %a : i128
+}

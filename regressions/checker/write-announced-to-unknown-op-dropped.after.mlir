@@ -1,0 +1,14 @@
+// expect: unknown
+util.func public @f(%a: !stream.resource<external>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %m = arith.constant -1 : i32
+  %r, %t = stream.async.execute with(%a as %x: !stream.resource<external>{%n}) -> %a{%n} {
+    stream.yield %x : !stream.resource<external>{%n}
+  } => !stream.timepoint
+  "my.notify"(%t) : (!stream.timepoint) -> ()
+  util.return
+}
