@@ -12,7 +12,8 @@ util.func public @f(%out: !hal.buffer_view, %k: index) -> !hal.buffer_view {
   %o = stream.tensor.import consume %out : !hal.buffer_view -> tensor<32xi32> in !stream.resource<external>{%n}
   %c = stream.async.clone %o : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
   %u = scf.for %i = %c0 to %k step %c1 iter_args(%x = %o) -> !stream.resource<external> {
-    %p = stream.async.dispatch @ex::@step(%x[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> %x{%n}
+    %y = stream.async.dispatch @ex::@step(%x[%c0 to %n for %n]) : (!stream.resource<external>{%n}) -> !stream.resource<external>{%h}
+    %p = stream.async.update %y, %x[%c0 to %h] : !stream.resource<external>{%h} -> %x as !stream.resource<external>{%n}
     scf.yield %p : !stream.resource<external>
   }
   %v = stream.tensor.export %u : tensor<32xi32> in !stream.resource<external>{%n} -> !hal.buffer_view

@@ -62,7 +62,10 @@ bool isOnlyCalled(FunctionOpInterface function) {
   auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
   return uses && !uses->empty() &&
          llvm::all_of(*uses, [](const SymbolTable::SymbolUse &use) {
-           return isa<CallOpInterface>(use.getUser());
+           auto call = dyn_cast<CallOpInterface>(use.getUser());
+           return call &&
+                  dyn_cast<SymbolRefAttr>(call.getCallableForCallee()) ==
+                      use.getSymbolRef();
          });
 }
 

@@ -1,7 +1,7 @@
 // Pairs the calls and the return of the two programs, and compares what each
 // waits for of the outside.
 
-#include "Refinement/Outside.h"
+#include "Refinement/PartialWrites.h"
 
 namespace weir::prover {
 
@@ -12,71 +12,27 @@ static Time getStart(Timeline &timeline, Time time) {
              : time;
 }
 
-/// The events that `time` is declared to wait for in a trip that is over.
-static DenseSet<Time> findEventsOfPastTrips(Time time) {
-  std::array<DenseSet<Time>, 2> seen;
-  SmallVector<std::pair<Time, bool>> pending = {{time, false}};
-  while (!pending.empty()) {
-    auto [next, isPast] = pending.pop_back_val();
-    if (!next || !seen[isPast].insert(next).second)
-      continue;
-    pending.append({{next->first, isPast || next->form == TimeNode::Exit},
-                    {next->signal, isPast}});
-    if (next->form != TimeNode::Event)
-      pending.emplace_back(next->second,
-                           isPast || next->form == TimeNode::Head);
-  }
-  return std::move(seen[true]);
-}
-
 namespace {
 class HandoverMatcher {
 public:
   explicit HandoverMatcher(Outside &outside)
       : outside(outside), relation(outside.relation), terms(outside.terms),
-        classes(outside.classes), before(outside.before), after(outside.after) {
-    for (auto [position, done] : llvm::enumerate(relation.after.loopCallEnds))
-      if (done)
-        newLoopCalls[classes.get(done->outsideKey)] = position;
-  }
+        classes(outside.classes), before(outside.before), after(outside.after),
+        writes(outside) {}
 
   void run();
 
 private:
   void compare(const Handover &wanted, const Handover &actual, Term reach);
-  Term keepsLoopCalls(const Handover &wanted, const Handover &actual,
-                      Time declared, Time time);
 
   Outside &outside;
   Relation &relation;
   Terms &terms;
   const Induction &classes;
   Timeline &before, &after;
-  DenseMap<Term, size_t> newLoopCalls;
+  WriteMatcher writes;
 };
 } // namespace
-
-/// That `time` waits for each call of a past trip that `declared` waits for.
-Term HandoverMatcher::keepsLoopCalls(const Handover &wanted,
-                                     const Handover &actual, Time declared,
-                                     Time time) {
-  Term all = terms.truth(true);
-  if (llvm::all_of(wanted.loopCalls, std::logical_not()))
-    return all;
-  DenseSet<Time> past = findEventsOfPastTrips(declared);
-  for (auto [done, sample] :
-       llvm::zip_equal(relation.before.loopCallEnds, wanted.loopCalls)) {
-    if (!past.contains(done))
-      continue;
-    auto twin = newLoopCalls.find(classes.get(done->outsideKey));
-    if (twin == newLoopCalls.end() || actual.loopCalls.empty())
-      return terms.truth(false);
-    all = terms.both(all, outside.keeps({declared, sample},
-                                        {time, actual.loopCalls[twin->second]},
-                                        /*isDeclared=*/true));
-  }
-  return all;
-}
 
 void HandoverMatcher::compare(const Handover &wanted, const Handover &actual,
                               Term reach) {
@@ -86,7 +42,8 @@ void HandoverMatcher::compare(const Handover &wanted, const Handover &actual,
         Claim::KeepsOutsideWait, reach,
         terms.both(
             after.covers(getStart(after, time), outside.oldWaits.get(declared)),
-            keepsLoopCalls(wanted, actual, declared, getStart(after, time))),
+            outside.keepsLoopCalls(declared, wanted.loopCalls,
+                                   getStart(after, time), actual.loopCalls)),
         {wanted.op, actual.op}, name);
     if (!wanted.isEndOfTrip)
       relation.add(
@@ -97,7 +54,10 @@ void HandoverMatcher::compare(const Handover &wanted, const Handover &actual,
   keepWaits(wanted.declared, wanted.actual, actual.actual, "");
   DenseMap<Term, Time> byKey;
   for (const Handover::Observer &observer : actual.observers)
-    byKey[classes.get(observer.key)] = observer.time;
+    if (!byKey.try_emplace(classes.get(observer.key), observer.time).second &&
+        (observer.time || byKey[classes.get(observer.key)]))
+      relation.add(Claim::SameEvents, reach, terms.truth(false), actual.op,
+                   "two fences that cannot be told apart");
   SmallVector<Time> twins;
   for (const Handover::Observer &observer : wanted.observers) {
     Time twin = twins.emplace_back(byKey.lookup(classes.get(observer.key)));
@@ -107,6 +67,7 @@ void HandoverMatcher::compare(const Handover &wanted, const Handover &actual,
         after.join(twin, observer.isEarly ? nullptr : actual.actual),
         observer.name);
   }
+  writes.compare(wanted, actual, reach, twins);
   if (wanted.items.size() == actual.items.size())
     relateReadiness(outside, wanted, actual, reach, twins);
   else
@@ -150,6 +111,10 @@ void HandoverMatcher::run() {
       isMatched = terms.either(
           isMatched,
           terms.both(actual->reach, terms.equal(wanted.site, actual->site)));
+      // Signals and waits count even where an assert fails after them.
+      if (&wanted == &relation.before.handovers.back() &&
+          actual == &relation.after.handovers.back())
+        reach = terms.truth(true);
       if (!reach->isFalse())
         compare(wanted, *actual, reach);
     }

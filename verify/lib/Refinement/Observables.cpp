@@ -105,6 +105,17 @@ void relateDroppedWrites(Relation &relation, const Summary &complete) {
   for (auto [wanted, actual] : llvm::zip_equal(complete.reads, partial.reads))
     add(Claim::SameValue, wanted.second,
         terms.equal(wanted.first, actual.first));
+  // An unused kernel may go with the write that it reads, but not stay without
+  // it.
+  DenseSet<Term> changed;
+  for (const Work &work : partial.work)
+    if (work.isUnused && work.form == Work::Kernel)
+      changed.insert(relation.classes.get(work.fingerprint));
+  for (const Work &work : complete.work)
+    changed.erase(relation.classes.get(work.fingerprint));
+  for (const Work &work : relation.after.work)
+    if (changed.contains(relation.classes.get(work.fingerprint)))
+      add(Claim::KnownCall, work.reach, terms.truth(false));
   for (auto [wanted, actual] :
        llvm::zip_equal(complete.observables, partial.observables))
     if (wanted.claim == Claim::SameEvents)

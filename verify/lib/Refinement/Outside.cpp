@@ -65,7 +65,11 @@ Outside::Outside(Relation &relation)
       oldWaits(classes, before, after, /*isDeclared=*/true),
       newWaits(classes, after, before, /*isDeclared=*/false),
       oldCases(terms, relation.before, /*inDoubt=*/true),
-      newCases(terms, relation.after, /*inDoubt=*/false) {}
+      newCases(terms, relation.after, /*inDoubt=*/false) {
+  for (auto [position, done] : llvm::enumerate(relation.after.loopCallEnds))
+    if (done)
+      newLoopCalls[classes.get(done->outsideKey)].push_back(position);
+}
 
 Term Outside::keeps(Deadline wanted, Deadline actual, bool isDeclared) {
   Term isMet = after.covers(actual.time, actual.work);
@@ -78,6 +82,41 @@ Term Outside::keeps(Deadline wanted, Deadline actual, bool isDeclared) {
   return terms.either(holds,
                       terms.implies(oldCases.covers(wanted.time, wanted.work),
                                     newCases.covers(actual.time, actual.work)));
+}
+
+const DenseSet<Time> &Outside::getEventsOfPastTrips(Time time) {
+  if (std::exchange(lastAsked, time) == time)
+    return pastEvents;
+  std::array<DenseSet<Time>, 2> seen;
+  SmallVector<std::pair<Time, bool>> pending = {{time, false}};
+  while (!pending.empty()) {
+    auto [next, isPast] = pending.pop_back_val();
+    if (!next || !seen[isPast].insert(next).second)
+      continue;
+    pending.append({{next->first, isPast || next->form == TimeNode::Exit},
+                    {next->signal, isPast}});
+    if (next->form != TimeNode::Event)
+      pending.emplace_back(next->second,
+                           isPast || next->form == TimeNode::Head);
+  }
+  return pastEvents = std::move(seen[true]);
+}
+
+Term Outside::keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
+                             ArrayRef<Time> calls) {
+  Term all = terms.truth(true);
+  for (auto [done, sample] :
+       llvm::zip(relation.before.loopCallEnds, oldCalls)) {
+    if (!sample || !getEventsOfPastTrips(declared).contains(done))
+      continue;
+    auto twins = newLoopCalls.find(classes.get(done->outsideKey));
+    if (twins == newLoopCalls.end() || calls.empty())
+      return terms.truth(false);
+    for (size_t twin : twins->second)
+      all = terms.both(all, keeps({declared, sample}, {time, calls[twin]},
+                                  /*isDeclared=*/true));
+  }
+  return all;
 }
 
 SmallVector<Time> getEvents(Time time) {

@@ -45,6 +45,14 @@ public:
   /// `isDeclared`, only BEFORE's timepoints and fences count.
   Term keeps(Deadline wanted, Deadline actual, bool isDeclared = false);
 
+  /// That `time` waits for each call of a past trip that `declared` waits for.
+  /// The lists are those of Handover::loopCalls.
+  Term keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
+                      ArrayRef<Time> calls);
+  /// The events that `time` of BEFORE is declared to wait for in trips that are
+  /// over.
+  const DenseSet<Time> &getEventsOfPastTrips(Time time);
+
   Relation &relation;
   Terms &terms;
   const Induction &classes;
@@ -53,6 +61,10 @@ public:
 
 private:
   OrderByCases oldCases, newCases;
+  /// The positions of AFTER's calls in loops, by what both programs call them.
+  DenseMap<Term, SmallVector<size_t, 1>> newLoopCalls;
+  std::optional<Time> lastAsked;
+  DenseSet<Time> pastEvents;
 };
 
 /// The events that `time` is made of.

@@ -9,7 +9,7 @@ namespace {
 class AccessMatcher {
 public:
   explicit AccessMatcher(Outside &outside)
-      : relation(outside.relation), terms(outside.terms),
+      : outside(outside), relation(outside.relation), terms(outside.terms),
         classes(outside.classes), before(outside.before), after(outside.after),
         oldWaits(outside.oldWaits) {}
 
@@ -25,11 +25,18 @@ private:
     Term passed = nullptr;
   };
 
+  Term keepsLoopCalls(const OutsideAccess &wanted,
+                      const OutsideAccess &actual) {
+    return outside.keepsLoopCalls(wanted.declared, wanted.loopCalls,
+                                  actual.actual, actual.loopCalls);
+  }
   Time getAllWaits(Storage &storage);
   Term findLicence(const OutsideAccess &actual,
                    ArrayRef<const OutsideAccess *> among);
 
+  Outside &outside;
   Relation &relation;
+
   Terms &terms;
   const Induction &classes;
   Timeline &before, &after;
@@ -78,13 +85,27 @@ Term AccessMatcher::findLicence(const OutsideAccess &actual,
           {classes.get(wanted->range.offset),
            classes.get(wanted->range.length)},
           {classes.get(actual.range.offset), classes.get(actual.range.length)});
-      Term one = terms.both(
-          terms.both(terms.implies(reach, isMade), covers),
-          after.covers(actual.actual, oldWaits.get(wanted->declared)));
+      Term one =
+          terms.both(terms.both(terms.implies(reach, isMade), covers),
+                     terms.both(after.covers(actual.actual,
+                                             oldWaits.get(wanted->declared)),
+                                keepsLoopCalls(*wanted, actual)));
       if (licence = terms.either(licence, one); licence->isTrue())
         return licence;
     }
   return licence;
+}
+
+static ArrayRef<const OutsideAccess *>
+takeLastWrites(ArrayRef<const OutsideAccess *> accesses, size_t count) {
+  constexpr size_t kMaxTaken = 64;
+  size_t taken = 0;
+  for (; count && taken < accesses.size(); ++taken) {
+    if (taken == kMaxTaken)
+      return accesses.take_back(std::min(accesses.size(), taken + count));
+    count -= accesses[accesses.size() - 1 - taken]->writes;
+  }
+  return accesses.take_back(taken);
 }
 
 void AccessMatcher::run() {
@@ -103,19 +124,30 @@ void AccessMatcher::run() {
       byFingerprint[{wanted.storage, classes.get(wanted.fingerprint)}]
           .push_back(&wanted);
   }
+  DenseMap<std::pair<Term, Term>, size_t> writesLeft;
+  for (const OutsideAccess &actual : relation.after.outsideAccesses)
+    writesLeft[{actual.storage, classes.get(actual.fingerprint)}] +=
+        actual.writes;
   for (const OutsideAccess &actual : relation.after.outsideAccesses) {
     if (actual.isHandover || relation.isOutOfTime())
       continue;
     Storage &storage = storages[actual.storage];
 
-    auto same =
-        byFingerprint.find({actual.storage, classes.get(actual.fingerprint)});
-    Term holds = findLicence(
-        actual, same == byFingerprint.end() ? storage.all : same->second);
+    std::pair key(actual.storage, classes.get(actual.fingerprint));
+    auto same = byFingerprint.find(key);
+    ArrayRef<const OutsideAccess *> among =
+        same == byFingerprint.end() ? storage.all : same->second;
+    // The last of several equal writes cannot stand for the first.
+    if (actual.writes && same != byFingerprint.end())
+      among = takeLastWrites(among, writesLeft[key]--);
+    Term holds = findLicence(actual, among);
     if (holds->isTrue())
       continue;
     // Or else it is as late as all of them.
     Term isLast = after.covers(actual.actual, getAllWaits(storage));
+    if (!relation.before.loopCallEnds.empty())
+      for (const OutsideAccess *wanted : storage.all)
+        isLast = terms.both(isLast, keepsLoopCalls(*wanted, actual));
     if (actual.writes && storage.passed)
       isLast = terms.both(isLast, storage.passed);
 

@@ -236,7 +236,9 @@ private:
         info.value = getConstantScalar(scratch, value, type)->payload;
       }
       isChanged |= after && (findChangedAttribute(before, after, {"type"}) ||
-                             before.isPrivate() != after.isPrivate());
+                             before.isPrivate() != after.isPrivate() ||
+                             !isRefinedBy(before.getType(), after.getType(),
+                                          before.isPrivate()));
     }
     if (isChanged || (before && !after && isInAfter))
       object("the two programs differ on the global @" + name.getValue());

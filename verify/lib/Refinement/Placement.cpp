@@ -1,7 +1,10 @@
 // Work has its counterparts in the other program by what it computes.
 
 #include "Dialect/HAL/HAL.h"
+#include "Dialect/Stream/ResourceOps.h"
 #include "Refinement/Relation.h"
+
+#include "mlir/AsmParser/AsmParser.h"
 
 namespace weir::prover {
 
@@ -14,6 +17,21 @@ static bool isWithin(Attribute actual, Attribute wanted) {
           narrow.getQueues() && !(narrow.getQueues() & ~wide.getQueues()));
 }
 
+/// For constants that are uploaded once for several devices: those devices.
+static ArrayRef<Attribute> getSharers(const Work &work) {
+  auto shared =
+      isa<stream::ResourceConstantsOp>(work.op) && !work.devices.empty()
+          ? dyn_cast<OpaqueAttr>(work.devices.front())
+          : nullptr;
+  StringRef list = shared ? shared.getAttrData() : "";
+  if (!list.consume_front("device.optimal<") || !list.consume_back(">"))
+    return {};
+  ScopedDiagnosticHandler silence(work.op->getContext(), [](Diagnostic &) {});
+  auto devices = dyn_cast_if_present<ArrayAttr>(
+      parseAttribute(list, work.op->getContext()));
+  return devices ? devices.getValue() : ArrayRef<Attribute>();
+}
+
 namespace {
 /// Equal work, on equal paths and devices.
 struct Alike {
@@ -23,11 +41,13 @@ struct Alike {
 
   bool allows(const Alike &actual) const {
     const Devices &wanted = work->devices, &devices = actual.work->devices;
+    auto isWanted = [&](Attribute device) {
+      return llvm::any_of(wanted,
+                          [&](Attribute one) { return isWithin(device, one); });
+    };
     return wanted.empty() ||
-           (!devices.empty() && llvm::all_of(devices, [&](Attribute device) {
-             return llvm::any_of(
-                 wanted, [&](Attribute one) { return isWithin(device, one); });
-           }));
+           (!devices.empty() && llvm::all_of(devices, isWanted)) ||
+           llvm::any_of(getSharers(*actual.work), isWanted);
   }
 };
 
@@ -197,7 +217,8 @@ private:
   void matchEffect(const Alike &wanted) {
     Term isKept = terms.truth(false);
     for (const Alike &actual : find(after, wanted.fingerprint))
-      if (actual.work->form == Work::Effect && wanted.allows(actual))
+      if (actual.work->form == Work::Effect && wanted.allows(actual) &&
+          actual.count >= wanted.count)
         isKept = terms.either(isKept, actual.reach);
     relation.add(Claim::SameEvents, wanted.reach, isKept, wanted.work->op,
                  "a command is gone");

@@ -228,7 +228,13 @@ Proof Attempt::run() {
   judge.assumeBounds(bounds);
   if (!proof.obstacle.empty())
     return std::move(proof);
-  bool isDefined = judge.discharge(after->obligations);
+  ArrayRef<Obligation> own = after->obligations;
+  // Start-up comes before anything that BEFORE's function requires.
+  Summary nothing(terms);
+  bool isDefined =
+      Judge(terms, solver, classes, nothing, strategy.isThorough, proof)
+          .discharge(own.take_front(after->startUpObligations));
+  isDefined &= judge.discharge(own.drop_front(after->startUpObligations));
   proof.isComplete = judge.discharge(relation.obligations) && isDefined;
   judge.noteInputFaults();
   if (!proof.isComplete)

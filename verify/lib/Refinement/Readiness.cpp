@@ -130,8 +130,10 @@ void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
     // other.
     if (observer.isEarly)
       keep({observer.time, oldWrites},
-           {twins[position], after.join(item.written, item.promised)}, subject,
-           hasWork(oldWrites), /*isDeclared=*/isLeft);
+           {twins[position],
+            after.join(item.written, item.sourceBarrier ? item.sourceBarrier
+                                                        : item.promised)},
+           subject, hasWork(oldWrites), /*isDeclared=*/isLeft);
     keep({before.join(observer.time, wanted.actual),
           before.join(old.written, old.due)},
          {after.join(twins[position], actual.actual),
@@ -181,6 +183,16 @@ void ReadinessMatcher::run() {
   keep({wanted.actual, wanted.hiddenWrites},
        {actual.actual, actual.hiddenWrites},
        "a parameter or a callee's buffer");
+  auto keepEffects = [&](Time oldTime, Time time) {
+    if (oldTime && wanted.effects)
+      keep({oldTime, wanted.effects}, {time, actual.effects},
+           "a collective or a call without outputs", hasWork(wanted.effects),
+           /*isDeclared=*/true);
+  };
+  keepEffects(wanted.declared, actual.actual);
+  for (auto [observer, twin] : llvm::zip_equal(wanted.observers, twins))
+    keepEffects(observer.time,
+                after.join(twin, observer.isEarly ? nullptr : actual.actual));
   for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items)) {
     if (outside.relation.isOutOfTime())
       return;

@@ -41,6 +41,13 @@ static Place getTarget(Step &s, OpT op, OpOperand &length) {
 }
 
 template <typename OpT>
+static void update(Step &s, OpT op, const Place &source, OpOperand &length) {
+  Place target = getTarget(s, op, length);
+  s.machine.noteUpdate(target.view, s.storage(op.getTargetMutable()));
+  s.machine.copy(source, target);
+}
+
+template <typename OpT>
 static Place getSource(Step &s, OpT op, OpOperand &length) {
   return s.place(
       op.getSourceMutable(), op.getSourceSizeMutable(),
@@ -145,13 +152,13 @@ static void addWork(Table &table) {
   });
   table.add<AsyncUpdateOp>([](Step &s, AsyncUpdateOp op) {
     s.placeWork();
-    s.machine.copy(s.whole(op.getUpdateMutable(), op.getUpdateSizeMutable()),
-                   getTarget(s, op, op.getUpdateSizeMutable()));
+    update(s, op, s.whole(op.getUpdateMutable(), op.getUpdateSizeMutable()),
+           op.getUpdateSizeMutable());
   });
   table.add<AsyncCopyOp>([](Step &s, AsyncCopyOp op) {
     s.placeWork();
-    s.machine.copy(getSource(s, op, op.getLengthMutable()),
-                   getTarget(s, op, op.getLengthMutable()));
+    update(s, op, getSource(s, op, op.getLengthMutable()),
+           op.getLengthMutable());
   });
   table.add<AsyncCollectiveOp>([](Step &s, AsyncCollectiveOp op) {
     s.placeWork();

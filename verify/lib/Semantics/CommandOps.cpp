@@ -79,9 +79,11 @@ void addCommandOps(Table &table) {
     s.machine.read({target.view, {target.range.offset, s.terms.index(0)}},
                    s.machine.observe(target));
 
+    SmallVector<Term> what = {s.machine.observe(target)};
+    if (Term lent = target.view.cell->lentKey)
+      what.append({lent, target.range.offset});
     s.machine.recordWork(Work::Effect,
-                         s.terms.make(Kind::Call, kBytes,
-                                      s.machine.observe(target),
+                         s.terms.make(Kind::Call, kBytes, what,
                                       s.takeName(op->getName().getStringRef())),
                          s.machine.site.devices);
   });

@@ -82,6 +82,7 @@ void Interpreter::run(FunctionOpInterface function,
     machine.begin({initializer});
     runFunction(initializer, {});
   }
+  machine.summary.startUpObligations = machine.summary.obligations.size();
   machine.begin({function});
   Syms results = runFunction(function, arguments);
   if (machine.hasStopped())

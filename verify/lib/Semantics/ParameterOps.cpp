@@ -12,6 +12,8 @@ static SmallVector<Term> nameParameter(Step &s, const ParameterPlace &place) {
   for (Operands part : {place.scope, Operands(place.key)})
     for (OpOperand &operand : part) {
       Ref text = s.storage(operand);
+      s.machine.requireLive(text);
+
       name.push_back(s.machine.observe({text, text.getRange()}));
     }
   return name;

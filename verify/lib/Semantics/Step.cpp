@@ -200,6 +200,12 @@ Term getConstantScalar(Terms &terms, Attribute value, Type type) {
 }
 
 Term getConstantBytes(Terms &terms, Attribute value, Term size) {
+  // A tensor keeps each truth value in a byte.
+  if (auto bits = dyn_cast<DenseIntElementsAttr>(value);
+      bits && bits.getElementType().isInteger(1) && size->is(bits.size()))
+    value = bits.mapValues(IntegerType::get(value.getContext(), 8),
+                           [](const APInt &bit) { return bit.zext(8); });
+
   if (auto splat = dyn_cast<SplatElementsAttr>(value);
       splat && splat.getElementType().isIntOrFloat()) {
     unsigned width = splat.getElementType().getIntOrFloatBitWidth();

@@ -126,8 +126,7 @@ static Box getBox(Step &s, const Layout &layout, ArrayRef<Term> starts,
   Term isFullInside = terms.truth(true);
   for (auto [dim, start, length] :
        llvm::reverse(llvm::zip_equal(layout.dims, starts, lengths))) {
-    s.machine.require(Claim::InRange,
-                      terms.contains({terms.index(0), dim}, {start, length}));
+    s.machine.requireWithin(dim, {start, length});
     box.range = {
         terms.add(box.range.offset, terms.binary(Kind::Mul, start, stride)),
         terms.binary(Kind::Mul, box.range.length, length)};
@@ -148,9 +147,10 @@ static Box getElement(Step &s, const Layout &layout, Operands indices,
                 SmallVector<Term>(indices.size(), s.terms.index(1)));
 }
 
+/// Canonicalization narrows a pattern that repeats within an element.
 static Term getPattern(Step &s, OpOperand &value, unsigned elementBytes) {
-  if (!getScalarSize(s, value.get().getType())->is(elementBytes))
-    s.machine.giveUp("its value is not one element");
+  if (elementBytes % getScalarSize(s, value.get().getType())->payload)
+    s.machine.giveUp("its value does not fit its elements");
   return s.terms.splat(toPattern(s.terms, s.scalar(value)));
 }
 
@@ -165,6 +165,8 @@ static void writeBox(Step &s, OpT op, const Box &box, Term bytes,
       s.tied(op.getResult(), op.getTargetMutable(), op.getTargetSizeMutable(),
              box.isUnbroken->isTrue() ? box.range : all,
              /*isValue=*/true);
+  if (form == Work::Copy)
+    s.machine.noteUpdate(target.view, s.storage(op.getTargetMutable()));
   Term written = terms.window(bytes, box.range.length);
   if (!box.isUnbroken->isTrue()) {
     SmallVector<Term> inputs = box.geometry;
@@ -310,11 +312,12 @@ void addTensorOps(Table &table) {
   table.add<TensorConstantOp>([](Step &s, TensorConstantOp op) {
     s.placeWork();
     Operands dims = op.getResultEncodingDims();
-    Term size =
-        takeLayout(s, s.attribute<TypeAttr>("result_encoding").getValue(), dims)
-            .size;
-    s.machine.fill(s.fresh(op, size),
-                   getConstantBytes(s.terms, s.attribute("value"), size));
+    Layout layout = takeLayout(
+        s, s.attribute<TypeAttr>("result_encoding").getValue(), dims);
+    requireNoWrap(s, layout);
+    s.machine.fill(
+        s.fresh(op, layout.size),
+        getConstantBytes(s.terms, s.attribute("value"), layout.size));
   });
   table.add<TensorSplatOp>([](Step &s, TensorSplatOp op) {
     Place result = makeResult(s, op);

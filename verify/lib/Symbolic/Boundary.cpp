@@ -177,6 +177,9 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   handover.items.push_back({name.str(), written, cell->getTime(kPromised),
                             ref.after, ref.due, isLent, overlapping});
   Handover::Item &item = handover.items.back();
+  if (!isLent && item.promised == cell->copyPromise)
+    item.sourceBarrier = cell->sourceBarrier;
+  item.lentKey = isLent ? cell->lentKey : nullptr;
   item.isArgument = isLent && cell->isArgument;
   if (item.isArgument || (!type.isConstant && item.name.front() == '@'))
     item.accessed = cell->getTime(kAccessed);
@@ -199,8 +202,10 @@ void Machine::finishHandover(Handover handover) {
                    {item.written ? item.written->op : nullptr, site.op},
                    terms.apply(item.name, 1, handover.site),
                    item.name});
-  for (Slot *sample : loopCalls.values())
-    handover.loopCalls.push_back(sample->value.time);
+  handover.loopCalls = getLoopCalls();
+  handover.effects = timeline.join(shared[kChannels]->getTime(kWritten),
+                                   shared[kCalls]->getTime(kWritten));
+  handover.accessCount = summary.outsideAccesses.size();
   summary.handovers.push_back(std::move(handover));
 }
 

@@ -12,16 +12,24 @@ void Machine::check(uint64_t name, Term holds, Term status) {
     giveUp("it has no model in a region");
   if (holds->isTrue())
     return;
-  // A call that fails leaves the globals to the next one.
+  // A call that fails leaves the globals to the next one, and its effects stay.
   SmallVector<Term> seen = {trace->value.term};
   if (status)
     seen.push_back(status);
   for (auto &[global, info] : interface.globals)
-    if (info.isMutable && info.isStored)
+    if (info.isMutable)
       addObservation(globals[global]->value, info.type, seen);
+  for (Shared which : {kChannels, kParameters, kCalls})
+    seen.push_back(peekShared(which));
   state.assign(trace, terms.ite(holds, trace->value.term,
                                 terms.make(Kind::Call, kBytes, seen, name)));
   state.assign(passed, terms.both(passed->value.term, holds));
+}
+
+SmallVector<Time, 0> Machine::getLoopCalls() const {
+  return llvm::map_to_vector<0>(loopCalls.values(), [](const Slot *sample) {
+    return sample->value.time;
+  });
 }
 
 /// A later trip has no name for the end of this call. But what holds of any one
@@ -89,7 +97,7 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   // It may use channels and parameters itself, and what it lent earlier.
   if (event.seesGlobals)
     seen.append({peekShared(kChannels), peekShared(kParameters),
-                 borrowedChanges->value.term});
+                 peekShared(kCalls), borrowedChanges->value.term});
   Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 

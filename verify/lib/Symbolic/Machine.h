@@ -128,10 +128,15 @@ public:
   void consume(const Ref &ref);
   /// Adds to the count of owners, and gives the old count.
   Term addOwners(const Ref &ref, int64_t change);
+  /// That `range` lies within the first `size` bytes, or elements.
+  void requireWithin(Term size, Range range);
   Place locate(const Ref &ref, Term size, Range range);
   Ref view(const Place &place);
   /// The storage that a tied result is written into.
   Ref tie(const Ref &ref, Term size, bool isValue, unsigned index = 0);
+  /// `result` is `operand` with some bytes replaced by others. If that is an
+  /// output buffer, it is meant to hold them.
+  void noteUpdate(const Ref &result, const Ref &operand);
   /// `ref`, as the result of the op that has just written it.
   Ref markWritten(Ref ref);
   /// An output buffer must get the value that is made from it and exported.
@@ -248,6 +253,8 @@ private:
   void addObligation(Obligation obligation);
   void requireSmall(Term size);
   void takeOver(const Ref &ref);
+  void noteNewStorage(const Ref &ref);
+  SmallVector<Time, 0> getLoopCalls() const;
   /// Ends what holds only in the innermost scope, before that closes.
   void leaveScope();
   Time makePromise(Time after);

@@ -80,9 +80,9 @@ enum Field : uint8_t {
   kIsConstant,
   kIsFreed,
   kOwners,
-  /// For an argument that the caller gave away, and for the tied copies of it:
-  /// one more than its position among the lent storage, and where they lie in
-  /// it.
+  /// For an argument that the caller gave away, and for the copies that update
+  /// it: one more than its position among the lent storage, and where they lie
+  /// in it.
   kHome,
   kHomeOffset,
 
@@ -152,6 +152,10 @@ struct Cell : llvm::RefCountedBase<Cell> {
   bool isArgument = false;
   /// The event at which it becomes usable, if that is asynchronous.
   Time allocation = nullptr;
+
+  /// For an unscheduled copy of a barrier's result: its promise, and that
+  /// barrier.
+  Time copyPromise = nullptr, sourceBarrier = nullptr;
 
   /// For packed storage, and for each slice of it.
   Slab *slab = nullptr;

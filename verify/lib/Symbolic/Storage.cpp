@@ -4,23 +4,29 @@
 
 namespace weir::prover {
 
+void Machine::noteNewStorage(const Ref &ref) {
+  Cell *cell = ref.cell.get();
+  if (isInRegion())
+    cell->slots[kWritten].value = cell->slots[kAccessed].value = actor.time;
+  // The other ops of its wave cannot count on the storage yet.
+  if (!actor.waves.empty())
+    checkOrder(cell, ref.getRange(), /*writes=*/true,
+               terms.window(terms.unwritten(), ref.size));
+}
+
 Ref Machine::allocate(Term size, unsigned lifetime, unsigned index) {
   Ref ref = memory.create(getOrigin(index), size, terms.unwritten(), lifetime);
   Cell *cell = ref.cell.get();
-  if (isInRegion()) {
+  if (isInRegion())
     cell->allocation = actor.time;
-    cell->slots[kWritten].value = cell->slots[kAccessed].value = actor.time;
-  }
+  noteNewStorage(ref);
   if (auto entry = packed.find(size);
       entry != packed.end() &&
       entry->second.second >= entry->second.first->slices.size())
     makeSlab(cell, *entry->second.first);
   else
     requireSmall(size);
-  // The other ops of its wave cannot count on the storage yet.
-  if (!actor.waves.empty())
-    checkOrder(cell, ref.getRange(), /*writes=*/true,
-               terms.window(terms.unwritten(), size));
+
   return ref;
 }
 
@@ -123,11 +129,15 @@ Place Machine::locate(const Ref &ref, Term size, Range range) {
   Range inCell{terms.add(ref.offset, range.offset), range.length};
   if (ref.cell->slab && !ref.cell->slice)
     return locateSlice(ref, inCell);
+  requireWithin(size, range);
+  return {ref, inCell};
+}
+
+void Machine::requireWithin(Term size, Range range) {
   // Ranges are compared on the premise that they are small.
   if (!range.length->isConstant())
     requireSmall(range.length);
   require(Claim::InRange, terms.contains({terms.index(0), size}, range));
-  return {ref, inCell};
 }
 
 Ref Machine::view(const Place &place) {
@@ -146,12 +156,15 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
   recordWork(Work::Operand, seen, site.devices);
   Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
   copy.shape = ref.shape;
-  copy.cell->slots[kHome].value = ref.cell->get(kHome);
-  copy.cell->slots[kHomeOffset].value = memory.getHomeOffset(ref);
-  if (isInRegion())
-    copy.cell->slots[kWritten].value = copy.cell->slots[kAccessed].value =
-        actor.time;
+  noteNewStorage(copy);
   return copy;
+}
+
+void Machine::noteUpdate(const Ref &result, const Ref &operand) {
+  if (result.cell->birth < opStart)
+    return;
+  result.cell->slots[kHome].value = operand.cell->get(kHome);
+  result.cell->slots[kHomeOffset].value = memory.getHomeOffset(operand);
 }
 
 void Machine::noteExport(const Place &place) {

@@ -66,6 +66,10 @@ struct OutsideAccess {
   /// What it is declared to wait for, and what it comes after in fact.
   Time declared, actual;
   bool writes, isUnused, isHandover, isBorrowedArgument;
+  /// For a write that a timepoint can stand for: when it is done.
+  Time done = nullptr;
+  /// As in Handover.
+  SmallVector<Time, 0> loopCalls;
 };
 
 /// A point at which storage and moments go to the outside: a call, or the end.
@@ -93,6 +97,11 @@ struct Handover {
     /// For an argument: when its unscheduled reads are done.
     Time promisedReads = nullptr;
     bool isArgument = false;
+    /// For lent storage: what both programs call it.
+    Term lentKey = nullptr;
+
+    /// For an unscheduled copy of a barrier's result: that barrier.
+    Time sourceBarrier = nullptr;
   };
 
   Operation *op;
@@ -106,6 +115,10 @@ struct Handover {
   /// For a call: when the writes are done to what it may see without being
   /// given it.
   Time hiddenWrites = nullptr;
+  /// When the collectives and the calls without outputs are done.
+  Time effects = nullptr;
+  /// How many outside accesses come before it.
+  size_t accessCount = 0;
 
   /// It is no event, and only what the host has blocked on counts.
   bool isEndOfTrip = false;
@@ -136,6 +149,10 @@ struct Summary {
   Term passed = nullptr;
 
   std::vector<Obligation> obligations;
+  /// How many of them are of initializers, which run whether or not the
+  /// function does.
+  size_t startUpObligations = 0;
+
   std::vector<Observable> observables;
   /// By the two names: where a mutable global shares bytes with something else.
   std::map<std::pair<std::string, std::string>, Term> sharing;

@@ -184,7 +184,7 @@ void Machine::checkFencesOfScope() {
     const Fence &fence = fences[ownFences.back()];
     addObligation(
         {Claim::Signalled,
-         terms.both(fence.isWaitedFor, getReach()),
+         terms.both(fence.isWaitedFor, state.getPath()),
          terms.either(fence.isSignalled->value.term, fence.isHandedOut),
          {ownFences.back()->op}});
   }

@@ -34,7 +34,10 @@ void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                        getReach(),
                        holds,
                        {earlier.op, site.op},
-                       getRaceSite(terms, earlier.fingerprint, fingerprint)});
+                       isAllocation ? terms.apply("first use", kIndexWidth,
+                                                  {fingerprint, cell->size})
+                                    : getRaceSite(terms, earlier.fingerprint,
+                                                  fingerprint)});
       });
   if (hazards.hasMergedRanges)
     summary.approximations.insert(
@@ -52,7 +55,8 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
         {site.op, storage, fingerprint, range,
          terms.both(state.getPath(), condition), passed->value.term,
          timeline.join(declared, place.view.after), getNow(), writes,
-         site.isUnused, isHandover, isBorrowedArgument});
+         site.isUnused, isHandover, isBorrowedArgument, /*done=*/nullptr,
+         getLoopCalls()});
   };
   Cell *cell = place.view.cell.get();
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
@@ -174,7 +178,9 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
       return;
   }
   require(Claim::NotConstant, terms.negate(cell->get(kIsConstant)));
+  size_t firstAccess = summary.outsideAccesses.size();
   access(place, /*writes=*/true, fingerprint);
+
   if (cell->birth < opStart) {
     summary.writes.push_back({site.op, fingerprint, site.isUnused});
     // Commands have no results, so no value of theirs is out of date.
@@ -189,6 +195,10 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
     noteBorrowedChange(
         cell, [&] { return memory.nameWrite(cell, place.range, bytes); });
   Time promise = isInRegion() ? nullptr : makePromise(inputs);
+  for (OutsideAccess &one :
+       llvm::drop_begin(summary.outsideAccesses, firstAccess))
+    one.done = isInRegion() ? actor.time : promise;
+
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
     noteLoopWrite(
         one, {terms.add(place.view.offset, alias.distance), place.view.size});
@@ -220,6 +230,12 @@ void Machine::copy(const Place &source, const Place &target) {
   requireApart(target, source);
   read(source, fingerprint);
   write(target, bytes, fingerprint);
+  if (Cell *cell = target.view.cell.get();
+      cell->birth > opStart && source.view.due &&
+      source.view.due->form == TimeNode::Event) {
+    cell->copyPromise = cell->getTime(kPromised);
+    cell->sourceBarrier = source.view.due;
+  }
 }
 
 void Machine::requireApart(const Place &written, const Place &other) {
@@ -274,13 +290,13 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
     std::swap(waves, actor.waves);
   Cell *cell = shared[which].get();
   checkOrder(cell, {}, writes, fingerprint);
-  if (which == kChannels) {
+  if (which == kChannels)
     std::swap(waves, actor.waves);
-    // The other participants wait for it, so it must not wait for anything new.
-    if (interface.hasFences)
-      summary.handovers.push_back(
-          {site.op, fingerprint, getReach(), nullptr, getNow()});
-  }
+  // Others may wait for it, so it must not wait for anything new.
+  if (which != kParameters &&
+      (interface.hasFences || !timeline.outsideMoments.empty()))
+    summary.handovers.push_back(
+        {site.op, fingerprint, getReach(), nullptr, getNow()});
   summary.outsideAccesses.push_back(
       {site.op,
        terms.apply("shared", kIndexWidth, terms.index(which)),
@@ -293,7 +309,9 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
        writes,
        site.isUnused,
        /*isHandover=*/false,
-       /*isBorrowedArgument=*/false});
+       /*isBorrowedArgument=*/false,
+       writes && isInRegion() ? actor.time : nullptr,
+       getLoopCalls()});
   if (writes)
     state.assign(cell, kContent, fingerprint);
 }

@@ -1,0 +1,23 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: The first signal no longer waits for the half of the output that it announces.
+util.func public @f(%a: !stream.resource<external>, %s1: !hal.fence, %s2: !hal.fence) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %m = arith.constant -1 : i32
+  %now = stream.timepoint.immediate => !stream.timepoint
+  %t1 = stream.cmd.execute await(%now) => with(%a as %x: !stream.resource<external>{%n}) {
+    stream.cmd.fill %one, %x[%c0 for %h] : i32 -> !stream.resource<external>{%n}
+  } => !stream.timepoint
+  stream.timepoint.chain_external %t1 => (%s1 : !hal.fence)
+  %t2 = stream.cmd.execute await(%t1) => with(%a as %x: !stream.resource<external>{%n}) {
+    stream.cmd.fill %two, %x[%h for %h] : i32 -> !stream.resource<external>{%n}
+  } => !stream.timepoint
+  stream.timepoint.chain_external %t2 => (%s2 : !hal.fence)
+  util.return
+}

@@ -1,0 +1,19 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: AFTER drops the flush of one of two buffers that hold the same bytes.
+!r = !stream.resource<external>
+!s = !stream.resource<staging>
+util.func public @f(%a: !r, %b: !r) {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 16 : index
+  %one = arith.constant 1 : i32
+  %t = stream.cmd.execute on(#hal.device.affinity<@a>) with(%a as %x: !r{%n}, %b as %y: !r{%n}) {
+    stream.cmd.fill %one, %x[%c0 for %n] : i32 -> !r{%n}
+    stream.cmd.fill %one, %y[%c0 for %n] : i32 -> !r{%n}
+    stream.cmd.flush to(#hal.device.affinity<@b>) %x[%c0 for %n] : !r{%n}
+    stream.cmd.flush to(#hal.device.affinity<@b>) %y[%c0 for %n] : !r{%n}
+  } => !stream.timepoint
+  %w:2 = stream.timepoint.await %t => %a, %b : !r{%n}, !r{%n}
+  util.return
+}

@@ -1,0 +1,18 @@
+// expect: refuted race
+!r = !stream.resource<external>
+!s = !stream.resource<staging>
+util.func public @f(%a: !r, %b: !r, %c: i1) {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 16 : index
+  %one = arith.constant 1 : i32
+  %nine = arith.constant 9 : i32
+  %t = stream.cmd.execute with(%a as %x: !r{%n}, %b as %y: !r{%n}) {
+    stream.cmd.concurrent {
+      stream.cmd.fill %one, %x[%c0 for %n] : i32 -> !r{%n}
+      %m = arith.select %c, %x, %y : !r
+      stream.cmd.fill %nine, %m[%c0 for %n] : i32 -> !r{%n}
+    }
+  } => !stream.timepoint
+  %w:2 = stream.timepoint.await %t => %a, %b : !r{%n}, !r{%n}
+  util.return
+}

@@ -1,0 +1,21 @@
+// expect: refuted race
+// before-ties: value
+// after-ties: value
+!r = !stream.resource<external>
+!s = !stream.resource<staging>
+util.func public @f(%a: !r) -> !r {
+  %c0 = arith.constant 0 : index
+  %h = arith.constant 8 : index
+  %n = arith.constant 16 : index
+  %one = arith.constant 1 : i32
+  %r, %t = stream.async.execute with(%a as %x: !r{%n}) -> !r{%h} {
+    %v = stream.async.concurrent with(%x as %p: !r{%n}) -> !r{%h} {
+      %f = stream.async.fill %one, %p[%c0 to %h for %h] : i32 -> %p as !r{%n}
+      %k = stream.async.slice %f[%h to %n] : !r{%n} -> !r{%h}
+      stream.yield %k : !r{%h}
+    }
+    stream.yield %v : !r{%h}
+  } => !stream.timepoint
+  %w = stream.timepoint.await %t => %r : !r{%h}
+  util.return %w : !r
+}
