@@ -86,9 +86,10 @@ private:
         simulateFully(original, *mutant.module, kAuditSeeds, ties);
     Verdict verdict = check(original, *mutant.module);
     auto column = static_cast<size_t>(verdict);
+    ++result.changes[{mutant.op, mutant.change}][column];
     if (!simulation.failure) {
       ++(simulation.definedRuns ? result.right : result.undecided)[column];
-      ++result.changes[{mutant.op, mutant.change}][column];
+
       return finish("");
     }
     ++result.wrong[column];
@@ -167,8 +168,7 @@ void printAudit(raw_ostream &stream, const MutationResult &result) {
   printTally(stream, "simulator: wrong", result.wrong);
   printTally(stream, "simulator: right", result.right);
   printTally(stream, "simulator: undecided", result.undecided);
-  stream
-      << "\n| op | change | proved | not shown wrong |\n| --- | --- | --- | --- |\n";
+  stream << "\n| op | change | proved | mutants |\n| --- | --- | --- | --- |\n";
   for (const auto &[key, tally] : result.changes)
     if (unsigned proved = tally[static_cast<size_t>(Verdict::Proved)])
       stream << formatv("| {0} | {1} | {2} | {3} |\n", key.first, key.second,

@@ -12,7 +12,7 @@ struct MutationResult {
   Tally wrong = {}, right = {}, undecided = {};
   /// Of the programs against themselves.
   Tally unchanged = {};
-  /// Of the mutants that are not shown wrong, by op and change.
+  /// By op and change.
   std::map<std::pair<std::string, std::string>, Tally> changes;
   /// Of the programs against themselves, as in Simulation.
   unsigned runs = 0, faultyRuns = 0, definedRuns = 0;

@@ -66,6 +66,7 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
 
   const Proof &told = proof.isComplete ? proof : first;
   report.notes = told.notes;
+  report.input = told.input;
   report.approximations = told.approximations;
   llvm::append_range(report.faults, faults);
   if (isSettled())

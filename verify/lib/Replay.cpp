@@ -58,7 +58,7 @@ static sim::Inputs getInputs(FunctionOpInterface function,
 static Fault convert(const sim::Fault &seen, sim::Inputs inputs) {
   // A longer run shows the fault too, and needs no flag.
   inputs.maxSteps = sim::Inputs().maxSteps;
-  Fault fault{seen.kind, seen.message, {}, sim::toFlags(inputs)};
+  Fault fault{seen.kind, seen.message, {}, sim::toFlags(inputs), seen.cause};
   for (Operation *op : seen.ops)
     if (op)
       fault.steps.push_back(makeStep(op));

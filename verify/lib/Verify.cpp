@@ -48,8 +48,8 @@ static void checkStructure(Operation *function, Solver &solver,
 }
 
 /// The private functions that are not proved by themselves, but need not be.
-/// They may change how they are called, where `mayDiffer` says so, as long as
-/// the functions that call them are proved.
+/// They may change how they are called, where `mayDiffer` says so: the verdicts
+/// on their callers then cover them.
 static SmallVector<StringRef> findJudgedByCallers(
     const Report &report, const NamedFunctions &inputs,
     const NamedFunctions &outputs, ModuleOp after, ModuleOp before,
@@ -71,12 +71,12 @@ static SmallVector<StringRef> findJudgedByCallers(
             !isa<util::InitializerOp>(function) &&
             SymbolTable::symbolKnownUseEmpty(function, after));
   };
-  bool areOthersProved = true,
-       hasNewInitializer = !getAddedInitializers(after, before).empty();
+  // Start-up results are kept only for what a private function's callers give.
+  bool hasNewInitializer = !getAddedInitializers(after, before).empty();
   for (const FunctionReport &entry : report.functions) {
     if (entry.verdict == Verdict::Proved || entry.checked.empty())
       continue;
-    bool isNew = entry.faults.empty() && entry.reason.empty();
+
     FunctionOpInterface input = inputs.lookup(entry.name),
                         output = outputs.lookup(entry.name);
     if (isInternal(output) &&
@@ -84,12 +84,7 @@ static SmallVector<StringRef> findJudgedByCallers(
          (input.isPrivate() && ((hasNewInitializer && isOnlyCalled(output)) ||
                                 mayDiffer(input, output)))))
       names.push_back(entry.name);
-    else
-      areOthersProved &= isNew;
   }
-  // Start-up results are kept only for what a private function's callers give.
-  if (!areOthersProved && !hasNewInitializer)
-    names.clear();
   return names;
 }
 
@@ -112,7 +107,7 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
                     ? global
                     : modules.bodies.symbols.lookupSymbolIn<util::GlobalOp>(
                           after, global.getSymNameAttr());
-    if (!twin || twin.isPrivate() != global.isPrivate() ||
+    if (!twin || twin.getVisibility() != global.getVisibility() ||
         !prover::isRefinedBy(global.getType(), twin.getType(),
                              /*isPrivate=*/false) ||
         twin.getIsMutable() != global.getIsMutable() ||
@@ -173,6 +168,9 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   Operation *change =
       isBroken ? nullptr : findModuleChange(before, after, modules);
   llvm::StringSet<> isJudgedByUsers;
+  /// The added initializers that ran as a part of each function.
+  llvm::StringMap<SmallVector<FunctionOpInterface>> preludes;
+
   for (auto [entry, named, seconds] :
        llvm::zip_equal(report.functions, outputs, spent)) {
     FunctionOpInterface input = inputs.lookup(entry.name),
@@ -197,7 +195,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       isJudgedByUsers.insert(entry.name);
     else if (!input)
       giveUp(entry, "the input has no such initializer");
-    else if (!input.isPrivate() && output.isPrivate() &&
+    else if (output.getVisibility() != input.getVisibility() &&
+             !input.isPrivate() && !output.isPublic() &&
              !isa<util::InitializerOp>(input))
       addFaults(entry, Fault{"effect",
                              "the function is no longer public",
@@ -206,16 +205,11 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
       giveUp(entry, "its signature has changed");
     else
       withSolver(options.timeoutSeconds - seconds, [&](Solver &solver) {
-        checkMeaning(prover::Pairing(modules, input, output), options, solver,
-                     entry);
+        prover::Pairing pairing(modules, input, output);
+        checkMeaning(pairing, options, solver, entry);
+        preludes[entry.name] = pairing.addedInitializers;
       });
   }
-
-  for (auto [entry, named] : llvm::zip_equal(report.functions, outputs))
-    if (isa<util::InitializerOp>(named.second) &&
-        !modules.checkedInitializers.contains(named.second) &&
-        isJudgedByUsers.erase(entry.name))
-      giveUp(entry, "no function that was checked uses what it computes");
 
   // A pass that sees all calls may change a signature, or write in place to an
   // argument that no caller uses again.
@@ -238,7 +232,18 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                              options.onlyWithin, mayDiffer))
       isJudgedByUsers.insert(name);
 
+  DenseSet<Operation *> checkedInitializers;
+  for (const auto &[name, initializers] : preludes)
+    if (!isJudgedByUsers.contains(name))
+      checkedInitializers.insert_range(initializers);
+  for (auto [entry, named] : llvm::zip_equal(report.functions, outputs))
+    if (isa<util::InitializerOp>(named.second) &&
+        !checkedInitializers.contains(named.second) &&
+        isJudgedByUsers.erase(entry.name))
+      giveUp(entry, "no function that was checked uses what it computes");
+
   std::vector<std::string> notes;
+
   for (const FunctionReport &entry : report.functions)
     if (isJudgedByUsers.contains(entry.name) && inputs.contains(entry.name))
       notes.push_back(

@@ -115,47 +115,19 @@ Failure classifyFault(const sim::Fault &fault, ModuleOp before,
   return failure;
 }
 
-/// A cause that is classified as that of the checker's fault would be. Nothing
-/// for a kind that the simulator does not have.
-static std::optional<Cause> guessCause(StringRef kind, StringRef message) {
-  using enum Cause;
-  static constexpr auto kPhrases = std::to_array<std::pair<Cause, StringRef>>({
-      {UnfinishedStorage, "may still be"},
-      {OutsideStillWriting, "the outside"},
-      {OverlapWithinOp, "of its own"},
-      {UnorderedAccesses, ""},
-      {Deadlock, ""},
-      {OtherValue, ""},
-      {OtherDevice, ""},
-      {OtherCollectives, "collective"},
-      {ReplacedEffect, "in place of"},
-      {LostEffect, ""},
-      {OutOfRange, "out of range"},
-      {OutOfRange, "negative size"},
-      {WrongSize, ""},
-      {NotYetAllocated, "its allocation"},
-      {FreedTwice, "second time"},
-      {LentStorageFreed, "only lent"},
-      {ConstantWritten, "a constant"},
-      {UsedAfterFree, ""},
-      {FalseAssumption, "assumes"},
-      {UnwrittenBytes, ""},
-  });
-  for (auto [cause, phrase] : kPhrases)
-    if (sim::getKind(cause) == kind && message.contains(phrase))
-      return cause;
-  return std::nullopt;
-}
-
-Failure classifyFault(StringRef kind, StringRef message,
-                      ArrayRef<Operation *> ops, ModuleOp before,
-                      ModuleOp after) {
-  if (std::optional<Cause> cause = guessCause(kind, message))
-    return classifyFault({*cause, message.str(), ops}, before, after);
-  return {kind.str(),
-          kind == "dominance" ? "a value is used where it is not defined"
-                              : "work is left outside the execute regions",
-          message.str()};
+Failure classifyFault(const Fault &fault, ArrayRef<Operation *> ops,
+                      ModuleOp before, ModuleOp after) {
+  // A fault that is plain from the text has only its kind.
+  std::optional<Cause> cause =
+      fault.kind == "cycle" ? Cause::Deadlock : fault.cause;
+  if (cause || fault.kind == "effect")
+    return classifyFault(
+        {cause.value_or(Cause::LostEffect), fault.message, ops}, before, after);
+  return {fault.kind,
+          fault.kind == "dominance"
+              ? "a value is used where it is not defined"
+              : "work is left outside the execute regions",
+          fault.message};
 }
 
 static bool namesTemporaryFile(StringRef word) {

@@ -5,6 +5,7 @@
 
 #include "Process.h"
 #include "Simulator/Fault.h"
+#include "weir/Verify.h"
 
 namespace weir::fuzz {
 
@@ -37,11 +38,9 @@ using Result = std::optional<Failure>;
 /// A fault of `after` that the simulator shows.
 Failure classifyFault(const sim::Fault &fault, ModuleOp before, ModuleOp after);
 
-/// The same for a fault in `ops` that the checker reports, which has only a
-/// kind and a message.
-Failure classifyFault(StringRef kind, StringRef message,
-                      ArrayRef<Operation *> ops, ModuleOp before,
-                      ModuleOp after);
+/// The same for a fault in `ops` that the checker reports.
+Failure classifyFault(const Fault &fault, ArrayRef<Operation *> ops,
+                      ModuleOp before, ModuleOp after);
 
 /// An error that a compiler reports.
 Failure classifyError(StringRef stage, StringRef message);

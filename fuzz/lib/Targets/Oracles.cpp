@@ -62,7 +62,7 @@ static Failure classify(const Fault &fault, ModuleOp before, ModuleOp after) {
       ops.push_back(op);
       return WalkResult::interrupt();
     });
-  return classifyFault(fault.kind, fault.message, ops, before, after);
+  return classifyFault(fault, ops, before, after);
 }
 
 Result prove(ModuleOp before, ModuleOp after, const VerifyOptions &options) {
@@ -117,21 +117,14 @@ Result checkTripCounts(ModuleOp module, bool isCountDue) {
   return failure;
 }
 
-Conduct judgeInput(ModuleOp module) {
+InputState judgeInput(ModuleOp module) {
   OwningOpRef<ModuleOp> copy = module.clone();
   Report report = verifyTransformation(module, *copy, {.timeoutSeconds = 2})
                       .value_or(Report());
-  Conduct worst = Conduct::Faultless;
-  for (const FunctionReport &function : report.functions) {
-    if (!function.faults.empty())
-      return Conduct::Faulty;
-    for (StringRef note : function.notes) {
-      if (note.starts_with("in the input,"))
-        return Conduct::Faulty;
-      if (note.contains("reads overwritten bytes"))
-        worst = Conduct::ReadsStaleBytes;
-    }
-  }
+  InputState worst = InputState::Faultless;
+  for (const FunctionReport &function : report.functions)
+    worst = std::max(worst, function.faults.empty() ? function.input
+                                                    : InputState::Faulty);
   return worst;
 }
 

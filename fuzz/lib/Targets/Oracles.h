@@ -34,16 +34,8 @@ Result findUnscheduled(ModuleOp module);
 /// where the bounds are constants.
 Result checkTripCounts(ModuleOp module, bool isCountDue);
 
-enum class Conduct : uint8_t {
-  Faultless,
-  /// It reads overwritten bytes, which only our scheduler promises to keep.
-  ReadsStaleBytes,
-  /// It has a race, or preconditions that cannot hold.
-  Faulty
-};
-
 /// Edits can give a program faults, for which no compiler is to blame.
-Conduct judgeInput(ModuleOp module);
+InputState judgeInput(ModuleOp module);
 
 } // namespace weir::fuzz
 

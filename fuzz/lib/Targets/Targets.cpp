@@ -81,8 +81,9 @@ Result Subject::run(MLIRContext &context, StringRef text, Observer observe,
   if (!failure ||
       llvm::is_contained({"crash", "error", "timeout"}, failure->kind))
     return failure;
-  Conduct tolerated =
-      compiler.isOurs() ? Conduct::ReadsStaleBytes : Conduct::Faultless;
+  // Only our scheduler promises to keep a read of overwritten bytes.
+  InputState tolerated =
+      compiler.isOurs() ? InputState::ReadsStaleBytes : InputState::Faultless;
   return judgeInput(*program) <= tolerated ? failure : std::nullopt;
 }
 

@@ -86,9 +86,7 @@ TEST(Causes, AreTheSameFromTheSimulatorAndFromAMessage) {
         simulate(*before, *after, /*seeds=*/4).value_or(Failure());
     EXPECT_EQ(failure.kind, one.kind);
     EXPECT_EQ(failure.cause, one.cause);
-    EXPECT_EQ(
-        classifyFault(failure.kind, failure.message, {}, *before, *after).cause,
-        one.cause);
+    EXPECT_EQ(prove(*before, *after, {}).value_or(Failure()).cause, one.cause);
   }
 }
 

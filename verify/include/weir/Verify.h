@@ -5,10 +5,15 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace weir {
+
+namespace sim {
+enum class Cause : uint8_t;
+} // namespace sim
 
 /// From best to worst.
 enum class Verdict : uint8_t { Proved, Bounded, Unknown, Refuted };
@@ -30,6 +35,18 @@ struct Fault {
   /// The flags with which weir-run shows the fault. Empty for a fault that is
   /// plain from the text of the program.
   std::vector<std::string> replayFlags;
+  /// For a fault that a run shows: a finer kind. Its values may change between
+  /// releases.
+  std::optional<sim::Cause> cause;
+};
+
+/// What the checker has found of the input by itself, from best to worst.
+enum class InputState : uint8_t {
+  Faultless,
+  /// It reads overwritten bytes through the value from before the write.
+  ReadsStaleBytes,
+  /// It may have a race, or preconditions that cannot hold.
+  Faulty
 };
 
 struct FunctionReport {
@@ -44,6 +61,7 @@ struct FunctionReport {
   std::vector<std::string> notes;
   /// What the checker modelled coarsely. That can only make a proof harder.
   std::vector<std::string> approximations;
+  InputState input = InputState::Faultless;
 };
 
 struct Report {

@@ -141,11 +141,14 @@ void Judge::noteInputFaults() {
       for (const FaultStep &step : fault.steps)
         note += "; " + step.text + " at " + formatLocation(step.location);
       proof.notes.push_back(note);
+      proof.input = InputState::Faulty;
     }
-  if (facts.areContradictory())
-    proof.notes.emplace_back(
-        "in the input, the sizes and ranges cannot all hold, "
-        "so the proof goes without them");
+  if (!facts.areContradictory())
+    return;
+  proof.input = InputState::Faulty;
+  proof.notes.emplace_back(
+      "in the input, the sizes and ranges cannot all hold, "
+      "so the proof goes without them");
 }
 
 } // namespace weir::prover

@@ -65,12 +65,15 @@ static void relateLoops(Relation &relation) {
 void relateObservables(Relation &relation) {
   Terms &terms = relation.terms;
   const Summary &before = relation.before, &after = relation.after;
-  // The events say whether an assert fails. If one does, nothing else counts.
+  // The events say whether an assert fails. If one does, only the lent bytes
+  // that a signal has announced still count.
   for (auto [wanted, actual] :
        llvm::zip_equal(before.observables, after.observables))
     relation.add(wanted.claim,
                  wanted.claim == Claim::SameEvents ? terms.truth(true)
-                                                   : before.passed,
+                 : wanted.initial
+                     ? terms.either(before.passed, before.hasSignalled)
+                     : before.passed,
                  compare(relation, wanted, actual), {before.exit, after.exit},
                  wanted.name);
   for (const auto &[names, shares] : after.sharing) {
@@ -93,9 +96,9 @@ void relateObservables(Relation &relation) {
   relateLoops(relation);
 }
 
-void relateDroppedWrites(Relation &relation, const Summary &complete) {
+void relateDroppedWrites(Relation &relation) {
   Terms &terms = relation.terms;
-  const Summary &partial = relation.before;
+  const Summary &complete = relation.complete, &partial = relation.before;
   auto add = [&](Claim claim, Term reach, Term holds) {
     relation.add(claim, reach, holds, partial.exit,
                  "what is read after a write that is left out");
@@ -105,17 +108,6 @@ void relateDroppedWrites(Relation &relation, const Summary &complete) {
   for (auto [wanted, actual] : llvm::zip_equal(complete.reads, partial.reads))
     add(Claim::SameValue, wanted.second,
         terms.equal(wanted.first, actual.first));
-  // An unused kernel may go with the write that it reads, but not stay without
-  // it.
-  DenseSet<Term> changed;
-  for (const Work &work : partial.work)
-    if (work.isUnused && work.form == Work::Kernel)
-      changed.insert(relation.classes.get(work.fingerprint));
-  for (const Work &work : complete.work)
-    changed.erase(relation.classes.get(work.fingerprint));
-  for (const Work &work : relation.after.work)
-    if (changed.contains(relation.classes.get(work.fingerprint)))
-      add(Claim::KnownCall, work.reach, terms.truth(false));
   for (auto [wanted, actual] :
        llvm::zip_equal(complete.observables, partial.observables))
     if (wanted.claim == Claim::SameEvents)

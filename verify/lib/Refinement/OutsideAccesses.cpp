@@ -157,6 +157,39 @@ void AccessMatcher::run() {
   }
 }
 
-void relateOutsideAccesses(Outside &outside) { AccessMatcher(outside).run(); }
+/// Others may be reading the bytes of a borrowed argument that BEFORE leaves
+/// alone, so it does not do to restore them.
+static void relateWrittenRanges(Relation &relation) {
+  constexpr size_t kMaxTried = 32;
+  Terms &terms = relation.terms;
+  auto getRange = [&](const OutsideAccess &access) {
+    return std::pair(relation.classes.get(access.range.offset),
+                     relation.classes.get(access.range.length));
+  };
+  DenseMap<Term, SetVector<std::pair<Term, Term>>> written;
+  for (const OutsideAccess &wanted : relation.complete.outsideAccesses)
+    if (wanted.writes)
+      written[wanted.storage].insert(getRange(wanted));
+  for (const OutsideAccess &actual : relation.after.outsideAccesses) {
+    auto [offset, length] = getRange(actual);
+    if (!actual.writes || !actual.isBorrowedArgument ||
+        written[actual.storage].contains({offset, length}))
+      continue;
+    Term isWritten = terms.truth(false);
+    for (auto [start, size] :
+         written[actual.storage].getArrayRef().take_front(kMaxTried))
+      isWritten = terms.either(isWritten,
+                               terms.contains({start, size}, {offset, length}));
+    relation.add(Claim::SameValue, terms.both(actual.guard, actual.passed),
+                 isWritten, actual.op,
+                 "bytes of an argument that were only read");
+  }
+}
+
+void relateOutsideAccesses(Outside &outside) {
+  AccessMatcher(outside).run();
+  if (outside.relation.interface.hasLentStorage)
+    relateWrittenRanges(outside.relation);
+}
 
 } // namespace weir::prover

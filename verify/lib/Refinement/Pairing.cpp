@@ -312,7 +312,7 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
         global.guarded = other->first;
   if (obstacle.empty())
     findStatedSizes(before.front(), interface);
-  modules.checkedInitializers.insert_range(addedInitializers);
+
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   if (StringAttr name = findChangedAttribute(before, after, {"function_type"});

@@ -15,8 +15,6 @@ namespace weir::prover {
 class Modules {
 public:
   Bodies bodies;
-  /// The added initializers that run as a part of some function.
-  DenseSet<Operation *> checkedInitializers;
 
   /// Those of the module of `after`, against that of `before`.
   const AddedInitializers &getAddedInitializers(Operation *before,

@@ -12,17 +12,19 @@ WriteMatcher::WriteMatcher(Outside &outside)
   for (const OutsideAccess &access : outside.relation.before.outsideAccesses)
     if (access.writes)
       add(storages[access.storage].before, outside.before, access);
+  for (const Handover::Item &item :
+       outside.relation.before.handovers.back().items)
+    if (auto *entry = storages.find(item.lentKey); entry != storages.end())
+      entry->second.whole = outside.before.join(item.written, item.promised);
   storages.remove_if([](const auto &entry) {
-    return llvm::all_equal(llvm::drop_begin(entry.second.before.done));
+    const auto &done = entry.second.before.done;
+    return !done.back() ||
+           (entry.second.whole && llvm::all_equal(llvm::drop_begin(done)));
   });
   for (const OutsideAccess &access : outside.relation.after.outsideAccesses)
     if (auto *entry = storages.find(access.storage);
         access.writes && entry != storages.end())
       add(entry->second.after, outside.after, access);
-  for (const Handover::Item &item :
-       outside.relation.before.handovers.back().items)
-    if (auto *entry = storages.find(item.lentKey); entry != storages.end())
-      entry->second.whole = outside.before.join(item.written, item.promised);
 }
 
 bool WriteMatcher::areAlike(const OutsideAccess &wanted,
@@ -64,10 +66,11 @@ Term WriteMatcher::keepsEach(const Storage &storage, size_t oldCount,
     else if (isSame)
       all = terms.both(all, outside.keeps({oldTime, write->done},
                                           {time, actual[position]->done},
-                                          /*isDeclared=*/true));
+                                          /*isDeclared=*/!write->isByHost));
     else
-      all = terms.both(all, terms.negate(outside.before.mayCover(
-                                oldTime, write->done, /*isDeclared=*/true)));
+      all = terms.both(
+          all, terms.negate(outside.before.mayCover(
+                   oldTime, write->done, /*isDeclared=*/!write->isByHost)));
   }
   return terms.either(isMoot, all);
 }

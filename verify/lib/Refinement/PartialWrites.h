@@ -36,7 +36,7 @@ private:
 
   Outside &outside;
   Terms &terms;
-  /// Those to which BEFORE makes writes that end at different moments.
+  /// Without the lent storage whose writes all end at one moment.
   MapVector<Term, Storage> storages;
 };
 

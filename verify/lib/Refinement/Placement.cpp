@@ -57,7 +57,7 @@ class WorkMatcher {
 public:
   explicit WorkMatcher(Relation &relation)
       : relation(relation), terms(relation.terms),
-        before(index(relation.before)), after(index(relation.after)) {}
+        before(index(relation.complete)), after(index(relation.after)) {}
 
   void run() {
     for (const auto &[fingerprint, group] : after)
@@ -71,7 +71,7 @@ public:
     for (const auto &[fingerprint, group] : before)
       for (const Alike &wanted : group)
         if (wanted.work->form == Work::Effect)
-          matchEffect(wanted);
+          matchEffect(wanted, group);
         else
           checkKept(wanted, group);
   }
@@ -214,11 +214,16 @@ private:
                    {allocations->front().second->work->op, actual.work->op});
   }
 
-  void matchEffect(const Alike &wanted) {
+  void matchEffect(const Alike &wanted, ArrayRef<Alike> group) {
+    // One command must not stand for those of several paths.
+    bool isAlone = llvm::count_if(group, [](const Alike &one) {
+                     return one.work->form == Work::Effect;
+                   }) == 1;
     Term isKept = terms.truth(false);
     for (const Alike &actual : find(after, wanted.fingerprint))
       if (actual.work->form == Work::Effect && wanted.allows(actual) &&
-          actual.count >= wanted.count)
+          actual.count >= wanted.count &&
+          (isAlone || actual.reach == wanted.reach))
         isKept = terms.either(isKept, actual.reach);
     relation.add(Claim::SameEvents, wanted.reach, isKept, wanted.work->op,
                  "a command is gone");

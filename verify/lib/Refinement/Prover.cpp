@@ -154,11 +154,13 @@ void Attempt::addNotes() {
                           after->approximations.end());
   for (StringRef approximation : approximations)
     proof.approximations.push_back(approximation.str());
-  if (Operation *op = before->staleRead)
+  if (Operation *op = before->staleRead) {
+    proof.input = InputState::ReadsStaleBytes;
     proof.notes.push_back(
         describeAt(op) +
         " reads overwritten bytes through the value from before "
         "the write; before copy-on-write, use --before-ties=value");
+  }
   if (!after)
     return;
   if (auto [access, await] = after->looseOrder; access)
@@ -210,6 +212,7 @@ Proof Attempt::run() {
                     interface,
                     *before,
                     *after,
+                    complete ? *complete : *before,
                     classes,
                     options.afterTies == Ties::Value,
                     strategy.isThorough,
@@ -218,13 +221,13 @@ Proof Attempt::run() {
   relateWork(relation);
   relateOutside(relation);
   if (complete)
-    relateDroppedWrites(relation, *complete);
+    relateDroppedWrites(relation);
   if (!settle())
     return std::move(proof);
 
   // What a run without some writes requires is not what BEFORE requires.
-  Judge judge(terms, solver, classes, complete ? *complete : *before,
-              strategy.isThorough, proof);
+  Judge judge(terms, solver, classes, relation.complete, strategy.isThorough,
+              proof);
   judge.assumeBounds(bounds);
   if (!proof.obstacle.empty())
     return std::move(proof);

@@ -30,6 +30,7 @@ struct Proof {
   /// once the simulator has shown them.
   std::vector<Suspicion> inputFaults;
   std::vector<std::string> notes, approximations;
+  InputState input = InputState::Faultless;
   bool hasLoops = false;
   /// Whether it leaves out runs with more trips than were unrolled.
   bool isBounded = false;

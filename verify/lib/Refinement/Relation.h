@@ -12,6 +12,9 @@ struct Relation {
   Terms &terms;
   const Interface &interface;
   Summary &before, &after;
+  /// BEFORE with all of its writes. `before` may lack those that AFTER drops.
+  const Summary &complete;
+
   /// Counterparts are found by their classes.
   const Induction &classes;
   bool afterHasValueTies;
@@ -37,9 +40,8 @@ void relateObservables(Relation &relation);
 void relateWork(Relation &relation);
 /// What is ready when, and what waits for the outside.
 void relateOutside(Relation &relation);
-/// For two runs of BEFORE, the second without some writes: that nothing reads
-/// what those wrote.
-void relateDroppedWrites(Relation &relation, const Summary &complete);
+/// That nothing reads what the writes wrote that `before` lacks.
+void relateDroppedWrites(Relation &relation);
 
 } // namespace weir::prover
 

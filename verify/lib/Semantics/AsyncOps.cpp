@@ -90,7 +90,7 @@ static Syms runBody(Step &s, OpT op) {
     // The result is the operand's storage, wherever the body has put it.
     Range all{s.terms.index(0), size};
     machine.copy(machine.locate(sym.ref, size, all),
-                 machine.locate(target, size, all));
+                 machine.locate(target, size, all), /*mayBeInPlace=*/true);
     sym = machine.markWritten(target);
   }
   return results;

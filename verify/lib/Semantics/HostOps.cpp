@@ -70,7 +70,11 @@ static void runPure(Step &s, Operation *op) {
   Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
   if (!isSpeculatable(op) || isDivision(op))
     s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
+  // A choice lane by lane may leave the poison behind.
+  if (isa<arith::SelectOp>(op))
+    poison = terms.both(poison, terms.apply("picks poison", 1, {call, poison}));
   if (mayMakePoison(op))
+
     poison = terms.either(poison, terms.apply("is poison", 1, call));
   for (OpResult result : op->getResults())
     if (ValueType type = classify(result); type.form == ValueType::Scalar)

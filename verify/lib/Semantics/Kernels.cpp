@@ -122,9 +122,8 @@ void runCollective(Step &step, Term channel, Term count, Operands parameter,
   if (!target)
     return;
   // A collective may work in place, on exactly one range.
-  if (source && (source->view.cell != target->view.cell ||
-                 source->range != target->range))
-    machine.requireApart(*target, *source);
+  if (source)
+    machine.requireApart(*target, *source, /*mayBeInPlace=*/true);
   machine.write(*target,
                 terms.ite(writes, terms.apply("output", kBytes, call),
                           machine.peek(*target)),

@@ -68,11 +68,12 @@ static void requireNoWrap(Step &s, const Layout &layout) {
       dynamic.push_back(dim);
   llvm::sort(dynamic, [](Term a, Term b) { return a->id < b->id; });
   s.machine.require(Claim::InRange, terms.truth(fixed < kSizeLimit));
+  // Beside an extent of zero, another may be as large as any size.
+  bool isAlone = dynamic.size() == 1 && !layout.size->is(0);
   for (Term dim : dynamic)
     s.machine.require(
         Claim::InRange,
-        terms.less(dim,
-                   terms.index(kSizeLimit / std::max<uint64_t>(fixed, 1))));
+        terms.less(dim, terms.index(kSizeLimit / (isAlone ? fixed : 1))));
   if (dynamic.size() > 1) {
     dynamic.push_back(terms.index(fixed));
     s.machine.require(Claim::InRange, terms.apply("product fits", 1, dynamic));

@@ -209,7 +209,17 @@ void Machine::finishHandover(Handover handover) {
   summary.handovers.push_back(std::move(handover));
 }
 
-void Machine::findSharing(ArrayRef<Sym> results) {
+/// A later call may write to a mutable global, so its storage must be the
+/// module's to write.
+Term Machine::isNotOwn(const Cell *cell) {
+  return terms.either(
+      cell->get(kIsConstant),
+      terms.both(terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed)),
+                 terms.negate(cell->get(kIsGlobal))));
+}
+
+Sharing Machine::findSharing(ArrayRef<Sym> results) {
+  Sharing sharing;
   struct Holder {
     std::string name;
     Ref ref;
@@ -231,7 +241,7 @@ void Machine::findSharing(ArrayRef<Sym> results) {
             alias.condition, terms.overlap({alias.distance, ref.size},
                                            {terms.index(0), other.ref.size}));
         if (!shares->isFalse())
-          summary.sharing[{other.name, next.name}] = shares;
+          sharing[{other.name, next.name}] = shares;
       }
     });
     holders[ref.cell.get()].push_back(std::move(next));
@@ -240,13 +250,14 @@ void Machine::findSharing(ArrayRef<Sym> results) {
     add(nameGlobal(name), globals[name]->value.ref, /*isGlobal=*/true,
         global.isMutable);
   if (holders.empty())
-    return;
+    return sharing;
   for (auto [index, sym] : llvm::enumerate(results))
     add("result " + Twine(index), sym.ref, /*isGlobal=*/false,
         !interface.results[index].isConstant);
   for (const Lent &one : lent)
     if (one.ref.cell->isArgument && interface.hasLentStorage)
       add(one.name, one.ref, /*isGlobal=*/false, /*isWritable=*/true);
+  return sharing;
 }
 
 void Machine::leave(ArrayRef<Sym> results) {
@@ -279,15 +290,11 @@ void Machine::leave(ArrayRef<Sym> results) {
     if (!global.isAdded) {
       const Sym &sym = globals[name]->value;
       handOver(nameGlobal(name), sym, global.type);
-      // A later call may write to it, so it must be the module's to write.
+
       if (const Cell *cell = sym.ref.cell.get();
           cell && global.isMutable && !global.type.isConstant)
         summary.observables.push_back(
-            {Claim::NoNewOwnership, nameGlobal(name),
-             terms.either(cell->get(kIsConstant),
-                          terms.both(terms.both(cell->get(kIsForeign),
-                                                cell->get(kIsBorrowed)),
-                                     terms.negate(cell->get(kIsGlobal))))});
+            {Claim::NoNewOwnership, nameGlobal(name), isNotOwn(cell)});
     }
 
   for (const Lent &one : lent) {
@@ -300,7 +307,11 @@ void Machine::leave(ArrayRef<Sym> results) {
     if (interface.countsOwners)
       summary.observables.push_back(
           {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
-    Term bytes = peek({one.ref, one.ref.getRange()});
+    // After a signal they count even where an assert fails, which `peek` rules
+    // out.
+    Term bytes = summary.hasSignalled->isFalse()
+                     ? peek({one.ref, one.ref.getRange()})
+                     : memory.read(cell, one.ref.getRange());
     if (one.exported)
       bytes = terms.ite(one.isExported->value.term, one.exported->value.term,
                         bytes);
@@ -328,7 +339,7 @@ void Machine::leave(ArrayRef<Sym> results) {
       Observable{Claim::SameValue, "the buffers that callees lent",
                  borrowedChanges->value.term});
   finishHandover(std::move(handover));
-  findSharing(results);
+  summary.sharing = findSharing(results);
   checkFencesOfScope();
   if (timeline.wasCutShort)
     summary.approximations.insert("a search for an order was cut short");

@@ -6,6 +6,56 @@
 
 namespace weir::prover {
 
+/// All that outlasts a call: the globals, what they share and own, channels,
+/// parameters, and the buffers that callees lent.
+void Machine::observeGlobals(SmallVectorImpl<Term> &into) {
+  for (auto &[name, global] : interface.globals) {
+    if (!global.isMutable)
+      continue;
+    const Sym &sym = globals[name]->value;
+    addObservation(sym, global.type, into);
+    if (sym.ref.cell && !global.type.isConstant)
+      into.push_back(isNotOwn(sym.ref.cell.get()));
+  }
+  Term sharing = terms.index(0);
+  for (const auto &[names, shares] : findSharing({}))
+    sharing = terms.add(
+        sharing,
+        terms.ite(shares,
+                  terms.apply(names.first + " is " + names.second, kIndexWidth),
+                  terms.index(0)));
+  into.append({sharing, peekShared(kChannels), peekShared(kParameters),
+               peekShared(kCalls), borrowedChanges->value.term});
+}
+
+/// Unseen code can tell if it writes to what it also reaches another way.
+Term Machine::describeOverlaps(const Event &event) {
+  SmallVector<Ref> reached;
+  for (const Event::Operand &operand : event.operands)
+    if (operand.sym.ref.cell)
+      reached.push_back(operand.sym.ref);
+  for (auto &[name, global] : interface.globals)
+    if (event.seesGlobals && global.isMutable && global.type.isStorage())
+      reached.push_back(globals[name]->value.ref);
+  Term all = terms.index(0);
+  size_t position = 0;
+  for (const Event::Operand &operand : event.operands) {
+    if (!operand.sym.ref.cell)
+      continue;
+    for (auto [other, ref] : llvm::enumerate(reached))
+      if (operand.isWritten && other != position)
+        all = terms.add(
+            all, terms.ite(memory.overlap(operand.sym.ref, ref),
+                           terms.apply(
+                               "overlap", kIndexWidth,
+                               {terms.index(position), terms.index(other),
+                                memory.relate(operand.sym.ref, ref).distance}),
+                           terms.index(0)));
+    ++position;
+  }
+  return all;
+}
+
 void Machine::check(uint64_t name, Term holds, Term status) {
   holds = decide(holds);
   if (isInRegion())
@@ -16,11 +66,12 @@ void Machine::check(uint64_t name, Term holds, Term status) {
   SmallVector<Term> seen = {trace->value.term};
   if (status)
     seen.push_back(status);
-  for (auto &[global, info] : interface.globals)
-    if (info.isMutable)
-      addObservation(globals[global]->value, info.type, seen);
-  for (Shared which : {kChannels, kParameters, kCalls})
-    seen.push_back(peekShared(which));
+  observeGlobals(seen);
+  for (auto &[name, global] : interface.globals)
+    if (global.guarded)
+      seen.push_back(timeline.covers(
+          timeline.join(getHost(), globals[name]->value.time),
+          memory.getWritten(globals[global.guarded]->value.ref)));
   state.assign(trace, terms.ite(holds, trace->value.term,
                                 terms.make(Kind::Call, kBytes, seen, name)));
   state.assign(passed, terms.both(passed->value.term, holds));
@@ -91,13 +142,9 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
       addObservation(operand.sym, operand.type, seen);
     hasObservers |= !event.isAsynchronous && operand.type.isMoment();
   }
-  for (auto &[name, global] : interface.globals)
-    if (event.seesGlobals && global.isMutable)
-      addObservation(globals[name]->value, global.type, seen);
-  // It may use channels and parameters itself, and what it lent earlier.
+  seen.push_back(describeOverlaps(event));
   if (event.seesGlobals)
-    seen.append({peekShared(kChannels), peekShared(kParameters),
-                 peekShared(kCalls), borrowedChanges->value.term});
+    observeGlobals(seen);
   Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 

@@ -7,7 +7,9 @@ Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
     : terms(terms), summary(summary), timeline(summary.timeline),
       options(options), interface(interface), lessons(lessons), state(terms),
       memory(terms, timeline, state), hazards(terms, timeline, state, memory) {
+  summary.hasSignalled = terms.truth(false);
   unsigned count = 0;
+
   auto nextOrigin = [&] { return deriveOrigin(/*origin=*/2, count++); };
   host = state.createSlot(nextOrigin(), Sym());
   blocked = state.createSlot(nextOrigin(), Sym());

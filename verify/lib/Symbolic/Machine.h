@@ -156,11 +156,14 @@ public:
   void write(const Place &place, Term bytes, Term fingerprint);
   void recordWork(Work::Form form, Term fingerprint, Devices devices);
   void fill(const Place &target, Term bytes);
-  void copy(const Place &source, const Place &target);
+  /// With `mayBeInPlace`, the two may be exactly one range.
+  void copy(const Place &source, const Place &target,
+            bool mayBeInPlace = false);
   /// Gives the call, of which its outputs are functions.
   Term runKernel(uint64_t name, ArrayRef<Term> scalars,
                  ArrayRef<Binding> bindings);
-  void requireApart(const Place &written, const Place &other);
+  void requireApart(const Place &written, const Place &other,
+                    bool mayBeInPlace = false);
   /// Notes if `place` was overwritten after its value was made.
   void noteStaleRead(const Place &place);
   /// The same for all of a value that is passed on, if it is a view.
@@ -288,7 +291,10 @@ private:
   void finishHandover(Handover handover);
   void sampleLoopCall(Time done);
   void reassignGlobals(Term call);
-  void findSharing(ArrayRef<Sym> results);
+  Sharing findSharing(ArrayRef<Sym> results);
+  Term isNotOwn(const Cell *cell);
+  void observeGlobals(SmallVectorImpl<Term> &into);
+  Term describeOverlaps(const Event &event);
 
   const Interface &interface;
   Lessons &lessons;
@@ -321,6 +327,8 @@ private:
     Slot *isExported = nullptr, *exported = nullptr;
   };
   std::vector<Lent> lent;
+  bool hasTakenCalleeBuffer = false;
+
   MapVector<Time, Fence> fences;
   /// The fences of the program's own whose scope is open.
   SmallVector<Time> ownFences;

@@ -61,6 +61,7 @@ void Machine::noteBorrowedChange(Cell *cell, function_ref<Term()> getName) {
 }
 
 void Machine::consume(const Ref &ref) {
+  hasTakenCalleeBuffer |= !ref.cell->get(kIsForeign)->isFalse();
   takeOver(ref);
   memory.forEachAlias(ref.cell.get(), [&](Cell *home, Alias given) {
     if (!home->isArgument)
@@ -163,6 +164,12 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
 void Machine::noteUpdate(const Ref &result, const Ref &operand) {
   if (result.cell->birth < opStart)
     return;
+  if (hasTakenCalleeBuffer &&
+      !terms
+           .both(operand.cell->get(kIsForeign),
+                 terms.negate(operand.cell->get(kIsBorrowed)))
+           ->isFalse())
+    giveUp("it fills an output buffer that a callee gave it");
   result.cell->slots[kHome].value = operand.cell->get(kHome);
   result.cell->slots[kHomeOffset].value = memory.getHomeOffset(operand);
 }

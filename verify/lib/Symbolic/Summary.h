@@ -68,6 +68,8 @@ struct OutsideAccess {
   bool writes, isUnused, isHandover, isBorrowedArgument;
   /// For a write that a timepoint can stand for: when it is done.
   Time done = nullptr;
+  bool isByHost = false;
+
   /// As in Handover.
   SmallVector<Time, 0> loopCalls;
 };
@@ -139,6 +141,9 @@ struct InPlaceWrite {
   bool isUnused;
 };
 
+/// By the two names: where a mutable global shares bytes with something else.
+using Sharing = std::map<std::pair<std::string, std::string>, Term>;
+
 struct Summary {
   explicit Summary(Terms &terms) : timeline(terms, recurrences) {}
 
@@ -147,6 +152,8 @@ struct Summary {
   Operation *exit = nullptr;
   /// Whether all asserts pass.
   Term passed = nullptr;
+  /// Where a fence of the outside is signalled before any fails.
+  Term hasSignalled = nullptr;
 
   std::vector<Obligation> obligations;
   /// How many of them are of initializers, which run whether or not the
@@ -154,8 +161,7 @@ struct Summary {
   size_t startUpObligations = 0;
 
   std::vector<Observable> observables;
-  /// By the two names: where a mutable global shares bytes with something else.
-  std::map<std::pair<std::string, std::string>, Term> sharing;
+  Sharing sharing;
   std::vector<Work> work;
   std::vector<OutsideAccess> outsideAccesses;
   std::vector<Handover> handovers;

@@ -168,6 +168,8 @@ void Machine::signal(Time time, Time after, bool isByHost) {
   if (!fence.key)
     return;
 
+  summary.hasSignalled = terms.either(
+      summary.hasSignalled, loops.empty() ? getReach() : terms.truth(true));
   // Whoever the host wakes may look at the storage that it lent.
   SmallVector<Term> seen = {trace->value.term, fence.key};
   for (const Lent &one : lent)

@@ -56,7 +56,7 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
          terms.both(state.getPath(), condition), passed->value.term,
          timeline.join(declared, place.view.after), getNow(), writes,
          site.isUnused, isHandover, isBorrowedArgument, /*done=*/nullptr,
-         getLoopCalls()});
+         /*isByHost=*/false, getLoopCalls()});
   };
   Cell *cell = place.view.cell.get();
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
@@ -179,7 +179,12 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
   }
   require(Claim::NotConstant, terms.negate(cell->get(kIsConstant)));
   size_t firstAccess = summary.outsideAccesses.size();
+  bool isFirst =
+      cell->allocation && cell->getTime(kWritten) == cell->allocation;
   access(place, /*writes=*/true, fingerprint);
+  // That it follows the allocation has just been required.
+  if (isFirst && isInRegion())
+    state.assign(cell, kWritten, actor.time);
 
   if (cell->birth < opStart) {
     summary.writes.push_back({site.op, fingerprint, site.isUnused});
@@ -191,13 +196,16 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
                                  state.getPath());
     }
   }
-  if (interface.hasLentStorage)
+  // A write that has no tie is in place whatever ties mean.
+  if (interface.hasLentStorage || site.isCommand || !site.op->getNumResults())
     noteBorrowedChange(
         cell, [&] { return memory.nameWrite(cell, place.range, bytes); });
   Time promise = isInRegion() ? nullptr : makePromise(inputs);
   for (OutsideAccess &one :
-       llvm::drop_begin(summary.outsideAccesses, firstAccess))
+       llvm::drop_begin(summary.outsideAccesses, firstAccess)) {
     one.done = isInRegion() ? actor.time : promise;
+    one.isByHost = site.isOnHost;
+  }
 
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
     noteLoopWrite(
@@ -223,11 +231,12 @@ void Machine::fill(const Place &target, Term bytes) {
   write(target, bytes, fingerprint);
 }
 
-void Machine::copy(const Place &source, const Place &target) {
+void Machine::copy(const Place &source, const Place &target,
+                   bool mayBeInPlace) {
   Term bytes = peek(source),
        fingerprint = terms.window(bytes, source.range.length);
   recordWork(Work::Copy, fingerprint, site.devices);
-  requireApart(target, source);
+  requireApart(target, source, mayBeInPlace);
   read(source, fingerprint);
   write(target, bytes, fingerprint);
   if (Cell *cell = target.view.cell.get();
@@ -238,12 +247,21 @@ void Machine::copy(const Place &source, const Place &target) {
   }
 }
 
-void Machine::requireApart(const Place &written, const Place &other) {
+void Machine::requireApart(const Place &written, const Place &other,
+                           bool mayBeInPlace) {
   Cell *cell = written.view.cell.get();
-  if (cell == other.view.cell.get() || !cell->aliases.empty() ||
-      memory.getPool(cell))
-    require(Claim::ApartFromItself,
-            terms.negate(memory.overlap(view(written), view(other))));
+  if (cell != other.view.cell.get() && cell->aliases.empty() &&
+      !memory.getPool(cell))
+    return;
+  Ref a = view(written), b = view(other);
+  Term holds = terms.negate(memory.overlap(a, b));
+  if (Alias alias = memory.relate(a, b); mayBeInPlace)
+    holds = terms.either(
+        holds,
+        terms.both(alias.condition,
+                   terms.both(terms.equal(alias.distance, terms.index(0)),
+                              terms.equal(a.size, b.size))));
+  require(Claim::ApartFromItself, holds);
 }
 
 Term Machine::runKernel(uint64_t name, ArrayRef<Term> scalars,
@@ -311,6 +329,7 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
        /*isHandover=*/false,
        /*isBorrowedArgument=*/false,
        writes && isInRegion() ? actor.time : nullptr,
+       /*isByHost=*/false,
        getLoopCalls()});
   if (writes)
     state.assign(cell, kContent, fingerprint);

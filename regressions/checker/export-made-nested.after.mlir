@@ -1,0 +1,4 @@
+// expect: refuted effect
+ util.func nested @f(%x: i32) -> i32 {
+  util.return %x : i32
+}

@@ -1,0 +1,11 @@
+// expect: unknown
+!r = !stream.resource<external>
+!s = !stream.resource<staging>
+util.func public @f(%c: i1, %v: vector<2xi32>) -> (vector<2xi32>, i1) {
+  %no = arith.constant false
+  %p = ub.poison : vector<2xi32>
+  %m = arith.constant dense<false> : vector<2xi1>
+  %x = arith.select %c, %p, %v : vector<2xi32>
+  %y = arith.select %m, %x, %v : vector<2xi1>, vector<2xi32>
+  util.return %y, %no : vector<2xi32>, i1
+}
