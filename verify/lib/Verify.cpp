@@ -69,7 +69,8 @@ static SmallVector<StringRef> findJudgedByCallers(
     return isOnlyCalled(function) ||
            (hasEntry && function.isPrivate() &&
             !isa<util::InitializerOp>(function) &&
-            SymbolTable::symbolKnownUseEmpty(function, after));
+            SymbolTable::symbolKnownUseEmpty(function, after) &&
+            !hasUnknownUse(function));
   };
   // Start-up results are kept only for what a private function's callers give.
   bool hasNewInitializer = !getAddedInitializers(after, before).empty();

@@ -56,8 +56,28 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
   return functions;
 }
 
+void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
+  if (op->isRegistered())
+    return;
+  for (Attribute part :
+       {Attribute(op->getAttrDictionary()), op->getPropertiesAsAttribute()})
+    if (part)
+      part.walk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
+}
+
+bool hasUnknownUse(FunctionOpInterface function) {
+  bool isNamed = false;
+  function->getParentOp()->walk([&](Operation *op) {
+    forEachUnknownUse(op, [&](StringAttr name) {
+      isNamed |= name == function.getNameAttr();
+    });
+  });
+  return isNamed;
+}
+
 bool isOnlyCalled(FunctionOpInterface function) {
-  if (!function.isPrivate())
+  if (!function.isPrivate() || isa<util::InitializerOp>(function) ||
+      hasUnknownUse(function))
     return false;
   auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
   return uses && !uses->empty() &&

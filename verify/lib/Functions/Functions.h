@@ -25,6 +25,11 @@ SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
 /// Whether `function` is private, and used, and used only by calls.
 bool isOnlyCalled(FunctionOpInterface function);
 
+/// Visits the symbols that `op` names, if it is an unknown op. MLIR's search
+/// for uses misses those in its properties.
+void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit);
+bool hasUnknownUse(FunctionOpInterface function);
+
 } // namespace weir
 
 #endif // WEIR_FUNCTIONS_H

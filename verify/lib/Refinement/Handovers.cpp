@@ -5,13 +5,6 @@
 
 namespace weir::prover {
 
-/// What a signal comes after. The next signal may cover that, but not this one.
-static Time getStart(Timeline &timeline, Time time) {
-  return time && time->form == TimeNode::Event && !time->outsideKey
-             ? timeline.join(time->first, time->second)
-             : time;
-}
-
 namespace {
 class HandoverMatcher {
 public:
@@ -45,7 +38,7 @@ void HandoverMatcher::compare(const Handover &wanted, const Handover &actual,
             outside.keepsLoopCalls(declared, wanted.loopCalls,
                                    getStart(after, time), actual.loopCalls)),
         {wanted.op, actual.op}, name);
-    if (!wanted.isEndOfTrip)
+    if (!wanted.mayWaitLonger)
       relation.add(
           Claim::NoNewOutsideWait, reach,
           before.covers(getStart(before, oldTime), outside.newWaits.get(time)),

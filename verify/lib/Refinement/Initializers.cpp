@@ -10,15 +10,6 @@ bool isPlainConstant(util::GlobalOp global) {
          classify(global.getType()).form == ValueType::Scalar;
 }
 
-void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
-  if (op->isRegistered())
-    return;
-  for (Attribute part :
-       {Attribute(op->getAttrDictionary()), op->getPropertiesAsAttribute()})
-    if (part)
-      part.walk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
-}
-
 /// Visits the ops of `function` and of all that it calls, but for those calls.
 static void walkReachable(Operation *function, SymbolTableCollection &symbols,
                           function_ref<void(Operation *)> visit) {

@@ -32,9 +32,6 @@ private:
 /// it is seen only through what loads it.
 bool isPlainConstant(util::GlobalOp global);
 
-/// Visits the symbols that `op` names, if it is an unknown op.
-void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit);
-
 } // namespace weir::prover
 
 #endif // WEIR_REFINEMENT_INITIALIZERS_H

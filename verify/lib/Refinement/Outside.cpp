@@ -119,6 +119,12 @@ Term Outside::keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
   return all;
 }
 
+Time getStart(Timeline &timeline, Time time) {
+  return time && time->form == TimeNode::Event && !time->outsideKey
+             ? timeline.join(time->first, time->second)
+             : time;
+}
+
 SmallVector<Time> getEvents(Time time) {
   SmallVector<Time> events;
   SetVector<Time> parts;

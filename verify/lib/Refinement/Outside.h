@@ -67,6 +67,9 @@ private:
   DenseSet<Time> pastEvents;
 };
 
+/// What a signal comes after. The next signal may cover that, but not this one.
+Time getStart(Timeline &timeline, Time time);
+
 /// The events that `time` is made of.
 SmallVector<Time> getEvents(Time time);
 

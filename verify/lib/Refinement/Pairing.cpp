@@ -2,6 +2,7 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TimepointOps.h"
+#include "Functions/Functions.h"
 #include "Semantics/Step.h"
 #include "Structure/Structure.h"
 #include "Support/Location.h"

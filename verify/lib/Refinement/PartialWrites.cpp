@@ -84,7 +84,8 @@ void WriteMatcher::compare(const Handover &wanted, const Handover &actual,
            writes.accesses.begin();
   };
   Relation &relation = outside.relation;
-  auto keep = [&](Time oldTime, Time time, bool seesLent) {
+  bool seesLent = &wanted == &relation.before.handovers.back();
+  auto keep = [&](Time oldTime, Time time) {
     for (const Storage &storage : storages.values())
       if (oldTime && (seesLent || !storage.whole))
         relation.add(
@@ -96,10 +97,13 @@ void WriteMatcher::compare(const Handover &wanted, const Handover &actual,
             {storage.before.accesses.front()->op, actual.op},
             "the first of several writes");
   };
-  keep(wanted.declared, actual.actual, /*seesLent=*/false);
+  keep(wanted.declared, actual.actual);
   for (auto [observer, twin] : llvm::zip_equal(wanted.observers, twins))
     if (observer.isEarly)
-      keep(observer.time, twin, /*seesLent=*/true);
+      keep(observer.time, twin);
+    else if (observer.time)
+      keep(outside.before.join(observer.time, wanted.declared),
+           outside.after.join(twin, actual.actual));
 }
 
 } // namespace weir::prover

@@ -23,7 +23,10 @@ private:
   Term hasWork(Time time) { return terms.negate(before.covers(nullptr, time)); }
   bool isLeftToSignal(const Item &old);
   void compareWrites(const Item &old, const Item &item);
-  void compareUses(const Item &old, const Item &item);
+  void comparePieces(const Item &old, const Item &item);
+  std::pair<Time, Time> getUses(const Item &old, const Item &item);
+  bool keepsSingleUses();
+  void compareUses(const Item &old, const Item &item, bool areSingleUsesKept);
 
   Outside &outside;
   Terms &terms;
@@ -31,8 +34,7 @@ private:
   const Handover &wanted, &actual;
   Term reach;
   ArrayRef<Time> twins;
-  /// Those of BEFORE's observers, by their names and by their moments.
-  llvm::StringMap<size_t> guards;
+  /// Those of BEFORE's observers, by their moments.
 
   DenseMap<Time, SmallVector<size_t, 1>> positions;
   /// The links of the moments before them, backwards.
@@ -55,7 +57,7 @@ ReadinessMatcher::ReadinessMatcher(Outside &outside, const Handover &wanted,
   for (auto [position, observer] : llvm::enumerate(wanted.observers))
     if (observer.time) {
       positions[observer.time].push_back(position);
-      guards[observer.name] = position;
+
       earlier.insert(observer.time);
     }
   for (size_t next = 0; next < earlier.size() && !wanted.items.empty(); ++next)
@@ -142,41 +144,91 @@ void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
   }
 }
 
+/// A timepoint may stand for one part of a result, while another is still being
+/// written.
+void ReadinessMatcher::comparePieces(const Item &old, const Item &item) {
+  if (positions.empty() || llvm::all_equal(llvm::make_second_range(old.pieces)))
+    return;
+  DenseMap<Term, Time> done;
+  for (auto [fingerprint, time] : item.pieces) {
+    Time &all = done[outside.classes.get(fingerprint)];
+    all = after.join(all, time);
+  }
+  for (auto [fingerprint, time] : old.pieces)
+    for (size_t position : findLaterObservers(time)) {
+      const Handover::Observer &observer = wanted.observers[position];
+      keep({observer.time, time},
+           {after.join(twins[position], actual.actual),
+            done.lookup_or(outside.classes.get(fingerprint), item.written)},
+           "a part of " + item.name + ", at " + observer.name,
+           /*where=*/nullptr, /*isDeclared=*/true);
+    }
+}
+
+/// When the uses of an argument or a global are done, in each program.
+std::pair<Time, Time> ReadinessMatcher::getUses(const Item &old,
+                                                const Item &item) {
+  if (!item.isArgument)
+    return {old.accessed, item.accessed};
+  // A value has no storage yet for an unscheduled read to hold on to.
+  Time reads =
+      outside.relation.interface.hasLentStorage ? item.promisedReads : nullptr;
+  return {
+      before.join(before.join(old.accessed, old.promised), old.promisedReads),
+      after.join(after.join(item.accessed, item.promised), reads)};
+}
+
+/// Whether each observer plainly follows, in AFTER, the uses of all the storage
+/// whose one use it may follow in BEFORE. To ask this of each pair is
+/// quadratic.
+bool ReadinessMatcher::keepsSingleUses() {
+  DenseMap<Time, Time> uses;
+  for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items))
+    if (auto [oldUse, use] = getUses(old, item);
+        oldUse && oldUse->form == TimeNode::Event)
+      uses[oldUse] = after.join(uses.lookup(oldUse), use);
+  if (uses.empty())
+    return true;
+  auto moments = llvm::to_vector(laterMoments.keys());
+  llvm::sort(moments, [](Time a, Time b) { return a->id < b->id; });
+  for (Time moment : moments)
+    for (Time later : laterMoments[moment]) {
+      if (later->id < moment->id)
+        return false;
+      Time all = after.join(uses.lookup(later), uses.lookup(moment));
+      uses[later] = all;
+    }
+  return llvm::all_of(llvm::zip_equal(wanted.observers, twins), [&](auto pair) {
+    auto [observer, twin] = pair;
+    return after.covers(getStart(after, twin), uses.lookup(observer.time))
+        ->isTrue();
+  });
+}
+
 /// The outside may overwrite an argument or a global once all its uses are
 /// done.
-void ReadinessMatcher::compareUses(const Item &old, const Item &item) {
+void ReadinessMatcher::compareUses(const Item &old, const Item &item,
+                                   bool areSingleUsesKept) {
   if (wanted.declared && old.accessed)
     keep({wanted.declared, old.accessed}, {actual.actual, item.accessed},
          item.name + ", which is in use", hasWork(old.accessed),
          /*isDeclared=*/true);
   if (positions.empty())
     return;
-  Time oldUses = old.accessed, uses = item.accessed;
-  if (item.isArgument) {
-    oldUses =
-        before.join(before.join(oldUses, old.promised), old.promisedReads);
-    // A value has no storage yet for an unscheduled read to hold on to.
-    uses = after.join(after.join(uses, item.promised),
-                      outside.relation.interface.hasLentStorage
-                          ? item.promisedReads
-                          : nullptr);
-  }
-  auto keepAt = [&](size_t position) {
+  auto [oldUses, uses] = getUses(old, item);
+  if (!oldUses || (areSingleUsesKept && oldUses->form == TimeNode::Event))
+    return;
+  for (size_t position : findLaterObservers(oldUses)) {
     const Handover::Observer &observer = wanted.observers[position];
     std::string subject = item.name + ", which is in use at " + observer.name;
     if (observer.isEarly)
       keep({observer.time, oldUses}, {twins[position], uses}, subject,
-           hasWork(oldUses));
-    else
+           hasWork(oldUses), /*isDeclared=*/!item.isArgument);
+    else if (item.isArgument || observer.name == item.name + "__timepoint")
       keep({before.join(observer.time, wanted.declared), old.accessed},
            {after.join(twins[position], actual.actual), item.accessed}, subject,
            hasWork(old.accessed), /*isDeclared=*/true);
-  };
-  if (item.isArgument)
-    llvm::for_each(findLaterObservers(oldUses), keepAt);
-  else if (auto guard = guards.find(item.name + "__timepoint");
-           guard != guards.end())
-    keepAt(guard->second);
+  }
 }
 
 void ReadinessMatcher::run() {
@@ -193,11 +245,14 @@ void ReadinessMatcher::run() {
   for (auto [observer, twin] : llvm::zip_equal(wanted.observers, twins))
     keepEffects(observer.time,
                 after.join(twin, observer.isEarly ? nullptr : actual.actual));
+  bool areSingleUsesKept = !positions.empty() && keepsSingleUses();
   for (auto [old, item] : llvm::zip_equal(wanted.items, actual.items)) {
     if (outside.relation.isOutOfTime())
       return;
     compareWrites(old, item);
-    compareUses(old, item);
+    comparePieces(old, item);
+
+    compareUses(old, item, areSingleUsesKept);
   }
 }
 

@@ -7,82 +7,9 @@
 #include "Dialect/Util/UtilOps.h"
 #include "Semantics/Interpreter.h"
 #include "Semantics/Kernels.h"
+#include "Semantics/PureOps.h"
 
 namespace weir::prover {
-
-/// The name of `op` as an unknown function.
-static uint64_t takeOpName(Step &s, Operation *op) {
-  // A scheduler may add waits, and a lifetime changes nothing.
-  auto isData = [](Type type) {
-    return !classify(type).isMoment() && !isa<stream::ResourceType>(type);
-  };
-  auto type = FunctionType::get(
-      op->getContext(), llvm::filter_to_vector(op->getOperandTypes(), isData),
-      llvm::filter_to_vector(op->getResultTypes(), isData));
-  Attribute segments = isa<TimelineOpInterface, TimelineAwareOpInterface>(op)
-                           ? nullptr
-                           : op->getAttr("operandSegmentSizes");
-  return s.terms.getName(
-      std::to_string(s.takeName(op->getName().getStringRef())),
-      type.getAsOpaquePointer(), segments.getAsOpaquePointer());
-}
-
-/// Whether an op that has no row of its own can make poison.
-static bool mayMakePoison(Operation *op) {
-  auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
-  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
-  return isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp, arith::FPToSIOp,
-             arith::FPToUIOp>(op) ||
-         op->hasAttr("isExact") ||
-         (flagged &&
-          (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap())) ||
-         (fast && fast.getFastMathFlagsAttr() &&
-          fast.getFastMathFlagsAttr().getValue() != arith::FastMathFlags::none);
-}
-
-static void runPure(Step &s, Operation *op) {
-  Terms &terms = s.terms;
-  bool isArithmetic = op->hasTrait<OpTrait::Elementwise>();
-  SmallVector<Term> inputs;
-  Term poison = terms.truth(false);
-  for (OpOperand &operand : op->getOpOperands()) {
-    bool isDivisor = isDivision(op) && operand.getOperandNumber() == 1;
-    Sym sym = isArithmetic && !isDivisor ? s.value(operand) : s.use(operand);
-    ValueType type = classify(operand.get());
-    poison = sym.poison ? terms.either(poison, sym.poison) : poison;
-    if (type.isMoment() ||
-        (type.isStorage() && isa<util::CmpEqOp, util::CmpNeOp>(op)))
-      return s.machine.giveUp("it has no model");
-    // An op without effects cannot see contents, except those that are
-    // constant.
-    if (!type.isStorage() || isa<util::BufferType>(operand.get().getType()))
-      s.machine.addObservation(sym, type, inputs);
-    else
-      inputs.append({sym.ref.shape, sym.ref.size});
-  }
-  // What an affinity leaves open, the enclosing ops decide.
-  if (isa<AffinityOpInterface, hal::DeviceResolveOp>(op)) {
-    Attribute own = s.attribute("affinity");
-    inputs.push_back(terms.index(terms.getName(
-        "device",
-        (own ? own : s.interpreter.inheritedDevice).getAsOpaquePointer())));
-  }
-  Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
-  if (!isSpeculatable(op) || isDivision(op))
-    s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
-  // A choice lane by lane may leave the poison behind.
-  if (isa<arith::SelectOp>(op))
-    poison = terms.both(poison, terms.apply("picks poison", 1, {call, poison}));
-  if (mayMakePoison(op))
-
-    poison = terms.either(poison, terms.apply("is poison", 1, call));
-  for (OpResult result : op->getResults())
-    if (ValueType type = classify(result); type.form == ValueType::Scalar)
-      s.define(result,
-               {terms.apply("result", type.width,
-                            {call, terms.index(result.getResultNumber())}),
-                poison->isFalse() ? nullptr : poison});
-}
 
 /// The value of such a command buffer is all that was recorded in it.
 static void runRecording(Step &s, Operation *op, Value commandBuffer) {
@@ -133,6 +60,10 @@ static void runUnseen(Step &s, Operation *op) {
     one.isWait =
         event.isAsynchronous && one.type.isMoment() &&
         (!aware || llvm::is_contained(aware.getWaitFences(), &operand));
+    if (event.isAsynchronous && one.type.isMoment() && !one.isWait &&
+        operand.get() != signal)
+      return machine.giveUp(
+          "it is given a moment that it neither waits for nor signals");
     one.isWritten = isa<BaseMemRefType>(type) ||
                     (one.type.form == ValueType::Buffer &&
                      !op->isRegistered() && !machine.isConstant(one.sym.ref));

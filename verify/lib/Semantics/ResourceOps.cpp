@@ -145,6 +145,13 @@ static void addFiles(Table &table) {
   });
 }
 
+static uint64_t countElements(ArrayRef<int64_t> shape) {
+  uint64_t count = 1;
+  for (uint64_t extent : shape)
+    count = llvm::SaturatingMultiply(count, extent);
+  return count;
+}
+
 /// The offset of the element that `op` loads or stores.
 template <typename OpT>
 static Term getElementOffset(Step &s, OpT op) {
@@ -160,10 +167,10 @@ static Term getElementOffset(Step &s, OpT op) {
        llvm::enumerate(type.getShape(), s.scalars(op.getIndices()))) {
     // The size bounds the first index, once its offset cannot wrap.
     uint64_t limit =
-        position ? extent
-                 : kSizeLimit /
-                       std::max<int64_t>(1, ShapedType::getNumElements(
-                                                type.getShape().drop_front()));
+        position
+            ? extent
+            : kSizeLimit / std::max<uint64_t>(
+                               1, countElements(type.getShape().drop_front()));
     s.machine.require(Claim::InRange,
                       s.terms.less(index, s.terms.index(limit)));
 
@@ -196,8 +203,9 @@ static void addMemRefs(Table &table) {
       s.machine.giveUp(
           "memory on the stack may be freed, or outlive its function");
     if (type.hasStaticShape())
-      s.fresh(op, s.terms.scale(getScalarSize(s, type.getElementType()),
-                                type.getNumElements()));
+      s.fresh(op, s.terms.index(llvm::SaturatingMultiply(
+                      getScalarSize(s, type.getElementType())->payload,
+                      countElements(type.getShape()))));
   });
   table.add<memref::DeallocOp>([](Step &s, memref::DeallocOp op) {
     s.machine.free(s.storage(op.getMemrefMutable()));

@@ -12,7 +12,7 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     if (!loops.empty() && !isGuard)
       giveUp("a moment that the outside decides is made in a loop");
     Time time = timeline.createEvent(nullptr);
-    time->isCompletion = isGuard;
+
     time->outsideKey = identity;
     timeline.outsideMoments.push_back(time);
     if (type.form == ValueType::Fence) {
@@ -180,6 +180,8 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   if (!isLent && item.promised == cell->copyPromise)
     item.sourceBarrier = cell->sourceBarrier;
   item.lentKey = isLent ? cell->lentKey : nullptr;
+  if (!isLent)
+    item.pieces = memory.getLastWrites(ref);
   item.isArgument = isLent && cell->isArgument;
   if (item.isArgument || (!type.isConstant && item.name.front() == '@'))
     item.accessed = cell->getTime(kAccessed);

@@ -56,6 +56,13 @@ Term Machine::describeOverlaps(const Event &event) {
   return all;
 }
 
+void Machine::handOverGlobals(Handover &handover) {
+  for (auto &[name, global] : interface.globals)
+    if (global.isMutable)
+      addToHandover(handover, nameGlobal(name), globals[name]->value,
+                    global.type);
+}
+
 void Machine::check(uint64_t name, Term holds, Term status) {
   holds = decide(holds);
   if (isInRegion())
@@ -67,13 +74,19 @@ void Machine::check(uint64_t name, Term holds, Term status) {
   if (status)
     seen.push_back(status);
   observeGlobals(seen);
-  for (auto &[name, global] : interface.globals)
-    if (global.guarded)
-      seen.push_back(timeline.covers(
-          timeline.join(getHost(), globals[name]->value.time),
-          memory.getWritten(globals[global.guarded]->value.ref)));
-  state.assign(trace, terms.ite(holds, trace->value.term,
-                                terms.make(Kind::Call, kBytes, seen, name)));
+  Term failure = terms.make(Kind::Call, kBytes, seen, name);
+  // A term cannot say what a timepoint in a global stands for.
+  if (llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
+        return global.isStored && global.type.isMoment();
+      })) {
+    Handover handover{site.op, failure,
+                      terms.both(getReach(), terms.negate(holds)), nullptr,
+                      getHost()};
+    handover.mayWaitLonger = true;
+    handOverGlobals(handover);
+    finishHandover(std::move(handover));
+  }
+  state.assign(trace, terms.ite(holds, trace->value.term, failure));
   state.assign(passed, terms.both(passed->value.term, holds));
 }
 
@@ -193,13 +206,11 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
                        [](Term, const Access &) {});
   }
 
-  for (auto &[name, global] : interface.globals)
-    if (event.seesGlobals && global.isMutable)
-      addToHandover(handover, nameGlobal(name), globals[name]->value,
-                    global.type);
-  if (event.seesGlobals)
+  if (event.seesGlobals) {
+    handOverGlobals(handover);
     handover.hiddenWrites = timeline.join(
         borrowedWritten->value.time, shared[kParameters]->getTime(kWritten));
+  }
   finishHandover(std::move(handover));
   if (done && !loops.empty())
     sampleLoopCall(done);
@@ -211,7 +222,7 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
                                     terms.apply("returns", 1, call)));
   for (auto [position, operand] : llvm::enumerate(event.operands))
     if (Cell *cell = operand.sym.ref.cell.get();
-        cell && event.keepsOperands && !cell->lentKey) {
+        cell && event.keepsOperands && (!cell->lentKey || cell->isArgument)) {
       if (cell->mayBeSlice || (cell->slab && !cell->slab->packing.isDisjoint))
         giveUp("it may keep a slice whose bytes another may share");
       if (!memory.getPool(cell))

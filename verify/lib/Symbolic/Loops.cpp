@@ -399,7 +399,7 @@ private:
          terms.apply("end of trip", kBytes,
                      {isRunning, machine.trace->value.term}),
          machine.getReach(), machine.blocked->value.time, machine.getHost()});
-    machine.summary.handovers.back().isEndOfTrip = true;
+    machine.summary.handovers.back().mayWaitLonger = true;
   }
 
   void checkAssigned(Slot *slot) {

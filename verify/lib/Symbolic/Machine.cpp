@@ -95,7 +95,8 @@ void Machine::requireSize(const Ref &ref, Term stated) {
 }
 
 /// A size that is laid out from aligned parts is small if they are.
-void Machine::requireSmall(Term size) {
+uint64_t Machine::requireSmall(Term size) {
+  constexpr uint64_t kMaxWeight = 1 << 14;
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
     return part->kind == Kind::Align && factor <= kMaxSizeFactor &&
@@ -104,15 +105,19 @@ void Machine::requireSmall(Term size) {
   };
   Sum sum = Terms::getSum(size);
   if (sum.constant < kSizeLimit && llvm::all_of(sum.parts, isAligned)) {
-    for (Term part : llvm::make_first_range(sum.parts)) {
+    uint64_t weight = 0;
+    for (auto [part, factor] : sum.parts) {
       if (!part->isSize)
         alignedSizes.emplace_back(part, state.getScope());
       part->isSize = true;
-      requireSmall(part->args[0]);
+      weight += factor * requireSmall(part->args[0]);
     }
-    return;
+    if (weight > kMaxWeight)
+      giveUp("a size is too large a multiple of others");
+    return std::clamp<uint64_t>(weight, 1, kMaxWeight);
   }
   require(Claim::InRange, terms.less(size, terms.index(kSizeLimit)));
+  return 1;
 }
 
 } // namespace weir::prover

@@ -254,7 +254,8 @@ private:
   Time getHost() const { return host->value.time; }
   Time getNow() const { return actor.isHost ? getHost() : actor.time; }
   void addObligation(Obligation obligation);
-  void requireSmall(Term size);
+  /// Gives how many times kSizeLimit it is then below.
+  uint64_t requireSmall(Term size);
   void takeOver(const Ref &ref);
   void noteNewStorage(const Ref &ref);
   SmallVector<Time, 0> getLoopCalls() const;
@@ -288,6 +289,7 @@ private:
              Origin origin, bool isGlobal, bool isLent, bool isGuard = false);
   void addToHandover(Handover &handover, const Twine &name, const Sym &sym,
                      ValueType type, bool isLent = false);
+  void handOverGlobals(Handover &handover);
   void finishHandover(Handover handover);
   void sampleLoopCall(Time done);
   void reassignGlobals(Term call);

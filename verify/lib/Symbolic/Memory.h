@@ -60,6 +60,10 @@ public:
   /// When the scheduled writes to the bytes of `ref` are done.
   Time getWritten(const Ref &ref);
 
+  /// Those of them that are not plainly overwritten, as far as they are known
+  /// one by one.
+  SmallVector<std::pair<Term, Time>, 0> getLastWrites(const Ref &ref);
+
   /// Where `ref` starts in its home.
   Term getHomeOffset(const Ref &ref);
 

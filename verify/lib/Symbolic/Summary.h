@@ -99,6 +99,10 @@ struct Handover {
     /// For an argument: when its unscheduled reads are done.
     Time promisedReads = nullptr;
     bool isArgument = false;
+    /// For other storage than lent: the scheduled writes that made its bytes,
+    /// by what they compute.
+    SmallVector<std::pair<Term, Time>, 0> pieces;
+
     /// For lent storage: what both programs call it.
     Term lentKey = nullptr;
 
@@ -122,8 +126,8 @@ struct Handover {
   /// How many outside accesses come before it.
   size_t accessCount = 0;
 
-  /// It is no event, and only what the host has blocked on counts.
-  bool isEndOfTrip = false;
+  /// For the end of a trip, or a failing assert: nobody can act on it.
+  bool mayWaitLonger = false;
 };
 
 /// A loop that may not end.

@@ -1,0 +1,5 @@
+// expect: refuted bounds
+util.func public @f() {
+  %a = memref.alloc() : memref<4611686018427387904xi32>
+  util.return
+}

@@ -1,0 +1,28 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: Where the assert fails, AFTER leaves the old timepoint in @ready while @g is still being filled.
+util.global private mutable @g : !stream.resource<external>
+util.global private mutable @ready : !stream.timepoint
+util.func public @f(%ok: i1) {
+  %c0 = arith.constant 0 : index
+  %h = arith.constant 64 : index
+  %c1 = arith.constant 1 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %m = arith.constant -1 : i32
+  %a = util.global.load @g : !stream.resource<external>
+  %old = util.global.load @ready : !stream.timepoint
+  %t = stream.cmd.execute await(%old) => with(%a as %x: !stream.resource<external>{%n}) {
+    stream.cmd.fill %one, %x[%c0 for %n] : i32 -> !stream.resource<external>{%n}
+  } => !stream.timepoint
+  util.global.store %t, @ready : !stream.timepoint
+  cf.assert %ok, "bad"
+  util.return
+}
+util.func public @get() -> (!stream.resource<external>, !stream.timepoint) {
+  %t = util.global.load @ready : !stream.timepoint
+  %g = util.global.load @g : !stream.resource<external>
+  util.return %g, %t : !stream.resource<external>, !stream.timepoint
+}

@@ -1,0 +1,111 @@
+#include "Semantics/PureOps.h"
+#include "Dialect/HAL/HALOps.h"
+#include "Dialect/Stream/Stream.h"
+#include "Dialect/Util/UtilOps.h"
+#include "Semantics/Interpreter.h"
+
+namespace weir::prover {
+
+uint64_t takeOpName(Step &s, Operation *op) {
+  // A scheduler may add waits, and a lifetime changes nothing.
+  auto isData = [](Type type) {
+    return !classify(type).isMoment() && !isa<stream::ResourceType>(type);
+  };
+  auto type = FunctionType::get(
+      op->getContext(), llvm::filter_to_vector(op->getOperandTypes(), isData),
+      llvm::filter_to_vector(op->getResultTypes(), isData));
+  Attribute segments = isa<TimelineOpInterface, TimelineAwareOpInterface>(op)
+                           ? nullptr
+                           : op->getAttr("operandSegmentSizes");
+  return s.terms.getName(
+      std::to_string(s.takeName(op->getName().getStringRef())),
+      type.getAsOpaquePointer(), segments.getAsOpaquePointer());
+}
+
+static bool dividesSafely(AffineMap map) {
+  auto check = [](AffineExpr expr) {
+    auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+    if (!binary || binary.getKind() == AffineExprKind::Add ||
+        binary.getKind() == AffineExprKind::Mul)
+      return WalkResult::advance();
+    auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+    return divisor && divisor.getValue() > 0 ? WalkResult::advance()
+                                             : WalkResult::interrupt();
+  };
+  return llvm::none_of(map.getResults(), [&](AffineExpr expr) {
+    return expr.walk(check).wasInterrupted();
+  });
+}
+
+// MLIR calls some ops speculatable that divide by zero.
+bool isTotal(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  if (!isSpeculatable(op) || isDivision(op))
+    return false;
+  if (auto map = op->getAttrOfType<AffineMapAttr>("map"); dialect == "affine")
+    return map && dividesSafely(map.getValue());
+  return llvm::is_contained<std::initializer_list<StringRef>>(
+             {"arith", "builtin", "hal", "math", "stream", "util"}, dialect) &&
+         op->getName().getStringRef() != "math.ipowi";
+}
+
+/// Whether an op that has no row of its own can make poison.
+static bool mayMakePoison(Operation *op) {
+  auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
+  return isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp, arith::FPToSIOp,
+             arith::FPToUIOp>(op) ||
+         op->hasAttr("isExact") ||
+         (flagged &&
+          (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap())) ||
+         (fast && fast.getFastMathFlagsAttr() &&
+          fast.getFastMathFlagsAttr().getValue() != arith::FastMathFlags::none);
+}
+
+void runPure(Step &s, Operation *op) {
+  Terms &terms = s.terms;
+  bool isArithmetic = op->hasTrait<OpTrait::Elementwise>();
+  SmallVector<Term> inputs;
+  Term poison = terms.truth(false);
+  for (OpOperand &operand : op->getOpOperands()) {
+    bool isDivisor = isDivision(op) && operand.getOperandNumber() == 1;
+    Sym sym = (isArithmetic || isSpeculatable(op)) && !isDivisor
+                  ? s.value(operand)
+                  : s.use(operand);
+    ValueType type = classify(operand.get());
+    poison = sym.poison ? terms.either(poison, sym.poison) : poison;
+    if (type.isMoment() ||
+        (type.isStorage() && isa<util::CmpEqOp, util::CmpNeOp>(op)))
+      return s.machine.giveUp("it has no model");
+    // An op without effects cannot see contents, except those that are
+    // constant.
+    if (!type.isStorage() || isa<util::BufferType>(operand.get().getType()))
+      s.machine.addObservation(sym, type, inputs);
+    else
+      inputs.append({sym.ref.shape, sym.ref.size});
+  }
+  // What an affinity leaves open, the enclosing ops decide.
+  if (isa<AffinityOpInterface, hal::DeviceResolveOp>(op)) {
+    Attribute own = s.attribute("affinity");
+    inputs.push_back(terms.index(terms.getName(
+        "device",
+        (own ? own : s.interpreter.inheritedDevice).getAsOpaquePointer())));
+  }
+  Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
+  if (!isTotal(op))
+    s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
+  // An op that picks among its inputs may leave the poison behind.
+  if (!isArithmetic || isa<arith::SelectOp>(op))
+    poison = terms.both(poison, terms.apply("picks poison", 1, {call, poison}));
+  if (mayMakePoison(op))
+
+    poison = terms.either(poison, terms.apply("is poison", 1, call));
+  for (OpResult result : op->getResults())
+    if (ValueType type = classify(result); type.form == ValueType::Scalar)
+      s.define(result,
+               {terms.apply("result", type.width,
+                            {call, terms.index(result.getResultNumber())}),
+                poison->isFalse() ? nullptr : poison});
+}
+
+} // namespace weir::prover
