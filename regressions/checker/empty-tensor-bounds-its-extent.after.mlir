@@ -1,4 +1,4 @@
-// expect: refuted value
+// expect: unknown
 !r = !stream.resource<external>
 !s = !stream.resource<staging>
 util.func public @f(%a: index, %b: index) -> i1 {

@@ -103,7 +103,8 @@ void Attempt::consultFacts() {
     formulas.push_back(fails);
     for (Term term : terms.getAll())
       if (term->isSize && !term->isOpen)
-        formulas.push_back(terms.less(term->args[0], terms.index(kSizeLimit)));
+        formulas.push_back(terms.less(
+            term->args[0], terms.index(kSizeLimit << term->sizeShift)));
     return consulted[fails] = isRuledOutLinearly(
                solver, "ranges", formulas, kShare, /*onlyIfNonlinear=*/false);
   };

@@ -88,7 +88,9 @@ static void runUnseen(Step &s, Operation *op) {
   }
   s.attribute("tied_operands");
   s.waive("await_limit", "it only says how many waits a pass may add");
-  event.name = s.terms.getName(ties + std::to_string(takeOpName(s, op)));
+  event.name =
+      s.terms.getName(ties + std::to_string(takeOpName(s, op)),
+                      s.attribute("stream.affinity").getAsOpaquePointer());
   auto [call, done] = machine.runEvent(event);
   if (machine.hasStopped())
     return;

@@ -62,10 +62,18 @@ static bool mayMakePoison(Operation *op) {
           fast.getFastMathFlagsAttr().getValue() != arith::FastMathFlags::none);
 }
 
+/// Any other op may give away the address or the bytes of a storage operand.
+static bool onlyDescribesStorage(Operation *op) {
+  return isa_and_present<hal::HALDialect, stream::StreamDialect,
+                         util::UtilDialect>(op->getDialect()) &&
+         !isa<util::CmpEqOp, util::CmpNeOp>(op);
+}
+
 void runPure(Step &s, Operation *op) {
   Terms &terms = s.terms;
   bool isArithmetic = op->hasTrait<OpTrait::Elementwise>();
-  SmallVector<Term> inputs;
+  SmallVector<Term> inputs, withPoison;
+
   Term poison = terms.truth(false);
   for (OpOperand &operand : op->getOpOperands()) {
     bool isDivisor = isDivision(op) && operand.getOperandNumber() == 1;
@@ -74,8 +82,8 @@ void runPure(Step &s, Operation *op) {
                   : s.use(operand);
     ValueType type = classify(operand.get());
     poison = sym.poison ? terms.either(poison, sym.poison) : poison;
-    if (type.isMoment() ||
-        (type.isStorage() && isa<util::CmpEqOp, util::CmpNeOp>(op)))
+    withPoison.push_back(sym.poison ? sym.poison : terms.truth(false));
+    if (type.isMoment() || (type.isStorage() && !onlyDescribesStorage(op)))
       return s.machine.giveUp("it has no model");
     // An op without effects cannot see contents, except those that are
     // constant.
@@ -92,11 +100,16 @@ void runPure(Step &s, Operation *op) {
         (own ? own : s.interpreter.inheritedDevice).getAsOpaquePointer())));
   }
   Term call = terms.make(Kind::Apply, kIndexWidth, inputs, takeOpName(s, op));
+  withPoison.push_back(call);
   if (!isTotal(op))
-    s.machine.require(Claim::Arithmetic, terms.apply("is defined", 1, call));
+    s.machine.require(
+        Claim::Arithmetic,
+        terms.both(terms.apply("is defined", 1, call),
+                   terms.implies(poison, terms.apply("is defined on poison", 1,
+                                                     withPoison))));
   // An op that picks among its inputs may leave the poison behind.
   if (!isArithmetic || isa<arith::SelectOp>(op))
-    poison = terms.both(poison, terms.apply("picks poison", 1, {call, poison}));
+    poison = terms.both(poison, terms.apply("picks poison", 1, withPoison));
   if (mayMakePoison(op))
 
     poison = terms.either(poison, terms.apply("is poison", 1, call));

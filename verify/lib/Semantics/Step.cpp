@@ -101,21 +101,22 @@ Attribute Step::takeAttribute(StringRef name) {
 }
 
 /// Attributes that any op may carry, and that change nothing that it does.
-static bool isHint(StringRef name) {
+static bool isHint(Operation *op, StringRef name) {
   // The interpreter hands `stream.affinity` down. The others steer passes, or
   // are what passes have found out.
   return llvm::is_contained<std::initializer_list<StringRef>>(
              {"operandSegmentSizes", "stream.affinity", "stream.partitioning",
               "stream.resources"},
              name) ||
-         name.starts_with("stream.affinities") || name.starts_with("test.") ||
+         name.starts_with("stream.affinities") ||
+         name.starts_with(op->isRegistered() ? "test." : "test.move_") ||
          name.starts_with("__test_") || name.starts_with("weir.");
 }
 
 void Step::forEachLeftover(function_ref<void(StringAttr, Attribute)> visit) {
   auto isLeft = [&](StringAttr name) {
     return !llvm::is_contained(usedAttributes, name.getValue()) &&
-           !isHint(name);
+           !isHint(op, name);
   };
   if (op->isRegistered() && op->getPropertiesStorageSize())
     for (StringAttr name : op->getName().getAttributeNames())

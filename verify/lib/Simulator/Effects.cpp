@@ -132,9 +132,10 @@ Event *EffectRunner::getCover(const Input &input) {
 
   SmallVector<Event *> fences;
   for (const Input &other : inputs)
-    if (Event *event = other.datum.event; isEvent(other.type) && event &&
-                                          !event->isOpen() &&
-                                          !machine.timeline.force(event))
+    if (Event *event = other.datum.event;
+        isEvent(other.type) && event &&
+        (!event->isOpen() || llvm::is_contained(awaited, event)) &&
+        !machine.timeline.force(event))
       fences.push_back(event);
   return machine.timeline.joinWithHost(fences);
 }
@@ -255,6 +256,12 @@ void EffectRunner::run() {
         access(input, Command::Observe, isDeferred);
   };
   observe(/*isDeferred=*/false);
+  // The unscheduled work that made an operand is done once the host has used
+  // it.
+  for (const Input &input : inputs)
+    if (!isAsynchronous && input.operand && input.datum.basis)
+      machine.timeline.acquire(input.datum.basis);
+
   if (!isAsynchronous && isa<CallOpInterface>(op))
     readUntilSignalled();
   // An op that is not even registered may write the buffers that it is given.

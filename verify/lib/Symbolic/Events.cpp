@@ -75,15 +75,19 @@ void Machine::check(uint64_t name, Term holds, Term status) {
     seen.push_back(status);
   observeGlobals(seen);
   Term failure = terms.make(Kind::Call, kBytes, seen, name);
-  // A term cannot say what a timepoint in a global stands for.
-  if (llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
+  // A term cannot say what was waited for, or what a timepoint in a global
+  // stands for.
+  bool storesMoments =
+      llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
         return global.isStored && global.type.isMoment();
-      })) {
+      });
+  if (storesMoments || !timeline.outsideMoments.empty()) {
     Handover handover{site.op, failure,
-                      terms.both(getReach(), terms.negate(holds)), nullptr,
-                      getHost()};
+                      terms.both(getReach(), terms.negate(holds)),
+                      blocked->value.time, getHost()};
     handover.mayWaitLonger = true;
-    handOverGlobals(handover);
+    if (storesMoments)
+      handOverGlobals(handover);
     finishHandover(std::move(handover));
   }
   state.assign(trace, terms.ite(holds, trace->value.term, failure));

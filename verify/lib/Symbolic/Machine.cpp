@@ -96,25 +96,28 @@ void Machine::requireSize(const Ref &ref, Term stated) {
 
 /// A size that is laid out from aligned parts is small if they are.
 uint64_t Machine::requireSmall(Term size) {
-  constexpr uint64_t kMaxWeight = 1 << 14;
+
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
-    return part->kind == Kind::Align && factor <= kMaxSizeFactor &&
+    return part->kind == Kind::Align && factor <= kMaxSizeWeight &&
            part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
            llvm::isPowerOf2_64(part->args[1]->payload);
   };
   Sum sum = Terms::getSum(size);
   if (sum.constant < kSizeLimit && llvm::all_of(sum.parts, isAligned)) {
-    uint64_t weight = 0;
+    uint64_t weight = sum.constant != 0;
+
     for (auto [part, factor] : sum.parts) {
       if (!part->isSize)
         alignedSizes.emplace_back(part, state.getScope());
       part->isSize = true;
-      weight += factor * requireSmall(part->args[0]);
+      uint64_t own = requireSmall(part->args[0]);
+      part->sizeShift = llvm::Log2_64_Ceil(own);
+      weight += factor * own;
     }
-    if (weight > kMaxWeight)
+    if (weight > kMaxSizeWeight)
       giveUp("a size is too large a multiple of others");
-    return std::clamp<uint64_t>(weight, 1, kMaxWeight);
+    return std::clamp<uint64_t>(weight, 1, kMaxSizeWeight);
   }
   require(Claim::InRange, terms.less(size, terms.index(kSizeLimit)));
   return 1;

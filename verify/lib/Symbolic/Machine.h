@@ -256,6 +256,7 @@ private:
   void addObligation(Obligation obligation);
   /// Gives how many times kSizeLimit it is then below.
   uint64_t requireSmall(Term size);
+  bool isStale(const Place &place);
   void takeOver(const Ref &ref);
   void noteNewStorage(const Ref &ref);
   SmallVector<Time, 0> getLoopCalls() const;

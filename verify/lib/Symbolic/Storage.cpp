@@ -149,8 +149,10 @@ Ref Machine::view(const Place &place) {
 }
 
 Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
-  if (!isValue && !options.hasValueTies)
+  if (!isValue && !options.hasValueTies) {
+    summary.hasStaleWrite |= !isInRegion() && isStale({ref, ref.getRange()});
     return ref;
+  }
   Place whole = locate(ref, size, {terms.index(0), size});
   Term bytes = peek(whole), seen = terms.window(bytes, size);
   read(whole, seen);

@@ -185,7 +185,9 @@ struct Summary {
   /// An op that reads overwritten bytes through the value from before the
   /// write.
   Operation *staleRead = nullptr;
-  /// The barriers on unscheduled work that may depend on such a read, with
+  /// Whether a write is tied to a value from before another write.
+  bool hasStaleWrite = false;
+  /// The barriers on unscheduled work that may depend on either, with
   /// their bytes.
   std::vector<std::pair<Operation *, Term>> staleBarriers;
   /// An access that only a plain await orders, and that await.

@@ -111,15 +111,18 @@ Term Terms::multiply(Term a, Term b) {
 /// Whether `term` is a sum of sizes, once each aligned size has made up for the
 /// size that it rounds. So it is neither negative nor huge.
 bool Terms::isPlainlySize(Term term) {
-
   for (unsigned round = 0; round < kMaxParts; ++round) {
     Sum sum = getSum(term);
     auto isSize = [](std::pair<Term, uint64_t> part) {
-      return part.first->isSize && part.second <= kMaxSizeFactor;
+      return part.first->isSize && part.second <= kMaxSizeWeight;
     };
     const auto *other = llvm::find_if_not(sum.parts, isSize);
-    if (other == sum.parts.end())
-      return sum.constant < kSizeLimit;
+    if (other == sum.parts.end()) {
+      uint64_t weight = 0;
+      for (auto [part, factor] : sum.parts)
+        weight += factor << part->sizeShift;
+      return sum.constant < kSizeLimit && weight <= kMaxSizeWeight;
+    }
     const auto *rounded = llvm::find_if(sum.parts, [&](auto part) {
       return isSize(part) &&
              llvm::is_contained(

@@ -47,7 +47,7 @@ void Machine::wait(Time time, bool blocks) {
 Time Machine::getReadyTime(const Ref &ref) {
   Cell *cell = ref.cell.get();
   notePassedOn(ref);
-  if (summary.staleRead && cell->getTime(kPromised))
+  if ((summary.staleRead || summary.hasStaleWrite) && cell->getTime(kPromised))
     summary.staleBarriers.emplace_back(site.op, observe({ref, ref.getRange()}));
   Time ready = timeline.join(ref.after, ref.due);
   for (Field field : {kWritten, kPromised})

@@ -82,9 +82,8 @@ constexpr unsigned kIndexWidth = 64;
 /// No storage is this large, so sums of sizes do not wrap.
 constexpr uint64_t kSizeLimit = uint64_t{1} << 48;
 
-/// How often one size may be a part of another that is then plainly no huge
-/// one.
-constexpr uint64_t kMaxSizeFactor = 64;
+/// How many times kSizeLimit a sum of sizes may be, and still not wrap.
+constexpr uint64_t kMaxSizeWeight = 1 << 14;
 
 struct TermNode {
 
@@ -100,6 +99,9 @@ struct TermNode {
   bool hasCarriedBytes : 1 = false;
   /// For Align: the current path has required it to be small.
   bool isSize : 1 = false;
+  /// It is then at most kSizeLimit, shifted left by this.
+  uint8_t sizeShift : 4 = 0;
+
   /// Grows with creation, so that arguments have lower ones.
   unsigned id;
   /// The depth of the innermost loop from trip to trip of which it may vary.

@@ -72,12 +72,18 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
         cell->get(kIsForeign), false);
 }
 
+bool Machine::isStale(const Place &place) {
+  return llvm::any_of(place.view.cell->history, [&](const auto &write) {
+    auto [when, written, path] = write;
+    return when > place.view.version &&
+           !terms.overlap(place.range, written)->isFalse() &&
+           !terms.both(path, state.getPath())->isFalse();
+  });
+}
+
 void Machine::noteStaleRead(const Place &place) {
-  for (auto [when, written, path] : place.view.cell->history)
-    if (!summary.staleRead && when > place.view.version &&
-        !terms.overlap(place.range, written)->isFalse() &&
-        !terms.both(path, state.getPath())->isFalse())
-      summary.staleRead = site.op;
+  if (!summary.staleRead && isStale(place))
+    summary.staleRead = site.op;
 }
 
 void Machine::notePassedOn(const Sym &sym) {
