@@ -63,7 +63,7 @@ Term WriteMatcher::keepsEach(const Storage &storage, size_t oldCount,
     if (storage.whole && write->guard->level &&
         outside.getEventsOfPastTrips(oldTime).contains(write->done))
       return isMoot;
-    else if (isSame)
+    if (isSame)
       all = terms.both(all, outside.keeps({oldTime, write->done},
                                           {time, actual[position]->done},
                                           /*isDeclared=*/!write->isByHost));

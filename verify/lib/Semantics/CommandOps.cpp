@@ -49,8 +49,10 @@ static void runCommandCollective(Step &s, CmdCollectiveOp op) {
   SmallVector<Binding> bindings = getBindings(s, op);
   const Place *source = nullptr, *target = nullptr;
   for (const Binding &binding : bindings)
-    if (std::exchange(binding.writes ? target : source, &binding.place))
-      return s.machine.giveUp("it has two sources or two targets");
+    if (target || !(binding.reads || binding.writes) ||
+        std::exchange(binding.writes ? target : source, &binding.place))
+      return s.machine.giveUp("its bindings are not a source, then a target");
+
   runCollective(s, s.scalar(op.getChannelMutable()),
                 s.scalar(op.getElementCountMutable()), op.getParamMutable(),
                 source, target);

@@ -72,8 +72,10 @@ static void runCollective(Machine &machine, CmdCollectiveOp op) {
   Work work(machine, Command::Collective);
   SmallVector<Span> sources, targets;
   forEachBinding(machine, op, [&](Span span, Attribute access) {
-    if (isRead(access))
+    // The kind says what is read. A target that may be read is no source.
+    if (isRead(access) && (sources.empty() || !isWritten(access)))
       sources.push_back(span);
+
     if (isWritten(access))
       targets.push_back(span);
   });
