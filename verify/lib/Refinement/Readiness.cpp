@@ -168,8 +168,9 @@ void ReadinessMatcher::comparePieces(const Item &old, const Item &item) {
 /// When the uses of an argument or a global are done, in each program.
 std::pair<Time, Time> ReadinessMatcher::getUses(const Item &old,
                                                 const Item &item) {
-  if (!item.isArgument)
-    return {old.accessed, item.accessed};
+  if (!item.isArgument && !old.accessed)
+    return {};
+
   // A value has no storage yet for an unscheduled read to hold on to.
   Time reads =
       outside.relation.interface.hasLentStorage ? item.promisedReads : nullptr;

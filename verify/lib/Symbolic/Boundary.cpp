@@ -183,10 +183,10 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   if (!isLent)
     item.pieces = memory.getLastWrites(ref);
   item.isArgument = isLent && cell->isArgument;
-  if (item.isArgument || (!type.isConstant && item.name.front() == '@'))
+  if (item.isArgument || (!type.isConstant && item.name.front() == '@')) {
     item.accessed = cell->getTime(kAccessed);
-  if (item.isArgument)
     item.promisedReads = cell->getTime(kPromisedReads);
+  }
 }
 
 void Machine::finishHandover(Handover handover) {
