@@ -1,17 +1,9 @@
 #include "Meaning.h"
 #include "Replay.h"
-#include "Support/Location.h"
 
 namespace weir {
 
 using prover::Proof;
-
-static std::string describeFault(const Fault &fault) {
-  std::string text = fault.message;
-  for (const FaultStep &step : fault.steps)
-    text += "; " + step.text + " at " + formatLocation(step.location);
-  return text;
-}
 
 static std::string explain(const Proof &proof) {
   if (!proof.obstacle.empty())
@@ -20,7 +12,7 @@ static std::string explain(const Proof &proof) {
   return (first.hasTimedOut
               ? "the solver ran out of time on whether "
               : "no proof, and no run that shows a fault, for: ") +
-         describeFault(first.fault);
+         prover::describeFault(first.fault);
 }
 
 void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,

@@ -7,6 +7,13 @@ namespace weir::prover {
 /// Of the time that is left, for a query that the verdict can do without.
 static constexpr double kSmallShare = 0.02;
 
+std::string describeFault(const Fault &fault) {
+  std::string text = fault.message;
+  for (const FaultStep &step : fault.steps)
+    text += "; " + step.text + " at " + formatLocation(step.location);
+  return text;
+}
+
 static Fault makeFault(const Obligation &obligation) {
   const ClaimInfo &info = getInfo(obligation.claim);
   Fault fault{info.kind.str(), info.failure.str()};
@@ -136,11 +143,7 @@ void Judge::noteInputFaults() {
       if (!met->isFalse() &&
           solve(solver, "input", formulas, {}, kSmallShare).result != z3::sat)
         continue;
-      Fault fault = makeFault(*one);
-      std::string note = "in the input, " + fault.message;
-      for (const FaultStep &step : fault.steps)
-        note += "; " + step.text + " at " + formatLocation(step.location);
-      proof.notes.push_back(note);
+      proof.notes.push_back("in the input, " + describeFault(makeFault(*one)));
       proof.input = InputState::Faulty;
     }
   if (!facts.areContradictory())

@@ -125,18 +125,4 @@ Time getStart(Timeline &timeline, Time time) {
              : time;
 }
 
-SmallVector<Time> getEvents(Time time) {
-  SmallVector<Time> events;
-  SetVector<Time> parts;
-  if (time)
-    parts.insert(time);
-  for (size_t next = 0; next < parts.size(); ++next)
-    if (parts[next]->form == TimeNode::Event)
-      events.push_back(parts[next]);
-    else
-      Timeline::forEachLink(parts[next],
-                            [&](Time link) { parts.insert(link); });
-  return events;
-}
-
 } // namespace weir::prover

@@ -70,9 +70,6 @@ private:
 /// What a signal comes after. The next signal may cover that, but not this one.
 Time getStart(Timeline &timeline, Time time);
 
-/// The events that `time` is made of.
-SmallVector<Time> getEvents(Time time);
-
 /// That the storage of a handover is ready as early as it was. `twins` has the
 /// moment of AFTER for each observer of BEFORE.
 void relateReadiness(Outside &outside, const Handover &wanted,

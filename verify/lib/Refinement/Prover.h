@@ -51,6 +51,9 @@ struct Strategy {
 Proof prove(const Pairing &pairing, const VerifyOptions &options,
             Solver &solver, const Strategy &strategy = {});
 
+/// `fault` and its ops, on one line.
+std::string describeFault(const Fault &fault);
+
 } // namespace weir::prover
 
 #endif // WEIR_REFINEMENT_PROVER_H

@@ -61,11 +61,8 @@ static Syms runBody(Step &s, OpT op) {
   Attribute own = s.attribute("affinity");
   if (!s.interpreter.regionDevice)
     s.interpreter.regionDevice = own;
-  Syms captures;
-  for (auto [resource, size] :
-       llvm::zip_equal(Operands(op.getResourceOperands()),
-                       Operands(op.getResourceOperandSizes())))
-    captures.push_back(s.sized(resource, size));
+  Syms captures =
+      s.allSized(op.getResourceOperands(), op.getResourceOperandSizes());
   Block &body = op.getBodyRegion().front();
   Syms results = isa<AsyncConcurrentOp>(op.getOperation())
                      ? s.interpreter.runWave(body, captures)
@@ -188,12 +185,6 @@ void addAsyncOps(Table &table) {
     s.sized(op.getSourceMutable(), op.getResultSizeMutable());
     s.define(op, s.sized(op.getSourceMutable(), op.getSourceSizeMutable()));
   });
-  table.add<AsyncLoadOp>([](Step &s, AsyncLoadOp op) {
-    s.define(op,
-             loadScalar(s, s.storage(op.getSourceMutable()),
-                        s.scalar(op.getSourceSizeMutable()),
-                        s.scalar(op.getSourceOffsetMutable()), op.getType()));
-  });
   table.add<AsyncStoreOp>([](Step &s, AsyncStoreOp op) {
     Range range{s.scalar(op.getTargetOffsetMutable()),
                 getScalarSize(s, op.getValue().getType())};
@@ -215,10 +206,8 @@ void addAsyncOps(Table &table) {
     s.define(op.getResults(), runBody(s, op));
   });
   table.add<YieldOp>([](Step &s, YieldOp op) {
-    for (auto [resource, size] :
-         llvm::zip_equal(Operands(op.getResourceOperands()),
-                         Operands(op.getResourceOperandSizes())))
-      s.yielded.push_back(s.sized(resource, size));
+    s.yielded =
+        s.allSized(op.getResourceOperands(), op.getResourceOperandSizes());
   });
 }
 

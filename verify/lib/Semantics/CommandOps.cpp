@@ -122,11 +122,8 @@ void addCommandOps(Table &table) {
     s.waive("once", "it only says that keeping the recording is pointless");
     llvm::SaveAndRestore outer(s.interpreter.regionDevice,
                                s.attribute("affinity"));
-    Syms captures;
-    for (auto [resource, size] :
-         llvm::zip_equal(Operands(op.getResourceOperands()),
-                         Operands(op.getResourceOperandSizes())))
-      captures.push_back(s.sized(resource, size));
+    Syms captures =
+        s.allSized(op.getResourceOperands(), op.getResourceOperandSizes());
     s.define(op, s.machine.submit(s.moment(op.getAwaitTimepointMutable()), [&] {
       s.interpreter.runBlock(op.getBodyRegion().front(), captures);
     }));

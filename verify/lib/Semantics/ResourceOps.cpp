@@ -1,6 +1,7 @@
 // stream.resource.* and stream.file.*, and the memrefs of plain MLIR.
 
 #include "Dialect/Stream/ResourceOps.h"
+#include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/HostOps.h"
 #include "Semantics/Step.h"
 
@@ -226,7 +227,7 @@ void addResourceOps(Table &table) {
                                         s.range(op.getSourceOffsetMutable(),
                                                 op.getResultSizeMutable()))));
   });
-  table.add<ResourceLoadOp>([](Step &s, ResourceLoadOp op) {
+  table.add<ResourceLoadOp, AsyncLoadOp>([](Step &s, auto op) {
     s.define(op,
              loadScalar(s, s.storage(op.getSourceMutable()),
                         s.scalar(op.getSourceSizeMutable()),

@@ -72,6 +72,13 @@ Ref Step::sized(OpOperand &resource, OpOperand &size) {
   return ref;
 }
 
+Syms Step::allSized(Operands resources, Operands sizes) {
+  Syms all;
+  for (auto [resource, size] : llvm::zip_equal(resources, sizes))
+    all.push_back(sized(resource, size));
+  return all;
+}
+
 Range Step::span(OpOperand &offset, OpOperand &end, OpOperand &length) {
   Range given = range(offset, length);
   machine.require(

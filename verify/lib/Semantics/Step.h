@@ -51,6 +51,8 @@ public:
 
   /// A resource whose size the op only repeats.
   Ref sized(OpOperand &resource, OpOperand &size);
+  Syms allSized(Operands resources, Operands sizes);
+
   Place place(OpOperand &resource, OpOperand &size, Range range) {
     return machine.locate(storage(resource), scalar(size), range);
   }

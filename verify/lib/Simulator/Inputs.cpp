@@ -71,9 +71,7 @@ static std::optional<GivenBytes> parseBytes(StringRef text,
     if (!(given.view = parseView(text.split('=').first, context)))
       return std::nullopt;
     text = text.split('=').second;
-    size = getElementSize(given.view->element);
-    for (uint64_t extent : given.view->shape)
-      size = llvm::SaturatingMultiply(size, extent);
+    size = getDenseSize(getElementSize(given.view->element), given.view->shape);
   }
   if (std::string bytes; text.consume_front("hex:")) {
     if (text.size() % 2 || !llvm::tryGetFromHex(text, bytes))

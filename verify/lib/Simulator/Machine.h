@@ -277,6 +277,15 @@ std::string print(const Datum &datum, Type type, bool isWhole = false);
 
 /// The bytes that one element takes. 0 for a type that is packed or padded.
 uint64_t getElementSize(Type type);
+/// It saturates, so a size that overflows is too large for any storage.
+template <typename Shape>
+uint64_t getDenseSize(uint64_t elementSize, const Shape &shape) {
+  uint64_t size = elementSize;
+  for (uint64_t extent : shape)
+    size = llvm::SaturatingMultiply(size, extent);
+  return size;
+}
+
 /// Makes `command` write the constant `value`, which has `size` bytes.
 void setContents(Machine &machine, Command &command, Attribute value,
                  uint64_t size);

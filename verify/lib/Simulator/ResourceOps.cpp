@@ -181,10 +181,7 @@ static uint64_t getMemRefSize(Machine &machine, MemRefType type) {
     machine.giveUp("has no model for this type of memref");
     return 0;
   }
-  uint64_t size = getByteWidth(type.getElementType());
-  for (uint64_t extent : type.getShape())
-    size = llvm::SaturatingMultiply(size, extent);
-  return size;
+  return getDenseSize(getByteWidth(type.getElementType()), type.getShape());
 }
 
 template <typename Op>

@@ -12,13 +12,7 @@ using Indices = SmallVector<uint64_t, 4>;
 
 namespace {
 struct Layout {
-  /// It saturates, so a size that overflows is too large for any storage.
-  uint64_t getSize() const {
-    uint64_t size = elementSize;
-    for (uint64_t extent : shape)
-      size = llvm::SaturatingMultiply(size, extent);
-    return size;
-  }
+  uint64_t getSize() const { return getDenseSize(elementSize, shape); }
 
   Indices shape;
   uint64_t elementSize = 0;

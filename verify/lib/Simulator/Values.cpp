@@ -40,11 +40,10 @@ Hash View::hash() const {
 static std::string printElements(Span span, const View &view) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  uint64_t width = getElementSize(view.element), size = width;
-  for (uint64_t extent : view.shape) {
+  uint64_t width = getElementSize(view.element);
+  uint64_t size = getDenseSize(width, view.shape);
+  for (uint64_t extent : view.shape)
     stream << extent << 'x';
-    size = llvm::SaturatingMultiply(size, extent);
-  }
   stream << view.element << '=';
   for (uint64_t at = 0; at < size; at += width) {
     Span element = {span.storage, span.offset + at, width};

@@ -160,10 +160,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   } else {
     Place place{ref, ref.getRange()};
     requireLive(ref);
-    memory.forEachAlias(cell, [&](Cell *one, Alias) {
-      if (one->slice)
-        touchSlice(one);
-    });
+    touchSlices(cell);
     noteOutsideAccess(place, /*writes=*/false, observe(place),
                       /*isHandover=*/true);
   }

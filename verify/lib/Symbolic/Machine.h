@@ -274,6 +274,8 @@ private:
 
   void makeSlab(Cell *cell, const Packing &packing);
   Place locateSlice(const Ref &ref, Range range);
+  /// Notes a use of each packed slice that `cell` may be.
+  void touchSlices(Cell *cell);
   void touchSlice(Cell *cell);
 
   Term nameFences(Time time, unsigned depth);

@@ -66,6 +66,13 @@ Place Machine::locateSlice(const Ref &ref, Range range) {
   return {ref, range};
 }
 
+void Machine::touchSlices(Cell *cell) {
+  memory.forEachAlias(cell, [&](Cell *one, Alias) {
+    if (one->slice)
+      touchSlice(one);
+  });
+}
+
 void Machine::touchSlice(Cell *cell) {
   Slab &slab = *cell->slab;
   if (slab.packing.isDisjoint)

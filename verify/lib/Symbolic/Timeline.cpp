@@ -162,20 +162,28 @@ void Timeline::forEachLink(Time time, function_ref<void(Time)> visit) {
       visit(link);
 }
 
+SmallVector<Time> getEvents(Time time) {
+  SmallVector<Time> events;
+  SetVector<Time> parts;
+  if (time)
+    parts.insert(time);
+  for (size_t next = 0; next < parts.size(); ++next)
+    if (parts[next]->form == TimeNode::Event)
+      events.push_back(parts[next]);
+    else
+      Timeline::forEachLink(parts[next],
+                            [&](Time link) { parts.insert(link); });
+  return events;
+}
+
 bool Timeline::mayReachSome(Time later, Time earlier) const {
-  auto close = [](Time from, bool stopsAtEvents) {
-    SetVector<Time> times;
-    if (from)
-      times.insert(from);
-    for (size_t next = 0; next < times.size(); ++next)
-      if (!stopsAtEvents || times[next]->form != TimeNode::Event)
-        forEachLink(times[next], [&](Time link) { times.insert(link); });
-    return times;
-  };
-  SetVector<Time> reached = close(later, /*stopsAtEvents=*/false);
-  return llvm::any_of(close(earlier, /*stopsAtEvents=*/true), [&](Time part) {
-    return part->form == TimeNode::Event && reached.contains(part);
-  });
+  SetVector<Time> reached;
+  if (later)
+    reached.insert(later);
+  for (size_t next = 0; next < reached.size(); ++next)
+    forEachLink(reached[next], [&](Time link) { reached.insert(link); });
+  return llvm::any_of(getEvents(earlier),
+                      [&](Time event) { return reached.contains(event); });
 }
 
 bool Timeline::mayReach(Time later, Time earlier) const {

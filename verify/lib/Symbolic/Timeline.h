@@ -123,7 +123,6 @@ public:
   /// Calls `visit` for the moments that `time` links to.
   static void forEachLink(Time time, function_ref<void(Time)> visit);
 
-  const std::deque<TimeNode> &getNodes() const { return nodes; }
   bool linksForward() const { return hasLateSignals; }
   /// The events that have an `outsideKey`.
   SmallVector<Time> outsideMoments;
@@ -182,6 +181,9 @@ private:
   DenseMap<std::tuple<TimeSet, Time, unsigned>, Term> carriedOrders;
   DenseMap<LoopScope *, SmallVector<CarriedOrder, 0>> unclosedOrders;
 };
+
+/// The events that `time` is made of.
+SmallVector<Time> getEvents(Time time);
 
 } // namespace weir::prover
 

@@ -110,10 +110,7 @@ void Machine::noteLooseOrder(const Place &place, bool writes) {
 void Machine::access(const Place &place, bool writes, Term fingerprint) {
   Cell *cell = place.view.cell.get();
   requireLive(place.view);
-  memory.forEachAlias(cell, [&](Cell *one, Alias) {
-    if (one->slice)
-      touchSlice(one);
-  });
+  touchSlices(cell);
   noteLooseOrder(place, writes);
   checkOrder(cell, place.range, writes, fingerprint);
   noteOutsideAccess(place, writes, fingerprint, /*isHandover=*/false);
