@@ -52,8 +52,10 @@ Time OutsideWaits::restate(Time time) {
   if (time->form < TimeNode::Head && !time->signal)
     return waits;
   for (auto [moment, twin] : twins)
-    if (moment != time && moment->outsideKey->level == 0 &&
-        (time->signal || moment->id < time->id))
+    if (moment != time &&
+        (moment->outsideKey->level == 0
+             ? time->signal || moment->id < time->id
+             : moment->id < (time->loop ? time->loop->firstHead : time->id)))
       waits = to.join(waits, to.select(from.mayCover(time, moment, isDeclared),
                                        twin, nullptr));
   return waits;
@@ -69,6 +71,9 @@ Outside::Outside(Relation &relation)
   for (auto [position, done] : llvm::enumerate(relation.after.loopCallEnds))
     if (done)
       newLoopCalls[classes.get(done->outsideKey)].push_back(position);
+  for (const OutsideAccess &access : relation.before.outsideAccesses)
+    if (!access.isScheduled && !access.isByHost && !access.isHandover)
+      usedUnscheduled.insert(access.storage);
 }
 
 Term Outside::keeps(Deadline wanted, Deadline actual, bool isDeclared) {
@@ -115,6 +120,33 @@ Term Outside::keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
     for (size_t twin : twins->second)
       all = terms.both(all, keeps({declared, sample}, {time, calls[twin]},
                                   /*isDeclared=*/true));
+  }
+  return all;
+}
+
+Term Outside::keepsPieces(ArrayRef<Piece> wanted, ArrayRef<Piece> actual,
+                          Time oldTime, Time time) {
+  auto describe = [&](const Piece &piece) {
+    return std::array{classes.get(piece.fingerprint), classes.get(piece.guard),
+                      classes.get(piece.range.offset)};
+  };
+  bool isSame =
+      llvm::equal(wanted, actual, [&](const Piece &a, const Piece &b) {
+        return describe(a) == describe(b);
+      });
+  Term all = terms.truth(true);
+  for (auto [position, piece] : llvm::enumerate(wanted)) {
+    if (!piece.done || relation.isOutOfTime())
+      continue;
+    // A write in a loop has no one moment.
+    if (piece.isInLoop() && getEventsOfPastTrips(oldTime).contains(piece.done))
+      return terms.truth(false);
+    bool isDeclared = !piece.isByHost;
+    all = terms.both(all,
+                     isSame ? keeps({oldTime, piece.done},
+                                    {time, actual[position].done}, isDeclared)
+                            : terms.negate(before.mayCover(oldTime, piece.done,
+                                                           isDeclared)));
   }
   return all;
 }

@@ -49,17 +49,25 @@ public:
   /// The lists are those of Handover::loopCalls.
   Term keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
                       ArrayRef<Time> calls);
-  /// The events that `time` of BEFORE is declared to wait for in trips that are
-  /// over.
-  const DenseSet<Time> &getEventsOfPastTrips(Time time);
+  /// For a moment that may come after only some of the writes to one storage:
+  /// that AFTER makes the same writes in the same order, each as early.
+  Term keepsPieces(ArrayRef<Piece> wanted, ArrayRef<Piece> actual, Time oldTime,
+                   Time time);
 
   Relation &relation;
   Terms &terms;
   const Induction &classes;
   Timeline &before, &after;
   OutsideWaits oldWaits, newWaits;
+  /// The lent storage that BEFORE gives to device work outside regions, which
+  /// does not say when that ends.
+  DenseSet<Term> usedUnscheduled;
 
 private:
+  /// The events that `time` of BEFORE is declared to wait for in trips that are
+  /// over.
+  const DenseSet<Time> &getEventsOfPastTrips(Time time);
+
   OrderByCases oldCases, newCases;
   /// The positions of AFTER's calls in loops, by what both programs call them.
   DenseMap<Term, SmallVector<size_t, 1>> newLoopCalls;

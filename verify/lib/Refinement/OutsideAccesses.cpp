@@ -166,20 +166,31 @@ static void relateWrittenRanges(Relation &relation) {
     return std::pair(relation.classes.get(access.range.offset),
                      relation.classes.get(access.range.length));
   };
-  DenseMap<Term, SetVector<std::pair<Term, Term>>> written;
+  // The trips of a loop cannot be told apart.
+  auto getGuard = [&](const OutsideAccess &access) {
+    return access.guard->level ? terms.truth(true)
+                               : relation.classes.get(access.guard);
+  };
+  DenseMap<Term, MapVector<std::pair<Term, Term>, Term>> written;
   for (const OutsideAccess &wanted : relation.complete.outsideAccesses)
-    if (wanted.writes)
-      written[wanted.storage].insert(getRange(wanted));
+    if (wanted.writes) {
+      Term &guard = written[wanted.storage][getRange(wanted)];
+      guard = guard ? terms.either(guard, getGuard(wanted)) : getGuard(wanted);
+    }
   for (const OutsideAccess &actual : relation.after.outsideAccesses) {
     auto [offset, length] = getRange(actual);
-    if (!actual.writes || !actual.isBorrowedArgument ||
-        written[actual.storage].contains({offset, length}))
+    if (!actual.writes || !actual.isBorrowedArgument)
       continue;
-    Term isWritten = terms.truth(false);
-    for (auto [start, size] :
-         written[actual.storage].getArrayRef().take_front(kMaxTried))
-      isWritten = terms.either(isWritten,
-                               terms.contains({start, size}, {offset, length}));
+    const auto &ranges = written[actual.storage];
+    Term isWritten = ranges.lookup({offset, length});
+    if (isWritten && Terms::entails(getGuard(actual), isWritten))
+      continue;
+    isWritten = isWritten ? isWritten : terms.truth(false);
+    for (auto [range, guard] : ranges.getArrayRef().take_front(kMaxTried))
+      isWritten = terms.either(
+          isWritten,
+          terms.both(guard, terms.contains({range.first, range.second},
+                                           {offset, length})));
     relation.add(Claim::SameValue, terms.both(actual.guard, actual.passed),
                  isWritten, actual.op,
                  "bytes of an argument that were only read");

@@ -161,6 +161,9 @@ private:
       functions.insert(callee);
     } else if (isa<CallOpInterface>(op) || !op->isRegistered()) {
       hasUnseenCode = true;
+      interface.hasMoments |= llvm::any_of(op->getOperands(), [](Value one) {
+        return classify(one).isMoment();
+      });
       compareNamed(op->getAttrDictionary());
       if (!op->isRegistered())
         compareNamed(op->getPropertiesAsAttribute());
@@ -302,6 +305,12 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
     obstacle = "an added initializer does more than compute constants: " +
                describeAt(op);
   Survey(*this).run();
+  interface.hasMoments |=
+      interface.hasFences ||
+      llvm::any_of(interface.results, std::mem_fn(&ValueType::isMoment)) ||
+      llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
+        return global.type.isMoment();
+      });
   for (auto &[name, global] : interface.globals)
     if (StringRef stem = name.getValue();
         global.isMutable && global.type.form == ValueType::Timepoint &&

@@ -2,108 +2,80 @@
 
 namespace weir::prover {
 
+void WriteMatcher::Writes::add(const OutsideAccess &access, size_t position,
+                               Timeline &timeline) {
+  pieces.push_back({access.fingerprint, access.guard, access.range, access.done,
+                    access.isByHost});
+  positions.push_back(position);
+  promised.push_back(timeline.join(promised.back(),
+                                   access.isScheduled ? nullptr : access.done));
+}
+
 WriteMatcher::WriteMatcher(Outside &outside)
     : outside(outside), terms(outside.terms) {
-  auto add = [](Writes &writes, Timeline &timeline,
-                const OutsideAccess &access) {
-    writes.accesses.push_back(&access);
-    writes.done.push_back(timeline.join(writes.done.back(), access.done));
-  };
-  for (const OutsideAccess &access : outside.relation.before.outsideAccesses)
-    if (access.writes)
-      add(storages[access.storage].before, outside.before, access);
-  for (const Handover::Item &item :
-       outside.relation.before.handovers.back().items)
-    if (auto *entry = storages.find(item.lentKey); entry != storages.end())
-      entry->second.whole = outside.before.join(item.written, item.promised);
-  storages.remove_if([](const auto &entry) {
-    const auto &done = entry.second.before.done;
-    return !done.back() ||
-           (entry.second.whole && llvm::all_equal(llvm::drop_begin(done)));
+  Relation &relation = outside.relation;
+  for (const OutsideAccess &access : relation.before.outsideAccesses)
+    if (access.writes && access.done)
+      storages.try_emplace(access.storage, Storage{.firstOp = access.op});
+  for (auto [summary, side] : {std::pair(&relation.before, &Storage::before),
+                               std::pair(&relation.after, &Storage::after)})
+    for (auto [position, access] : llvm::enumerate(summary->outsideAccesses))
+      if (auto entry = storages.find(access.storage);
+          access.writes && entry != storages.end())
+        (entry->second.*side).add(access, position, summary->timeline);
+}
+
+/// Whether no moment can come after only some of `pieces`.
+static bool endAtOnce(ArrayRef<Piece> pieces) {
+  return llvm::all_of(pieces, [&](const Piece &piece) {
+    return !piece.isInLoop() && piece.done == pieces.front().done;
   });
-  for (const OutsideAccess &access : outside.relation.after.outsideAccesses)
-    if (auto *entry = storages.find(access.storage);
-        access.writes && entry != storages.end())
-      add(entry->second.after, outside.after, access);
-}
-
-bool WriteMatcher::areAlike(const OutsideAccess &wanted,
-                            const OutsideAccess &actual) const {
-  auto describe = [&](const OutsideAccess &access) {
-    const Induction &classes = outside.classes;
-    return std::array{classes.get(access.fingerprint),
-                      classes.get(access.guard),
-                      classes.get(access.range.offset)};
-  };
-  return describe(wanted) == describe(actual);
-}
-
-/// For the first `oldCount` writes of BEFORE, and the first `count` of AFTER.
-Term WriteMatcher::keepsEach(const Storage &storage, size_t oldCount,
-                             size_t count, Time oldTime, Time time) {
-  Term yes = terms.truth(true);
-  // Where it comes after all of them, the storage is compared as a whole. The
-  // trace has the bytes that a callee sees.
-  Term isMoot = storage.whole
-                    ? outside.before.covers(oldTime, *storage.whole)
-                    : outside.after.covers(time, storage.after.done[count]);
-  if (isMoot->isTrue())
-    return yes;
-  auto wanted = ArrayRef(storage.before.accesses).take_front(oldCount);
-  auto actual = ArrayRef(storage.after.accesses).take_front(count);
-  bool isSame = llvm::equal(
-      wanted, actual, [&](const OutsideAccess *a, const OutsideAccess *b) {
-        return areAlike(*a, *b);
-      });
-  Term all = yes;
-  for (auto [position, write] : llvm::enumerate(wanted)) {
-    if (!write->done || outside.relation.isOutOfTime())
-      continue;
-    // A write in a loop has no one moment.
-    if (storage.whole && write->guard->level &&
-        outside.getEventsOfPastTrips(oldTime).contains(write->done))
-      return isMoot;
-    if (isSame)
-      all = terms.both(all, outside.keeps({oldTime, write->done},
-                                          {time, actual[position]->done},
-                                          /*isDeclared=*/!write->isByHost));
-    else
-      all = terms.both(
-          all, terms.negate(outside.before.mayCover(
-                   oldTime, write->done, /*isDeclared=*/!write->isByHost)));
-  }
-  return terms.either(isMoot, all);
 }
 
 void WriteMatcher::compare(const Handover &wanted, const Handover &actual,
                            Term reach, ArrayRef<Time> twins) {
-  auto countBefore = [](const Writes &writes, const Summary &summary,
-                        const Handover &handover) {
-    return llvm::lower_bound(writes.accesses, summary.outsideAccesses.data() +
-                                                  handover.accessCount) -
-           writes.accesses.begin();
-  };
-  Relation &relation = outside.relation;
-  bool seesLent = &wanted == &relation.before.handovers.back();
-  auto keep = [&](Time oldTime, Time time) {
-    for (const Storage &storage : storages.values())
-      if (oldTime && (seesLent || !storage.whole))
-        relation.add(
-            Claim::ReadyAsEarly, reach,
-            keepsEach(storage,
-                      countBefore(storage.before, relation.before, wanted),
-                      countBefore(storage.after, relation.after, actual),
-                      oldTime, time),
-            {storage.before.accesses.front()->op, actual.op},
-            "the first of several writes");
-  };
-  keep(wanted.declared, actual.actual);
+  Timeline &before = outside.before, &after = outside.after;
+  SmallVector<std::pair<Time, Time>> moments = {
+      {wanted.declared, actual.actual}};
   for (auto [observer, twin] : llvm::zip_equal(wanted.observers, twins))
     if (observer.isEarly)
-      keep(observer.time, twin);
+      moments.emplace_back(observer.time, twin);
     else if (observer.time)
-      keep(outside.before.join(observer.time, wanted.declared),
-           outside.after.join(twin, actual.actual));
+      moments.emplace_back(before.join(observer.time, wanted.declared),
+                           after.join(twin, actual.actual));
+  auto keep = [&](const Storage &storage, auto isFinished) {
+    for (auto [oldTime, time] : moments) {
+      Term isMoot = oldTime ? isFinished(oldTime, time) : terms.truth(true);
+      if (isMoot->isTrue())
+        continue;
+      Term isKept = outside.keepsPieces(
+          ArrayRef(storage.before.pieces)
+              .take_front(storage.before.countBefore(wanted)),
+          ArrayRef(storage.after.pieces)
+              .take_front(storage.after.countBefore(actual)),
+          oldTime, time);
+      outside.relation.add(
+          Claim::ReadyAsEarly, reach, terms.either(isMoot, isKept),
+          {storage.firstOp, actual.op}, "the first of several writes");
+    }
+  };
+  // Where a moment comes after all of its writes, the storage is compared as a
+  // whole.
+  for (const Handover::Item &item : wanted.items)
+    if (auto entry = storages.find(item.lentKey);
+        entry != storages.end() && !endAtOnce(entry->second.before.pieces))
+      keep(entry->second, [&](Time oldTime, Time) {
+        return before.covers(oldTime, before.join(item.written, item.promised));
+      });
+  // The trace has the bytes of these.
+  for (auto [name, written] : actual.hidden)
+    if (auto entry = storages.find(name); entry != storages.end()) {
+      const Writes &writes = entry->second.after;
+      Time all =
+          after.join(written, writes.promised[writes.countBefore(actual)]);
+      keep(entry->second,
+           [&](Time, Time time) { return after.covers(time, all); });
+    }
 }
 
 } // namespace weir::prover

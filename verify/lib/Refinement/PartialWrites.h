@@ -1,6 +1,5 @@
 // A signal or a call may come after only some of the writes to the outside's
-// storage, and the outside may then look at what those wrote. Where that is so,
-// AFTER must make the same writes in the same order, each as early as it was.
+// storage, and the outside may then look at what those wrote.
 
 #ifndef WEIR_REFINEMENT_PARTIALWRITES_H
 #define WEIR_REFINEMENT_PARTIALWRITES_H
@@ -20,24 +19,29 @@ public:
 private:
   /// The writes of one program to one storage.
   struct Writes {
-    SmallVector<const OutsideAccess *, 1> accesses;
-    /// When the first none, one, two and so on of them are done.
-    SmallVector<Time, 2> done = {nullptr};
+    void add(const OutsideAccess &access, size_t position, Timeline &timeline);
+    /// How many of them come before `handover`.
+    size_t countBefore(const Handover &handover) const {
+      return llvm::lower_bound(positions, handover.accessCount) -
+             positions.begin();
+    }
+
+    SmallVector<Piece, 1> pieces;
+    /// Among all outside accesses.
+    SmallVector<size_t, 1> positions;
+    /// When the unscheduled ones of the first none, one, two and so on are
+    /// done.
+    SmallVector<Time, 2> promised = {nullptr};
   };
   struct Storage {
     Writes before, after;
-    /// For lent storage: when all of BEFORE's writes are done.
-    std::optional<Time> whole;
+    Operation *firstOp = nullptr;
   };
-
-  bool areAlike(const OutsideAccess &wanted, const OutsideAccess &actual) const;
-  Term keepsEach(const Storage &storage, size_t oldCount, size_t count,
-                 Time oldTime, Time time);
 
   Outside &outside;
   Terms &terms;
-  /// Without the lent storage whose writes all end at one moment.
-  MapVector<Term, Storage> storages;
+  /// Without the storage for whose writes no timepoint can stand.
+  DenseMap<Term, Storage> storages;
 };
 
 } // namespace weir::prover

@@ -1,6 +1,6 @@
 // Work has its counterparts in the other program by what it computes.
 
-#include "Dialect/HAL/HAL.h"
+#include "Dialect/HAL/HALOps.h"
 #include "Dialect/Stream/ResourceOps.h"
 #include "Refinement/Relation.h"
 
@@ -68,6 +68,8 @@ public:
           matchMove(actual);
         else if (actual.work->form == Work::Allocation)
           matchAllocation(actual);
+        else if (actual.work->form == Work::LentWrite)
+          matchLentWrite(actual);
     for (const auto &[fingerprint, group] : before)
       for (const Alike &wanted : group)
         if (wanted.work->form == Work::Effect)
@@ -112,17 +114,40 @@ private:
     return !terms.both(a.reach, b.reach)->isFalse();
   }
 
-  /// The work of BEFORE that has no counterpart by its form.
+  static unsigned countWork(ArrayRef<Alike> group) {
+    unsigned count = 0;
+    for (const Alike &one : group)
+      count += one.work->form <= Work::Copy ? one.count : 0;
+    return count;
+  }
+
+  /// The work of BEFORE of which AFTER has less, by its form.
   ArrayRef<const Alike *> getVanished() {
     if (!vanished)
       for (vanished.emplace(); const auto &[fingerprint, group] : before)
         for (const Alike &wanted : group)
           if (wanted.work->form <= Work::Copy &&
-              llvm::none_of(find(after, fingerprint), [](const Alike &actual) {
-                return actual.work->form <= Work::Copy;
-              }))
+              countWork(find(after, fingerprint)) < countWork(group))
             vanished->push_back(&wanted);
     return *vanished;
+  }
+
+  /// A memoized region has one cache, so all its runs must be those of one
+  /// region of BEFORE.
+  void keepOneRegion(const Alike &actual,
+                     SmallVectorImpl<const Alike *> &candidates) {
+    if (candidates.empty())
+      return;
+    const auto *likely = llvm::find_if(candidates, [&](const Alike *wanted) {
+      return wanted->reach == actual.reach;
+    });
+    Operation *&twin = memoizedTwins[actual.work->op];
+    if (!twin)
+      twin =
+          (likely == candidates.end() ? candidates.front() : *likely)->work->op;
+    llvm::erase_if(candidates, [&](const Alike *wanted) {
+      return wanted->work->op != twin;
+    });
   }
 
   /// A kernel is known to be safe only on what BEFORE gives it, and only where
@@ -130,7 +155,8 @@ private:
   void matchKernel(const Alike &actual) {
     auto candidates = llvm::to_vector(
         llvm::make_pointer_range(find(before, actual.fingerprint)));
-    if (llvm::any_of(candidates, [&](const Alike *wanted) {
+    bool isMemoized = isa<hal::DeviceMemoizeOp>(actual.work->op);
+    if (!isMemoized && llvm::any_of(candidates, [&](const Alike *wanted) {
           return wanted->reach == actual.reach && wanted->allows(actual);
         }))
       return;
@@ -144,6 +170,8 @@ private:
         if (candidates.size() < kMaxCandidates &&
             !after.contains(wanted->fingerprint))
           candidates.push_back(wanted);
+    if (isMemoized)
+      keepOneRegion(actual, candidates);
     Term isKnown = terms.truth(false), isPlaced = isKnown;
     for (const Alike *wanted : candidates) {
       Term isSame = terms.both(
@@ -214,6 +242,16 @@ private:
                    {allocations->front().second->work->op, actual.work->op});
   }
 
+  /// Equal fills and copies differ by their targets.
+  void matchLentWrite(const Alike &actual) {
+    ArrayRef<Alike> known = find(before, actual.fingerprint);
+    if (!known.empty() && llvm::none_of(known, [&](const Alike &wanted) {
+          return wanted.allows(actual);
+        }))
+      relation.add(Claim::SameDevice, actual.reach, terms.truth(false),
+                   {known.front().work->op, actual.work->op});
+  }
+
   void matchEffect(const Alike &wanted, ArrayRef<Alike> group) {
     // One command must not stand for those of several paths.
     bool isAlone = llvm::count_if(group, [](const Alike &one) {
@@ -231,7 +269,8 @@ private:
 
   /// Where BEFORE computes one thing on two devices, neither may take over.
   void checkKept(const Alike &wanted, ArrayRef<Alike> group) {
-    if (wanted.work->devices.empty() || wanted.work->form == Work::Operand)
+    if (wanted.work->devices.empty() || wanted.work->form == Work::Operand ||
+        wanted.work->form == Work::LentWrite)
       return;
     auto isPeer = [&](const Alike &one) {
       return one.work->form == wanted.work->form && mayBothRun(one, wanted);
@@ -266,6 +305,7 @@ private:
   /// One for each device.
   std::optional<MapVector<Attribute, const Alike *>> allocations;
   DenseMap<uint64_t, SmallVector<const Alike *>> kernelsByName;
+  DenseMap<Operation *, Operation *> memoizedTwins;
 };
 } // namespace
 

@@ -35,7 +35,6 @@ private:
   Term reach;
   ArrayRef<Time> twins;
   /// Those of BEFORE's observers, by their moments.
-
   DenseMap<Time, SmallVector<size_t, 1>> positions;
   /// The links of the moments before them, backwards.
   DenseMap<Time, SmallVector<Time, 2>> laterMoments;
@@ -57,7 +56,6 @@ ReadinessMatcher::ReadinessMatcher(Outside &outside, const Handover &wanted,
   for (auto [position, observer] : llvm::enumerate(wanted.observers))
     if (observer.time) {
       positions[observer.time].push_back(position);
-
       earlier.insert(observer.time);
     }
   for (size_t next = 0; next < earlier.size() && !wanted.items.empty(); ++next)
@@ -147,30 +145,38 @@ void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
 /// A timepoint may stand for one part of a result, while another is still being
 /// written.
 void ReadinessMatcher::comparePieces(const Item &old, const Item &item) {
-  if (positions.empty() || llvm::all_equal(llvm::make_second_range(old.pieces)))
-    return;
-  DenseMap<Term, Time> done;
-  for (auto [fingerprint, time] : item.pieces) {
-    Time &all = done[outside.classes.get(fingerprint)];
-    all = after.join(all, time);
-  }
-  for (auto [fingerprint, time] : old.pieces)
-    for (size_t position : findLaterObservers(time)) {
-      const Handover::Observer &observer = wanted.observers[position];
-      keep({observer.time, time},
-           {after.join(twins[position], actual.actual),
-            done.lookup_or(outside.classes.get(fingerprint), item.written)},
-           "a part of " + item.name + ", at " + observer.name,
-           /*where=*/nullptr, /*isDeclared=*/true);
-    }
+  Time any = nullptr, whole = before.join(old.written, old.promised);
+  for (const Piece &piece : old.pieces)
+    any = before.join(any, piece.done);
+  auto compare = [&](Time oldTime, Time time, const Twine &name) {
+    // The storage is compared as a whole where either has finished it.
+    Term isMoot = before.covers(oldTime, whole);
+    if (!isMoot->isTrue())
+      isMoot = terms.either(
+          isMoot,
+          after.covers(time, after.join(after.join(item.written, item.promised),
+                                        outside.oldWaits.get(whole))));
+    if (!isMoot->isTrue())
+      outside.relation.add(
+          Claim::ReadyAsEarly, reach,
+          terms.either(isMoot, outside.keepsPieces(old.pieces, item.pieces,
+                                                   oldTime, time)),
+          {wanted.op, actual.op}, "a part of " + item.name + name);
+  };
+  if (any && wanted.declared)
+    compare(wanted.declared, actual.actual, "");
+  for (size_t position : findLaterObservers(any))
+    if (const Handover::Observer &observer = wanted.observers[position];
+        observer.guarded.empty() || observer.guarded == item.name)
+      compare(observer.time, after.join(twins[position], actual.actual),
+              ", at " + observer.name);
 }
 
 /// When the uses of an argument or a global are done, in each program.
 std::pair<Time, Time> ReadinessMatcher::getUses(const Item &old,
                                                 const Item &item) {
-  if (!item.isArgument && !old.accessed)
+  if (!item.isArgument && !old.accessed && !old.promisedReads)
     return {};
-
   // A value has no storage yet for an unscheduled read to hold on to.
   Time reads =
       outside.relation.interface.hasLentStorage ? item.promisedReads : nullptr;
@@ -210,10 +216,13 @@ bool ReadinessMatcher::keepsSingleUses() {
 /// done.
 void ReadinessMatcher::compareUses(const Item &old, const Item &item,
                                    bool areSingleUsesKept) {
-  if (wanted.declared && old.accessed)
+  // What the host does is done at once.
+  bool isAllKnown =
+      item.isArgument && !outside.usedUnscheduled.contains(item.lentKey);
+  if (isAllKnown || (wanted.declared && old.accessed))
     keep({wanted.declared, old.accessed}, {actual.actual, item.accessed},
-         item.name + ", which is in use", hasWork(old.accessed),
-         /*isDeclared=*/true);
+         item.name + ", which is in use",
+         isAllKnown ? nullptr : hasWork(old.accessed), /*isDeclared=*/true);
   if (positions.empty())
     return;
   auto [oldUses, uses] = getUses(old, item);
@@ -225,7 +234,8 @@ void ReadinessMatcher::compareUses(const Item &old, const Item &item,
     if (observer.isEarly)
       keep({observer.time, oldUses}, {twins[position], uses}, subject,
            hasWork(oldUses), /*isDeclared=*/!item.isArgument);
-    else if (item.isArgument || observer.name == item.name + "__timepoint")
+    else if (item.isArgument || observer.guarded.empty() ||
+             observer.guarded == item.name)
       keep({before.join(observer.time, wanted.declared), old.accessed},
            {after.join(twins[position], actual.actual), item.accessed}, subject,
            hasWork(old.accessed), /*isDeclared=*/true);
@@ -252,7 +262,6 @@ void ReadinessMatcher::run() {
       return;
     compareWrites(old, item);
     comparePieces(old, item);
-
     compareUses(old, item, areSingleUsesKept);
   }
 }

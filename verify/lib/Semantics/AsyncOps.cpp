@@ -124,8 +124,10 @@ static void addWork(Table &table) {
     s.placeWork();
     s.machine.wait(s.moment(op.getAwaitTimepointMutable()), /*blocks=*/false);
     Term size = s.scalar(op.getResultSizeMutable());
-    s.machine.fill(s.fresh(op, size),
+    Place place = s.fresh(op, size);
+    s.machine.fill(place,
                    getConstantBytes(s.terms, s.attribute("value"), size));
+    s.protectIfMapped(op, place);
   });
   table.add<AsyncSplatOp>([](Step &s, AsyncSplatOp op) {
     s.placeWork();

@@ -52,7 +52,10 @@ static void runCommandCollective(Step &s, CmdCollectiveOp op) {
     if (target || !(binding.reads || binding.writes) ||
         std::exchange(binding.writes ? target : source, &binding.place))
       return s.machine.giveUp("its bindings are not a source, then a target");
-
+  CollectiveKind kind = op.getOp().getKind();
+  if ((kind == CollectiveKind::Recv && source) ||
+      (kind == CollectiveKind::Send && target))
+    return s.machine.giveUp("it has a binding that its kind does not use");
   runCollective(s, s.scalar(op.getChannelMutable()),
                 s.scalar(op.getElementCountMutable()), op.getParamMutable(),
                 source, target);

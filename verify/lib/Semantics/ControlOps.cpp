@@ -141,6 +141,16 @@ void addControlOps(Table &table) {
   });
   table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
     SmallVector<Term> kept = s.scalars(op->getOpOperands());
+    if (llvm::any_of(op.getResults(),
+                     [](Value one) { return classify(one).isStorage(); }))
+      return s.machine.giveUp("later calls would share the storage it yields");
+    // Each region has a cache of its own, which all callers of its function
+    // share.
+    auto function = op->getParentOfType<FunctionOpInterface>();
+    kept.push_back(s.terms.make(
+        Kind::Apply, kIndexWidth, {},
+        s.terms.getName("function",
+                        function->getAttr("sym_name").getAsOpaquePointer())));
     Syms results;
     // Later calls would go without its effects, so no region of BEFORE vouches
     // for it.

@@ -22,6 +22,8 @@ static void runRecording(Step &s, Operation *op, Value commandBuffer) {
       recorded.append({sym.ref.cell->lentKey, sym.ref.offset, sym.ref.size});
     else
       return s.machine.giveUp("only the caller's buffers can be recorded");
+    if (sym.ref.cell)
+      s.machine.letKeep(sym.ref, sym.ref.cell->lentKey);
   }
   Term value =
       s.terms.make(Kind::Apply, kIndexWidth, recorded, takeOpName(s, op));
@@ -78,6 +80,7 @@ static void runUnseen(Step &s, Operation *op) {
   };
   std::string ties;
   for (OpResult result : op->getResults()) {
+    event.givesMoments |= classify(result).isMoment();
     Event::Operand *tied = getTied(result);
     ties += tied ? std::to_string(tied - event.operands.data()) + "," : ",";
     if (tied && tied->type.isStorage() &&

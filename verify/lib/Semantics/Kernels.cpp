@@ -72,11 +72,16 @@ void KernelCall::run(Operation *op, StringRef kind, Operands sizes) {
         terms.apply("then", kBytes,
                     {machine.peekShared(Machine::kCalls), call}),
         /*writes=*/true);
-  for (OpResult result : op->getResults())
-    if (ValueType type = classify(result); type.form == ValueType::Scalar)
-      step.define(result,
-                  terms.apply("scalar", type.width,
-                              {call, terms.index(result.getResultNumber())}));
+  for (OpResult result : op->getResults()) {
+    ValueType type = classify(result);
+    if (type.form != ValueType::Scalar)
+      continue;
+    if (machine.isInWave())
+      machine.giveUp("a scalar result has no model in a wave");
+    step.define(result,
+                terms.apply("scalar", type.width,
+                            {call, terms.index(result.getResultNumber())}));
+  }
 }
 
 Term getChannelRank(Terms &terms, Term channel) {

@@ -109,17 +109,21 @@ static void scatter(Step &s, OpT op, Operands keys, Operands offsets,
 
 static void addReads(Table &table) {
   addTransfer<AsyncParameterLoadOp>(table, [](Step &s, auto op) {
+    Place place = s.fresh(op.getResult(), s.scalar(op.getResultSizeMutable()));
     readParameter(s,
                   {op.getSourceScopeMutable(), op.getSourceKeyMutable(),
                    op.getSourceOffsetMutable()},
-                  s.fresh(op.getResult(), s.scalar(op.getResultSizeMutable())));
+                  place);
+    s.protectIfMapped(op.getResult(), place);
   });
   addTransfer<CmdParameterLoadOp>(table, [](Step &s, auto op) {
     for (auto [result, size, key, offset] : llvm::zip_equal(
              op.getResults(), s.scalars(op.getResultSizes()),
-             Operands(op.getSourceKeys()), Operands(op.getSourceOffsets())))
-      readParameter(s, {op.getSourceScopeMutable(), key, offset},
-                    s.fresh(result, size));
+             Operands(op.getSourceKeys()), Operands(op.getSourceOffsets()))) {
+      Place place = s.fresh(result, size);
+      readParameter(s, {op.getSourceScopeMutable(), key, offset}, place);
+      s.protectIfMapped(result, place);
+    }
   });
   addTransfer<AsyncParameterReadOp>(table, [](Step &s, auto op) {
     gather(s, op, op.getSourceKeyMutable(), op.getSourceOffsetMutable(),

@@ -80,9 +80,7 @@ static void addAllocation(Table &table) {
                            s.attribute<ArrayAttr>("values"))) {
         Place place = s.fresh(result, size);
         s.machine.fill(place, getConstantBytes(s.terms, value, size));
-        // It may be mapped read-only.
-        if (classify(result).isConstant)
-          s.machine.makeConstant(place.view);
+        s.protectIfMapped(result, place);
       }
     }));
   });
@@ -107,12 +105,13 @@ static void addAllocation(Table &table) {
     // same storage for the same resource.
     Place storage = s.whole(op.getStorageMutable(), op.getStorageSizeMutable());
     Ref ref = s.sized(op.getResourceMutable(), op.getResourceSizeMutable());
+    Term lent = storage.view.cell->lentKey;
     s.machine.recordWork(
         Work::Kernel,
-        s.terms.make(Kind::Call, kBytes,
-                     {s.machine.observe(storage),
-                      s.machine.observe({ref, ref.getRange()})},
-                     s.terms.getName("transients")),
+        s.terms.apply("transients", kBytes,
+                      {lent ? lent : s.terms.index(0),
+                       s.machine.observe(storage),
+                       s.machine.observe({ref, ref.getRange()})}),
         s.machine.site.devices);
     s.define(op.getResult(), ref);
     s.define(op.getResultTimepoint(), s.moment(op.getAwaitTimepointMutable()));

@@ -102,6 +102,11 @@ Place Step::fresh(Value result, Term size) {
   return {ref, ref.getRange()};
 }
 
+void Step::protectIfMapped(Value result, const Place &place) {
+  if (classify(result).isConstant)
+    machine.makeConstant(place.view);
+}
+
 Attribute Step::takeAttribute(StringRef name) {
   usedAttributes.push_back(name);
   return op->getAttr(name);

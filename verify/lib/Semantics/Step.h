@@ -69,6 +69,9 @@ public:
              bool isValue = false);
   /// All of new storage. It defines `result`.
   Place fresh(Value result, Term size);
+  /// For loaded bytes, which a result of the `constant` lifetime may map
+  /// read-only.
+  void protectIfMapped(Value result, const Place &place);
 
   /// Null if the op lacks it.
   template <typename AttrT = Attribute>

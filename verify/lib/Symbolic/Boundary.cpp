@@ -147,6 +147,9 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
          entry != fences.end() && type.form == ValueType::Fence
              ? entry->second.signalledAt->value.time
              : sym.time});
+    if (std::string &own = handover.observers.back().name; own.front() == '@')
+      if (StringRef stem = own; stem.consume_back("__timepoint"))
+        handover.observers.back().guarded = stem;
     handOut(sym.time, handover.site, key, name);
   }
   const Ref &ref = sym.ref;
@@ -154,10 +157,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   if (!cell)
     return;
   Time written = memory.getWritten(ref);
-  if (isLent) {
-    // Storage that is freed has no bytes to wait for.
-    written = timeline.select(cell->get(kIsFreed), nullptr, written);
-  } else {
+  if (!isLent) {
     Place place{ref, ref.getRange()};
     requireLive(ref);
     touchSlices(cell);
@@ -177,8 +177,9 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   if (!isLent && item.promised == cell->copyPromise)
     item.sourceBarrier = cell->sourceBarrier;
   item.lentKey = isLent ? cell->lentKey : nullptr;
-  if (!isLent)
-    item.pieces = memory.getLastWrites(ref);
+  item.isFreed = isLent ? cell->get(kIsFreed) : nullptr;
+  item.birth = isLent ? 0 : cell->birth;
+  item.range = ref.getRange();
   item.isArgument = isLent && cell->isArgument;
   if (item.isArgument || (!type.isConstant && item.name.front() == '@')) {
     item.accessed = cell->getTime(kAccessed);
@@ -191,16 +192,26 @@ void Machine::finishHandover(Handover handover) {
   for (const Handover::Observer &observer : handover.observers)
     end = timeline.join(end, observer.time);
   // One search then serves all items.
-  if (end != handover.actual)
+  bool isObserved = end != handover.actual;
+  if (isObserved)
     end = timeline.advanceHost(getHost(), end, site.op);
-  for (const Handover::Item &item : handover.items)
+  for (Handover::Item &item : handover.items) {
+    if (isObserved && item.birth)
+      item.pieces = memory.history.find(item.birth, item.range);
     addObligation({Claim::ReadyAtEnd,
-                   handover.reach,
+                   item.isFreed
+                       ? terms.both(handover.reach, terms.negate(item.isFreed))
+                       : handover.reach,
                    terms.both(timeline.covers(end, item.written),
                               timeline.covers(end, item.overlapping)),
                    {item.written ? item.written->op : nullptr, site.op},
                    terms.apply(item.name, 1, handover.site),
                    item.name});
+  }
+  for (Shared which : {kChannels, kParameters, kCalls})
+    handover.hidden.emplace_back(nameShared(which),
+                                 shared[which]->getTime(kWritten));
+  handover.hidden.emplace_back(nameForeign(), borrowedWritten->value.time);
   handover.loopCalls = getLoopCalls();
   handover.effects = timeline.join(shared[kChannels]->getTime(kWritten),
                                    shared[kCalls]->getTime(kWritten));

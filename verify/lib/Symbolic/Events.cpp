@@ -102,9 +102,11 @@ SmallVector<Time, 0> Machine::getLoopCalls() const {
 
 /// A later trip has no name for the end of this call. But what holds of any one
 /// run that an unknown function may pick holds of all.
-void Machine::sampleLoopCall(Time done) {
-  mustRetry |= lessons.loopCalls.insert(getOrigin());
-  auto *entry = loopCalls.find(getOrigin());
+void Machine::sampleLoopCall(Time done, Origin origin) {
+  if (!done || loops.empty())
+    return;
+  mustRetry |= lessons.loopCalls.insert(origin);
+  auto *entry = loopCalls.find(origin);
   if (entry == loopCalls.end())
     return;
   Slot *sample = entry->second;
@@ -143,7 +145,36 @@ void Machine::reassignGlobals(Term call) {
       Cell *cell = globals[global.guarded]->value.ref.cell.get();
       cell->slots[kWritten].value = cell->slots[kAccessed].value =
           globals[name]->value;
+      sampleLoopCall(globals[name]->value.time,
+                     getOrigin(globals[name]->origin));
     }
+}
+
+/// A call that is asynchronous signals through the machine, and is no such
+/// case.
+bool Machine::holdsFenceOfCaller(const Event &event) {
+  return !event.isAsynchronous &&
+         llvm::any_of(event.operands, [&](const Event::Operand &operand) {
+           Time time = operand.sym.time;
+           return operand.type.form == ValueType::Fence && time &&
+                  time->outsideKey && !time->op;
+         });
+}
+
+void Machine::markForeign(Cell *cell, Term address) {
+  if (!memory.getPool(cell))
+    memory.assignShared(cell, kAddress, address);
+  memory.assignShared(cell, kIsForeign, terms.truth(true));
+}
+
+void Machine::letKeep(const Ref &ref, Term address) {
+  Cell *cell = ref.cell.get();
+  if (cell->lentKey && !cell->isArgument)
+    return;
+  if (cell->mayBeSlice || (cell->slab && !cell->slab->packing.isDisjoint))
+    giveUp("it may keep a slice whose bytes another may share");
+  markForeign(cell, address);
+  memory.assignShared(cell, kIsBorrowed, terms.truth(true));
 }
 
 std::pair<Term, Time> Machine::runEvent(const Event &event) {
@@ -162,6 +193,14 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   seen.push_back(describeOverlaps(event));
   if (event.seesGlobals)
     observeGlobals(seen);
+  // Whoever it wakes may look at the storage that it lent.
+  canWakeCaller |= interface.hasLentStorage && holdsFenceOfCaller(event);
+  SmallVector<Ref> shown;
+  for (const Lent &one : lent)
+    if (canWakeCaller && one.ref.cell->isArgument)
+      shown.push_back(one.ref);
+  for (const Ref &ref : shown)
+    seen.push_back(observe({ref, ref.getRange()}));
   Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 
@@ -215,27 +254,30 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
     handover.hiddenWrites = timeline.join(
         borrowedWritten->value.time, shared[kParameters]->getTime(kWritten));
   }
+  for (const Ref &ref : shown)
+    handover.hidden.emplace_back(ref.cell->lentKey,
+                                 ref.cell->getTime(kWritten));
   finishHandover(std::move(handover));
-  if (done && !loops.empty())
-    sampleLoopCall(done);
+  sampleLoopCall(done, getOrigin());
 
   if (event.seesGlobals)
     reassignGlobals(call);
   if (event.seesGlobals && !event.isAsynchronous)
     state.assign(passed, terms.both(passed->value.term,
                                     terms.apply("returns", 1, call)));
-  for (auto [position, operand] : llvm::enumerate(event.operands))
-    if (Cell *cell = operand.sym.ref.cell.get();
-        cell && event.keepsOperands && (!cell->lentKey || cell->isArgument)) {
-      if (cell->mayBeSlice || (cell->slab && !cell->slab->packing.isDisjoint))
-        giveUp("it may keep a slice whose bytes another may share");
-      if (!memory.getPool(cell))
-        memory.assignShared(
-            cell, kAddress,
-            terms.apply("kept", kIndexWidth, {call, terms.index(position)}));
-      for (Field field : {kIsForeign, kIsBorrowed})
-        memory.assignShared(cell, field, terms.truth(true));
-    }
+  for (auto [position, operand] : llvm::enumerate(event.operands)) {
+    Cell *cell = operand.sym.ref.cell.get();
+    if (!cell)
+      continue;
+    Term address =
+        terms.apply("kept", kIndexWidth, {call, terms.index(position)});
+    if (event.keepsOperands)
+      letKeep(operand.sym.ref, address);
+    // It may go on using the storage until a moment that it takes or gives.
+    else if (!event.isAsynchronous && !cell->lentKey &&
+             (event.givesMoments || (hasObservers && operand.isWritten)))
+      markForeign(cell, address);
+  }
   return {call, done};
 }
 

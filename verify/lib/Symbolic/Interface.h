@@ -51,8 +51,9 @@ struct Interface {
   bool hasLentStorage = true;
   /// Whether either program counts owners, or places work on devices.
   bool countsOwners = false, hasDevices = false;
-  /// Whether either program uses a fence.
-  bool hasFences = false;
+  /// Whether either program uses a fence, and whether a fence or a timepoint
+  /// may go to the outside.
+  bool hasFences = false, hasMoments = false;
 
   /// By the unknown size of outside storage: the size that BEFORE always
   /// states.

@@ -57,8 +57,8 @@ void LoopRunner::makeViewHead(Variable &variable) {
     const LoopFacts::Variable &fact = facts.variables[variable.origin];
     ref = memory.createView(variable.origin, *variable.fields,
                             carry(first.size), first.cell.get());
+    memory.history.link(ref.cell.get(), first);
     ref.cell->mayBeSlice |= fact.mayBeSlice;
-
     if (fact.pool && !memory.getPool(first.cell.get())) {
       ref.cell->pool = *fact.pool;
       memory.setContent(ref.cell.get(), ref.cell->get(kContent));

@@ -47,6 +47,7 @@ void LoopRunner::leaveView(Leaving &one) {
       sym = sym.term ? Sym(atExit(sym.term)) : Sym(atExit(sym.time));
     ref = memory.createView(one.origin, *one.fields, atExit(old.size),
                             old.cell.get());
+    memory.history.link(ref.cell.get(), old);
     auto link = [&](Cell *other, Alias alias) {
       memory.setAlias(ref.cell.get(), other,
                       {atExit(alias.condition), atExit(alias.distance)});

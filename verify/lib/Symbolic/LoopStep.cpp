@@ -17,6 +17,7 @@ void LoopRunner::closeView(Variable &variable, const Ref &next) {
                    next.size != head.size || next.shape != head.shape;
     return learn(fact.changes);
   }
+  memory.history.link(head.cell.get(), next);
   recur(head.size, next.size);
   recur(head.shape, next.shape);
   Memory::Fields fields = memory.describe(next);

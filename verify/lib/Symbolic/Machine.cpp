@@ -94,9 +94,21 @@ void Machine::requireSize(const Ref &ref, Term stated) {
     statedSizes.try_emplace(ref.size, stated);
 }
 
+bool Machine::wasSmallAt(Term size, unsigned scope) const {
+  if (size->isConstant())
+    return size->payload < kSizeLimit;
+  auto entry = smallSizes.find(size);
+  return entry != smallSizes.end() && entry->second < scope &&
+         state.isOpen(entry->second);
+}
+
 /// A size that is laid out from aligned parts is small if they are.
 uint64_t Machine::requireSmall(Term size) {
-
+  if (!size->isConstant())
+    if (unsigned &scope =
+            smallSizes.try_emplace(size, state.getScope()).first->second;
+        !state.isOpen(scope))
+      scope = state.getScope();
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
     return part->kind == Kind::Align && factor <= kMaxSizeWeight &&

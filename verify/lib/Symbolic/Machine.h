@@ -42,6 +42,8 @@ struct Event {
   SmallVector<Operand> operands;
   /// Whether it may keep its operands, for later events to look at.
   bool keepsOperands = false;
+  /// Whether it returns a timepoint or a fence.
+  bool givesMoments = false;
   bool seesGlobals = false, isAsynchronous = false;
 };
 
@@ -181,6 +183,7 @@ public:
 
   // Order (Synchronisation.cpp).
   bool isInRegion() const { return !actor.isHost; }
+  bool isInWave() const { return !actor.waves.empty(); }
   /// Runs `body` as work that starts after `start`, and gives its end.
   Time submit(Time start, function_ref<void()> body);
   /// Runs `count` members in no order.
@@ -211,6 +214,8 @@ public:
   void check(uint64_t name, Term holds, Term status = nullptr);
   /// Gives the call, and when it is done if it is asynchronous.
   std::pair<Term, Time> runEvent(const Event &event);
+  /// Later events may look at `ref`, which they know as `address`.
+  void letKeep(const Ref &ref, Term address);
   /// A result of the event `call`, which is ready at `done`.
   Sym receive(ValueType type, Term call, unsigned index, Time done);
 
@@ -256,6 +261,8 @@ private:
   void addObligation(Obligation obligation);
   /// Gives how many times kSizeLimit it is then below.
   uint64_t requireSmall(Term size);
+  /// Whether `size` had been required to be small when `scope` was opened.
+  bool wasSmallAt(Term size, unsigned scope) const;
   bool isStale(const Place &place);
   void takeOver(const Ref &ref);
   void noteNewStorage(const Ref &ref);
@@ -294,7 +301,14 @@ private:
                      ValueType type, bool isLent = false);
   void handOverGlobals(Handover &handover);
   void finishHandover(Handover handover);
-  void sampleLoopCall(Time done);
+  void sampleLoopCall(Time done, Origin origin);
+  /// What OutsideAccess calls shared state, and the storage of callees.
+  Term nameShared(Shared which) {
+    return terms.apply("shared", kIndexWidth, terms.index(which));
+  }
+  Term nameForeign() { return terms.apply("foreign", kIndexWidth); }
+  void markForeign(Cell *cell, Term address);
+  bool holdsFenceOfCaller(const Event &event);
   void reassignGlobals(Term call);
   Sharing findSharing(ArrayRef<Sym> results);
   Term isNotOwn(const Cell *cell);
@@ -333,6 +347,8 @@ private:
   };
   std::vector<Lent> lent;
   bool hasTakenCalleeBuffer = false;
+  /// Whether unseen code has a fence by which it can wake the caller.
+  bool canWakeCaller = false;
 
   MapVector<Time, Fence> fences;
   /// The fences of the program's own whose scope is open.
@@ -343,6 +359,8 @@ private:
   std::deque<Packing> packings;
   std::deque<Slab> slabs;
   DenseSet<std::pair<Term, Term>> required;
+  /// The outermost scope that has required each to be small.
+  DenseMap<Term, unsigned> smallSizes;
   /// The terms that are marked as sizes, each with the scope that requires it.
   SmallVector<std::pair<Term, unsigned>> alignedSizes;
 

@@ -195,29 +195,6 @@ Time Memory::getWritten(const Ref &ref) {
   return done;
 }
 
-SmallVector<std::pair<Term, Time>, 0> Memory::getLastWrites(const Ref &ref) {
-  constexpr size_t kMaxCompared = 16;
-  const AccessLog &log = ref.cell->log;
-  SmallVector<std::pair<Term, Time>, 0> writes;
-  ArrayRef<Access> later = log.writes.accesses;
-  if (!log.scope || !state.isOpen(log.scope) || later.empty() ||
-      later.front().time == later.back().time)
-    return writes;
-  while (!later.empty()) {
-    const Access &access = later.consume_front();
-    if (access.serial && access.range.length &&
-        !terms.overlap(access.range, ref.getRange())->isFalse() &&
-        llvm::none_of(later.take_front(kMaxCompared), [&](const Access &next) {
-          return next.range.length && next.guard == access.guard &&
-                 terms.contains(next.range, access.range)->isTrue();
-        }))
-      writes.emplace_back(
-          access.fingerprint,
-          timeline.select(state.decide(access.guard), access.time, nullptr));
-  }
-  return writes;
-}
-
 Term Memory::getHomeOffset(const Ref &ref) {
   return terms.ite(terms.equal(ref.cell->get(kHome), terms.index(0)),
                    terms.index(0),
@@ -269,9 +246,11 @@ Ref Memory::mergeViews(Term condition, const Ref &a, const Ref &b,
   Ref merged = createView(origin, first, terms.ite(condition, a.size, b.size),
                           {a.cell.get(), b.cell.get()});
   SetVector<Cell *> others;
-  for (const Ref *source : {&a, &b})
+  for (const Ref *source : {&a, &b}) {
+    history.link(merged.cell.get(), *source);
     forEachAlias(source->cell.get(),
                  [&](Cell *other, Alias) { others.insert(other); });
+  }
   for (Cell *other : others) {
     Alias x = relate(a, getWhole(other)), y = relate(b, getWhole(other));
     setAlias(merged.cell.get(), other,

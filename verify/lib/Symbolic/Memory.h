@@ -13,7 +13,7 @@
 #ifndef WEIR_SYMBOLIC_MEMORY_H
 #define WEIR_SYMBOLIC_MEMORY_H
 
-#include "Symbolic/State.h"
+#include "Symbolic/WriteHistory.h"
 
 namespace weir::prover {
 
@@ -27,7 +27,7 @@ struct Pool {
 class Memory {
 public:
   Memory(Terms &terms, Timeline &timeline, State &state)
-      : terms(terms), timeline(timeline), state(state) {}
+      : history(terms), terms(terms), timeline(timeline), state(state) {}
 
   /// Storage of the function's own.
   Ref create(Origin origin, Term size, Term content, unsigned pool = 0);
@@ -60,10 +60,6 @@ public:
   /// When the scheduled writes to the bytes of `ref` are done.
   Time getWritten(const Ref &ref);
 
-  /// Those of them that are not plainly overwritten, as far as they are known
-  /// one by one.
-  SmallVector<std::pair<Term, Time>, 0> getLastWrites(const Ref &ref);
-
   /// Where `ref` starts in its home.
   Term getHomeOffset(const Ref &ref);
 
@@ -79,6 +75,7 @@ public:
 
   /// Why what has happened has no model. Empty if it has.
   StringRef obstacle;
+  WriteHistory history;
 
 private:
   Term getPoolWrites(Cell *cell);

@@ -45,6 +45,8 @@ struct Work {
     Allocation,
     TransferSource,
     TransferTarget,
+    /// Not work: where the storage that the caller lent is written.
+    LentWrite,
     /// It changes no byte that the machine sees, and yet must be kept.
     Effect,
   };
@@ -54,6 +56,17 @@ struct Work {
   /// What it computes.
   Term fingerprint, reach;
   Devices devices;
+};
+
+/// One of the writes that make the bytes of some storage.
+struct Piece {
+  Term fingerprint, guard;
+  Range range;
+  /// Null if no timepoint can stand for it.
+  Time done;
+  bool isByHost;
+
+  bool isInLoop() const { return guard->level > 0; }
 };
 
 /// An access to storage that the caller or a callee has handed over.
@@ -68,7 +81,7 @@ struct OutsideAccess {
   bool writes, isUnused, isHandover, isBorrowedArgument;
   /// For a write that a timepoint can stand for: when it is done.
   Time done = nullptr;
-  bool isByHost = false;
+  bool isByHost = false, isScheduled = false;
 
   /// As in Handover.
   SmallVector<Time, 0> loopCalls;
@@ -83,6 +96,8 @@ struct Handover {
     Time time;
     /// The outside has had it all along, and need not wait for the handover.
     bool isEarly = false;
+    /// For `@g__timepoint`: `@g`, of which alone it speaks.
+    std::string guarded;
   };
   struct Item {
     std::string name;
@@ -99,9 +114,13 @@ struct Handover {
     /// For an argument: when its unscheduled reads are done.
     Time promisedReads = nullptr;
     bool isArgument = false;
-    /// For other storage than lent: the scheduled writes that made its bytes,
-    /// by what they compute.
-    SmallVector<std::pair<Term, Time>, 0> pieces;
+    /// For other storage than lent: its cell's birth and its range there, and
+    /// then the writes that made its bytes, as WriteHistory finds them.
+    unsigned birth = 0;
+    Range range;
+    SmallVector<Piece, 0> pieces;
+    /// For lent storage: where it is freed, and has no bytes left to wait for.
+    Term isFreed = nullptr;
 
     /// For lent storage: what both programs call it.
     Term lentKey = nullptr;
@@ -118,8 +137,10 @@ struct Handover {
   /// For each of `loopCallEnds`: any one of its runs so far, the same one in
   /// both programs.
   SmallVector<Time, 0> loopCalls;
-  /// For a call: when the writes are done to what it may see without being
-  /// given it.
+  /// The storage that the outside may see without being given it, as
+  /// OutsideAccess names it, and when its scheduled writes are done.
+  SmallVector<std::pair<Term, Time>, 0> hidden;
+  /// For a call: when the writes are done to those that it may read.
   Time hiddenWrites = nullptr;
   /// When the collectives and the calls without outputs are done.
   Time effects = nullptr;

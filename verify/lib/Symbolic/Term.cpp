@@ -101,6 +101,9 @@ Term Terms::implies(Term premise, Term conclusion) {
 
 Term Terms::assume(Term term, Term premise) {
   constexpr unsigned kMaxDepth = 24;
+  // It would decide all, such as that the asserts of an endless loop pass.
+  if (premise->isFalse())
+    return term;
   DenseMap<Term, Term> done;
   auto visit = [&](auto &self, Term one, unsigned depth) -> Term {
     if (one->level < premise->level || one->isConstant() || depth == kMaxDepth)

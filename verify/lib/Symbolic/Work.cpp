@@ -56,7 +56,7 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
          terms.both(state.getPath(), condition), passed->value.term,
          timeline.join(declared, place.view.after), getNow(), writes,
          site.isUnused, isHandover, isBorrowedArgument, /*done=*/nullptr,
-         /*isByHost=*/false, getLoopCalls()});
+         site.isOnHost, isInRegion(), getLoopCalls()});
   };
   Cell *cell = place.view.cell.get();
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
@@ -66,7 +66,7 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
           alias.condition, one->isArgument && one->get(kIsBorrowed)->isTrue());
   });
   if (!cell->get(kIsForeign)->isFalse())
-    add(terms.apply("foreign", kIndexWidth),
+    add(nameForeign(),
         {terms.add(cell->get(kAddress), place.range.offset),
          place.range.length},
         cell->get(kIsForeign), false);
@@ -136,7 +136,7 @@ void Machine::read(const Place &place, Term fingerprint) {
     inputs = timeline.join(inputs, cell->getTime(kPromised));
     Time promise = nullptr;
     memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
-      if (!one->isArgument)
+      if (!one->lentKey)
         return;
       promise = promise ? promise : makePromise(nullptr);
       state.assign(
@@ -157,8 +157,10 @@ void Machine::noteLoopWrite(Cell *cell, Range view) {
     if (cell->birth > loop.start)
       continue;
     LoopFacts::Frame &frame = loop.facts.frames[cell->origin];
+    // The range is carried even on paths that make no such view.
     bool isFixed =
-        !view.offset->isOpen && !view.length->isOpen && !memory.getPool(cell);
+        !view.offset->isOpen && !view.length->isOpen && !memory.getPool(cell) &&
+        (view.length == cell->size || wasSmallAt(view.length, loop.start));
     if (frame.isWhole || (isFixed && llvm::is_contained(frame.ranges, view)))
       continue;
     frame.isWhole = !isFixed || frame.ranges.size() == kMaxRanges ||
@@ -204,13 +206,22 @@ void Machine::write(const Place &place, Term bytes, Term fingerprint) {
     noteBorrowedChange(
         cell, [&] { return memory.nameWrite(cell, place.range, bytes); });
   Time promise = isInRegion() ? nullptr : makePromise(inputs);
+  Time done = isInRegion() ? actor.time : promise;
   for (OutsideAccess &one :
-       llvm::drop_begin(summary.outsideAccesses, firstAccess)) {
-    one.done = isInRegion() ? actor.time : promise;
-    one.isByHost = site.isOnHost;
-  }
+       llvm::drop_begin(summary.outsideAccesses, firstAccess))
+    one.done = done;
 
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
+    Term guard = terms.both(state.getPath(), alias.condition);
+    if (interface.hasMoments && !guard->isFalse())
+      memory.history.add(one, {fingerprint,
+                               guard,
+                               {terms.add(place.range.offset, alias.distance),
+                                place.range.length},
+                               done,
+                               site.isOnHost});
+    if (one->lentKey && one == cell && !site.isOnHost)
+      recordWork(Work::LentWrite, one->lentKey, site.devices);
     noteLoopWrite(
         one, {terms.add(place.view.offset, alias.distance), place.view.size});
     if (promise)
@@ -320,7 +331,7 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
         {site.op, fingerprint, getReach(), nullptr, getNow()});
   summary.outsideAccesses.push_back(
       {site.op,
-       terms.apply("shared", kIndexWidth, terms.index(which)),
+       nameShared(which),
        fingerprint,
        {terms.index(0), cell->size},
        state.getPath(),
@@ -333,6 +344,7 @@ void Machine::accessShared(Shared which, Term fingerprint, bool writes) {
        /*isBorrowedArgument=*/false,
        writes && isInRegion() ? actor.time : nullptr,
        /*isByHost=*/false,
+       isInRegion(),
        getLoopCalls()});
   if (writes)
     state.assign(cell, kContent, fingerprint);

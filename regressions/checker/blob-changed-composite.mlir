@@ -1,0 +1,9 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: The last byte of the blob inside the composite is 5 in AFTER and 4 in BEFORE.
+util.func public @f() -> !util.buffer {
+  %b = util.buffer.constant : !util.buffer = #util.composite<4xi8, [dense_resource<w> : tensor<4xi8>]>
+  util.return %b : !util.buffer
+}
+{-# dialect_resources: { builtin: { w: "0x0400000001020304" } } #-}

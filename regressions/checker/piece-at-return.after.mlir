@@ -1,0 +1,14 @@
+// expect: unknown
+!r = !stream.resource<external>
+!t = !stream.timepoint
+util.func public @f() -> (!r, !t) {
+  %c0 = arith.constant 0 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %a = stream.resource.alloc uninitialized : !r{%n}
+  %t1 = stream.cmd.execute with(%a as %x: !r{%n}) { stream.cmd.fill %one, %x[%c0 for %h] : i32 -> !r{%n} } => !t
+  %t2 = stream.cmd.execute await(%t1) => with(%a as %x: !r{%n}) { stream.cmd.fill %two, %x[%h for %h] : i32 -> !r{%n} } => !t
+  util.return %a, %t2 : !r, !t
+}
