@@ -33,6 +33,13 @@ public:
 
   /// `term` with each carried value replaced by its class.
   Term get(Term term) const { return term->isOpen ? rebuilt[term->id] : term; }
+  /// Also for terms that were made since the last run, which have no class yet.
+  bool areEqual(Term a, Term b) const {
+    auto hasClass = [&](Term term) {
+      return !term->isOpen || term->id < rebuilt.size();
+    };
+    return a == b || (hasClass(a) && hasClass(b) && get(a) == get(b));
+  }
 
 private:
   enum class Role : uint8_t { Initial, Next, Result, Condition };

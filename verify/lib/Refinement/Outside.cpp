@@ -84,6 +84,8 @@ Term Outside::keeps(Deadline wanted, Deadline actual, bool isDeclared) {
       before.mayCover(wanted.time, wanted.work, isDeclared), isMet);
   if (!relation.isThorough || !relation.before.hasLoops || holds->isTrue())
     return holds;
+  if (areBuiltAlike(classes, wanted, actual))
+    return terms.truth(true);
   return terms.either(holds,
                       terms.implies(oldCases.covers(wanted.time, wanted.work),
                                     newCases.covers(actual.time, actual.work)));
@@ -124,6 +126,19 @@ Term Outside::keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
   return all;
 }
 
+Term Outside::isFinished(const Handover::Item &old, const Handover::Item &item,
+                         Time oldTime, Time time) {
+  Time whole = before.join(old.written, old.promised);
+  Term isOldFinished = before.covers(oldTime, whole);
+  if (isOldFinished->isTrue())
+    return isOldFinished;
+  // Writes that wait for the outside leave it time to look at the earlier ones.
+  return terms.either(
+      isOldFinished,
+      after.covers(time, after.join(after.join(item.written, item.promised),
+                                    oldWaits.get(whole))));
+}
+
 Term Outside::keepsPieces(ArrayRef<Piece> wanted, ArrayRef<Piece> actual,
                           Time oldTime, Time time) {
   auto describe = [&](const Piece &piece) {
@@ -139,8 +154,14 @@ Term Outside::keepsPieces(ArrayRef<Piece> wanted, ArrayRef<Piece> actual,
     if (!piece.done || relation.isOutOfTime())
       continue;
     // A write in a loop has no one moment.
-    if (piece.isInLoop() && getEventsOfPastTrips(oldTime).contains(piece.done))
+    if (piece.isInLoop() &&
+        getEventsOfPastTrips(oldTime).contains(piece.done)) {
+      if (isSame && relation.isThorough &&
+          areBuiltAlike(classes, {oldTime, piece.done},
+                        {time, actual[position].done}))
+        continue;
       return terms.truth(false);
+    }
     bool isDeclared = !piece.isByHost;
     all = terms.both(all,
                      isSame ? keeps({oldTime, piece.done},

@@ -8,6 +8,7 @@
 #define WEIR_REFINEMENT_OUTSIDE_H
 
 #include "Refinement/Relation.h"
+#include "Refinement/TwinMoments.h"
 #include "Symbolic/OrderByCases.h"
 
 namespace weir::prover {
@@ -31,11 +32,6 @@ private:
   DenseMap<Time, Time> known;
 };
 
-/// That `work` is done by `time`.
-struct Deadline {
-  Time time, work;
-};
-
 /// The two timelines, side by side.
 class Outside {
 public:
@@ -49,6 +45,10 @@ public:
   /// The lists are those of Handover::loopCalls.
   Term keepsLoopCalls(Time declared, ArrayRef<Time> oldCalls, Time time,
                       ArrayRef<Time> calls);
+  /// Where either program has finished some storage by its moment, so that it
+  /// is compared as a whole.
+  Term isFinished(const Handover::Item &old, const Handover::Item &item,
+                  Time oldTime, Time time);
   /// For a moment that may come after only some of the writes to one storage:
   /// that AFTER makes the same writes in the same order, each as early.
   Term keepsPieces(ArrayRef<Piece> wanted, ArrayRef<Piece> actual, Time oldTime,

@@ -59,13 +59,11 @@ void WriteMatcher::compare(const Handover &wanted, const Handover &actual,
           {storage.firstOp, actual.op}, "the first of several writes");
     }
   };
-  // Where a moment comes after all of its writes, the storage is compared as a
-  // whole.
-  for (const Handover::Item &item : wanted.items)
-    if (auto entry = storages.find(item.lentKey);
+  for (auto [old, item] : llvm::zip(wanted.items, actual.items))
+    if (auto entry = storages.find(old.lentKey);
         entry != storages.end() && !endAtOnce(entry->second.before.pieces))
-      keep(entry->second, [&](Time oldTime, Time) {
-        return before.covers(oldTime, before.join(item.written, item.promised));
+      keep(entry->second, [&](Time oldTime, Time time) {
+        return outside.isFinished(old, item, oldTime, time);
       });
   // The trace has the bytes of these.
   for (auto [name, written] : actual.hidden)

@@ -57,7 +57,11 @@ class WorkMatcher {
 public:
   explicit WorkMatcher(Relation &relation)
       : relation(relation), terms(relation.terms),
-        before(index(relation.complete)), after(index(relation.after)) {}
+        before(index(relation.complete)), after(index(relation.after)) {
+    for (const auto &[fingerprint, group] : before)
+      for (const Alike &wanted : group)
+        usedDevices.try_emplace(wanted.work->devices, &wanted);
+  }
 
   void run() {
     for (const auto &[fingerprint, group] : after)
@@ -114,20 +118,15 @@ private:
     return !terms.both(a.reach, b.reach)->isFalse();
   }
 
-  static unsigned countWork(ArrayRef<Alike> group) {
-    unsigned count = 0;
-    for (const Alike &one : group)
-      count += one.work->form <= Work::Copy ? one.count : 0;
-    return count;
-  }
-
-  /// The work of BEFORE of which AFTER has less, by its form.
+  /// The work of BEFORE that has no counterpart by its form.
   ArrayRef<const Alike *> getVanished() {
     if (!vanished)
       for (vanished.emplace(); const auto &[fingerprint, group] : before)
         for (const Alike &wanted : group)
           if (wanted.work->form <= Work::Copy &&
-              countWork(find(after, fingerprint)) < countWork(group))
+              llvm::none_of(find(after, fingerprint), [](const Alike &actual) {
+                return actual.work->form <= Work::Copy;
+              }))
             vanished->push_back(&wanted);
     return *vanished;
   }
@@ -188,6 +187,13 @@ private:
 
   /// Fills and copies turn into each other, and new copies protect operands.
   void matchMove(const Alike &actual) {
+    if (llvm::none_of(
+            usedDevices.values(),
+            [&](const Alike *wanted) { return wanted->allows(actual); }) &&
+        !usedDevices.empty())
+      return relation.add(
+          Claim::SameDevice, actual.reach, terms.truth(false),
+          {usedDevices.front().second->work->op, actual.work->op});
     const Alike *forbids = nullptr;
     Term isPlaced = terms.truth(false);
     bool isForbiddenHere = false;
@@ -301,6 +307,8 @@ private:
   Relation &relation;
   Terms &terms;
   const Index before, after;
+  /// Some work of BEFORE for each choice of devices.
+  MapVector<ArrayRef<Attribute>, const Alike *> usedDevices;
   std::optional<SmallVector<const Alike *>> vanished;
   /// One for each device.
   std::optional<MapVector<Attribute, const Alike *>> allocations;

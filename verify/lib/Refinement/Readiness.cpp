@@ -145,17 +145,11 @@ void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
 /// A timepoint may stand for one part of a result, while another is still being
 /// written.
 void ReadinessMatcher::comparePieces(const Item &old, const Item &item) {
-  Time any = nullptr, whole = before.join(old.written, old.promised);
+  Time any = nullptr;
   for (const Piece &piece : old.pieces)
     any = before.join(any, piece.done);
   auto compare = [&](Time oldTime, Time time, const Twine &name) {
-    // The storage is compared as a whole where either has finished it.
-    Term isMoot = before.covers(oldTime, whole);
-    if (!isMoot->isTrue())
-      isMoot = terms.either(
-          isMoot,
-          after.covers(time, after.join(after.join(item.written, item.promised),
-                                        outside.oldWaits.get(whole))));
+    Term isMoot = outside.isFinished(old, item, oldTime, time);
     if (!isMoot->isTrue())
       outside.relation.add(
           Claim::ReadyAsEarly, reach,
@@ -217,8 +211,9 @@ bool ReadinessMatcher::keepsSingleUses() {
 void ReadinessMatcher::compareUses(const Item &old, const Item &item,
                                    bool areSingleUsesKept) {
   // What the host does is done at once.
-  bool isAllKnown =
-      item.isArgument && !outside.usedUnscheduled.contains(item.lentKey);
+  bool isAllKnown = item.isArgument &&
+                    !outside.usedUnscheduled.contains(item.lentKey) &&
+                    !hasWork(old.accessed)->isOpen;
   if (isAllKnown || (wanted.declared && old.accessed))
     keep({wanted.declared, old.accessed}, {actual.actual, item.accessed},
          item.name + ", which is in use",

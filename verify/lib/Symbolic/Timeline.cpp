@@ -20,6 +20,7 @@ Time Timeline::create(TimeNode::Form form, Time first, Time second) {
 Time Timeline::createEvent(Operation *op, Time after, Time host) {
   Time time = create(TimeNode::Event, after, host);
   time->op = op;
+  time->loopDepth = openLoops;
   return time;
 }
 

@@ -66,6 +66,8 @@ struct TimeNode {
   Term condition = nullptr;
   LoopScope *loop = nullptr;
   Operation *op = nullptr;
+  /// For an event: how many loops are around it.
+  unsigned loopDepth = 0;
 
   /// For an event that the outside decides: what both programs call it.
   Term outsideKey = nullptr;
