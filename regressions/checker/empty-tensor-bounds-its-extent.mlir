@@ -1,7 +1,7 @@
 // weir-regression: 1
 // target: checker
 // compiler: weir
-// fault: AFTER returns true where BEFORE returns whether %b is below 2^40; the tensor is empty when %a is 0, so %b may be larger.
+// fault: AFTER returns true where BEFORE returns false: with %a = 0 the tensor is empty, so %b may be 2^40 or more.
 !r = !stream.resource<external>
 !s = !stream.resource<staging>
 util.func public @f(%a: index, %b: index) -> i1 {
@@ -10,5 +10,8 @@ util.func public @f(%a: index, %b: index) -> i1 {
   %n = stream.tensor.sizeof tensor<?x?x1024xf32>{%a, %b} : index
   %e = stream.tensor.empty : tensor<?x?x1024xf32>{%a, %b} in !r{%n}
   %small = arith.cmpi ult, %b, %big : index
-  util.return %small : i1
+  %zero = arith.constant 0 : index
+  %some = arith.cmpi ne, %a, %zero : index
+  %either = arith.ori %small, %some : i1
+  util.return %either : i1
 }

@@ -33,8 +33,12 @@ static void addFunctions(ModuleOp module, const std::string &prefix,
   llvm::StringMap<unsigned> counts;
   auto getName = [&](Operation *op, StringRef kind) -> std::string {
     auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
-    return prefix +
-           (name ? name.str() : formatv("{0}#{1}", kind, counts[kind]++).str());
+    if (!name)
+      return formatv("{0}{1}#{2}", prefix, kind, counts[kind]++);
+    // In quotes, it is like none of the names that are made up here.
+    return name.getValue().find_first_of("#:\"") == StringRef::npos
+               ? prefix + name.str()
+               : formatv("{0}\"{1}\"", prefix, name.getValue()).str();
   };
   for (Operation &op : module.getOps()) {
     auto function = dyn_cast<FunctionOpInterface>(op);

@@ -92,7 +92,6 @@ void HandoverMatcher::run() {
 
   for (const Handover &wanted : relation.before.handovers) {
     Term isMatched = terms.truth(false);
-    size_t obligations = relation.obligations.size();
     SmallVector<const Handover *, 1> twins =
         bySite.lookup(classes.get(wanted.site));
     bool isStray = twins.empty() && stray != strays.end();
@@ -111,10 +110,7 @@ void HandoverMatcher::run() {
       if (!reach->isFalse())
         compare(wanted, *actual, reach);
     }
-    // An event with no part in any order needs no counterpart here.
-    if (obligations != relation.obligations.size() ||
-        !before.outsideMoments.empty() || !wanted.observers.empty())
-      relation.add(Claim::SameEvents, wanted.reach, isMatched, wanted.op);
+    relation.add(Claim::SameEvents, wanted.reach, isMatched, wanted.op);
   }
 }
 

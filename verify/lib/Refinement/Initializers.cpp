@@ -3,6 +3,8 @@
 #include "Functions/Functions.h"
 #include "Semantics/Step.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 namespace weir::prover {
 
 bool isPlainConstant(util::GlobalOp global) {
@@ -28,17 +30,16 @@ static void walkReachable(Operation *function, SymbolTableCollection &symbols,
 }
 
 static bool isRecursive(Operation *function, SymbolTableCollection &symbols,
-                        SmallVectorImpl<Operation *> &stack) {
-  if (llvm::is_contained(stack, function))
-    return true;
-  stack.push_back(function);
+                        DenseMap<Operation *, bool> &isRunning) {
+  if (auto [entry, isNew] = isRunning.try_emplace(function, true); !isNew)
+    return entry->second;
   WalkResult found = function->walk([&](CallOpInterface call) {
     Operation *callee = call.resolveCallableInTable(&symbols);
-    return callee && isRecursive(callee, symbols, stack)
+    return callee && isRecursive(callee, symbols, isRunning)
                ? WalkResult::interrupt()
                : WalkResult::advance();
   });
-  stack.pop_back();
+  isRunning[function] = false;
   return found.wasInterrupted();
 }
 
@@ -80,9 +81,17 @@ AddedInitializers::AddedInitializers(Operation *before, Operation *after,
         withUnseenCode.insert(initializer);
     });
   // Such code may assign any global of which an unknown op takes the address.
+  // It may also call back a function that is passed as a value.
+  bool hasCallbacks = false;
   after->walk([&](Operation *op) {
+    if (auto store = dyn_cast<util::GlobalStoreOp>(op))
+      assigners[store.getGlobalAttr()].insert(
+          op->getParentOfType<FunctionOpInterface>());
+    hasCallbacks |= isa<func::ConstantOp>(op);
     forEachUnknownUse(op, [&](StringAttr name) {
       assigners[FlatSymbolRefAttr::get(name)].insert_range(withUnseenCode);
+      hasCallbacks |= isa_and_present<FunctionOpInterface>(
+          symbols.lookupSymbolIn(after, name));
     });
   });
 
@@ -91,12 +100,13 @@ AddedInitializers::AddedInitializers(Operation *before, Operation *after,
       return symbols.lookupSymbolIn<util::GlobalOp>(after, name);
     };
     auto isEarlier = [&](Operation *op) {
-      return op->isBeforeInBlock(initializer);
+      return op && op->getBlock() == initializer->getBlock() &&
+             op->isBeforeInBlock(initializer);
     };
-    bool isInOrder = true;
+    bool isInOrder = !hasCallbacks || llvm::none_of(withUnseenCode, isEarlier);
     SmallVector<util::GlobalOp> assigned;
-    if (SmallVector<Operation *> stack;
-        isRecursive(initializer, symbols, stack))
+    if (DenseMap<Operation *, bool> isRunning;
+        isRecursive(initializer, symbols, isRunning))
       obstacle = initializer;
     walkReachable(initializer, symbols, [&](Operation *op) {
       if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {

@@ -70,29 +70,34 @@ void relateObservables(Relation &relation) {
   for (auto [wanted, actual] :
        llvm::zip_equal(before.observables, after.observables))
     relation.add(wanted.claim,
-                 wanted.claim == Claim::SameEvents ? terms.truth(true)
+                 wanted.claim == Claim::SameEvents || wanted.outlastsFailure
+                     ? terms.truth(true)
                  : wanted.initial
                      ? terms.either(before.passed, before.hasSignalled)
                      : before.passed,
                  compare(relation, wanted, actual), {before.exit, after.exit},
                  wanted.name);
-  for (const auto &[names, shares] : after.sharing) {
-    auto old = before.sharing.find(names);
+  auto requireIn = [&](const Sharing &other, Claim claim, const auto &entry,
+                       const Twine &subject) {
+    const auto &[names, overlap] = entry;
+    auto twin = other.find(names);
+    relation.add(
+        claim, terms.both(before.passed, overlap.shares),
+        twin == other.end()
+            ? terms.truth(false)
+            : terms.both(twin->second.shares,
+                         terms.equal(twin->second.distance, overlap.distance)),
+        after.exit, subject);
+  };
+  for (const auto &entry : after.sharing)
     if (!relation.afterHasValueTies)
-      relation.add(Claim::NoNewSharing, terms.both(before.passed, shares),
-                   old == before.sharing.end() ? terms.truth(false)
-                                               : old->second,
-                   after.exit, names.first + " and " + names.second);
-  }
+      requireIn(before.sharing, Claim::NoNewSharing, entry,
+                entry.first.first + " and " + entry.first.second);
   // A write through one of two globals must still show in the other.
-  for (const auto &[names, shares] : before.sharing)
-    if (relation.interface.hasLentStorage && names.second.front() == '@') {
-      auto now = after.sharing.find(names);
-      relation.add(
-          Claim::SameValue, terms.both(before.passed, shares),
-          now == after.sharing.end() ? terms.truth(false) : now->second,
-          after.exit, "whether " + names.first + " is " + names.second);
-    }
+  for (const auto &entry : before.sharing)
+    if (relation.interface.hasLentStorage && entry.first.second.front() == '@')
+      requireIn(after.sharing, Claim::SameValue, entry,
+                "whether " + entry.first.first + " is " + entry.first.second);
   relateLoops(relation);
 }
 

@@ -166,10 +166,8 @@ static void relateWrittenRanges(Relation &relation) {
     return std::pair(relation.classes.get(access.range.offset),
                      relation.classes.get(access.range.length));
   };
-  // The trips of a loop cannot be told apart.
   auto getGuard = [&](const OutsideAccess &access) {
-    return access.guard->level ? terms.truth(true)
-                               : relation.classes.get(access.guard);
+    return relation.classes.get(access.guard);
   };
   DenseMap<Term, MapVector<std::pair<Term, Term>, Term>> written;
   for (const OutsideAccess &wanted : relation.complete.outsideAccesses)

@@ -7,6 +7,8 @@
 #include "Structure/Structure.h"
 #include "Support/Location.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 namespace weir::prover {
 
 std::string describeAt(Operation *op) {
@@ -73,6 +75,11 @@ static StringAttr findChangedAttribute(Operation *before, Operation *after,
   return {};
 }
 
+static bool isDeclaration(Operation *op) {
+  auto callee = dyn_cast_if_present<FunctionOpInterface>(op);
+  return callee && callee.isExternal();
+}
+
 namespace {
 /// Walks both functions and all that they call.
 class Survey {
@@ -89,8 +96,10 @@ public:
     for (size_t next = 0; next < functions.size(); ++next) {
       function = functions[next];
       isInAfter = !pairing.before->getParentOp()->isAncestor(function);
-      for (Operation *op = function; op; op = op->getParentOp())
+      for (Operation *op = function; op; op = op->getParentOp()) {
         addDevice(op->getAttr("stream.affinity"));
+        compareNamed(op->getAttr("stream.affinity.default"));
+      }
       function->getRegion(0).walk<WalkOrder::PreOrder>(
           [&](Operation *op) { visit(op); });
       if (isInAfter || !isUnchanged)
@@ -100,10 +109,11 @@ public:
                     : find(pairing.after, SymbolTable::getSymbolName(function));
       isUnchanged = twin && modules.areEqual(function, twin);
     }
-    pairing.isUnchanged =
-        isUnchanged &&
-        pairing.before->getParentOp()->getAttr("stream.affinity") ==
-            pairing.after->getParentOp()->getAttr("stream.affinity");
+    for (Operation *a = pairing.before, *b = pairing.after; a && b;
+         a = a->getParentOp(), b = b->getParentOp())
+      isUnchanged &=
+          a->getAttr("stream.affinity") == b->getAttr("stream.affinity");
+    pairing.isUnchanged = isUnchanged;
     // Until an initializer ends, unseen code can reach what it assigns.
     for (GlobalInfo &global : interface.globals.values())
       global.isMutable |=
@@ -156,6 +166,12 @@ private:
       StringAttr name = store.getGlobalAttr().getAttr();
       addGlobal(name, store.getValue().getType(), true);
       interface.globals[name].isStored = true;
+    } else if (auto value = dyn_cast<func::ConstantOp>(op)) {
+      // One that has a body in both programs is checked by itself.
+      StringAttr name = value.getValueAttr().getAttr();
+      if (isDeclaration(find(pairing.before, name)) ||
+          isDeclaration(find(pairing.after, name)))
+        compareNamed(value.getValueAttr());
     } else if (FunctionOpInterface callee =
                    modules.bodies.findCallee(op, function)) {
       functions.insert(callee);
@@ -179,29 +195,42 @@ private:
   void compareNamed(Attribute attribute) {
     if (!attribute || !seen[isInAfter].insert(attribute).second)
       return;
-    attribute.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
-      StringAttr name = reference.getRootReference();
-      Operation *before = find(pairing.before, name),
-                *after = find(pairing.after, name);
-      if (before && !after && isInAfter)
-        object("the output uses @" + name.getValue() +
-               ", which it no longer declares");
-      if (!before || !after)
-        return WalkResult::skip();
-      // A declaration has the types of its level, which each call repeats.
-      auto isDeclaration = [](Operation *op) {
-        auto callee = dyn_cast<FunctionOpInterface>(op);
-        return callee && callee.isExternal();
-      };
-      bool isSame = modules.areEqual(before, after) ||
-                    (isDeclaration(before) && isDeclaration(after) &&
-                     !findChangedAttribute(before, after,
-                                           {"function_type", "tied_operands",
-                                            "arg_attrs", "res_attrs"}));
-      if (!isSame)
-        object("the two programs differ on @" + name.getValue());
-      return WalkResult::skip();
-    });
+    attribute.walk<WalkOrder::PreOrder>(
+        [&](SymbolRefAttr reference) {
+          compareSymbol(reference.getRootReference());
+          return WalkResult::skip();
+        },
+        [&](OpaqueAttr opaque) {
+          for (StringRef rest :
+               llvm::drop_begin(llvm::split(opaque.getAttrData(), '@')))
+            compareNamed(FlatSymbolRefAttr::get(
+                opaque.getContext(),
+                rest.consume_front("\"")
+                    ? rest.split('"').first
+                    : rest.take_while([](char c) {
+                        return llvm::isAlnum(c) || StringRef("_$.").contains(c);
+                      })));
+        });
+  }
+
+  void compareSymbol(StringAttr name) {
+    Operation *before = find(pairing.before, name),
+              *after = find(pairing.after, name);
+    if (before && !after && isInAfter)
+      object("the output uses @" + name.getValue() +
+             ", which it no longer declares");
+    if (!before || !after)
+      return;
+    // A declaration has the types of its level, which each call repeats.
+    bool isSame = modules.areEqual(before, after) ||
+                  (isDeclaration(before) && isDeclaration(after) &&
+                   !findChangedAttribute(before, after,
+                                         {"function_type", "tied_operands",
+                                          "arg_attrs", "res_attrs"}));
+    if (!isSame)
+      object("the two programs differ on @" + name.getValue());
+    else if (auto global = dyn_cast<util::GlobalOp>(before))
+      compareNamed(global.getInitialValueAttr());
   }
 
   void addGlobal(StringAttr name, Type type, bool looksMutable) {

@@ -141,9 +141,11 @@ void addControlOps(Table &table) {
   });
   table.add<hal::DeviceMemoizeOp>([](Step &s, hal::DeviceMemoizeOp op) {
     SmallVector<Term> kept = s.scalars(op->getOpOperands());
-    if (llvm::any_of(op.getResults(),
-                     [](Value one) { return classify(one).isStorage(); }))
-      return s.machine.giveUp("later calls would share the storage it yields");
+    if (llvm::any_of(op.getResults(), [](Value one) {
+          return classify(one).form != ValueType::Scalar;
+        }))
+      return s.machine.giveUp(
+          "later calls would share the storage or moment that it yields");
     // Each region has a cache of its own, which all callers of its function
     // share.
     auto function = op->getParentOfType<FunctionOpInterface>();

@@ -10,12 +10,8 @@ using namespace stream;
 static SmallVector<Term> nameParameter(Step &s, const ParameterPlace &place) {
   SmallVector<Term> name = {s.machine.peekShared(Machine::kParameters)};
   for (Operands part : {place.scope, Operands(place.key)})
-    for (OpOperand &operand : part) {
-      Ref text = s.storage(operand);
-      s.machine.requireLive(text);
-
-      name.push_back(s.machine.observe({text, text.getRange()}));
-    }
+    for (OpOperand &operand : part)
+      name.push_back(s.machine.readAtSubmission(s.storage(operand)));
   return name;
 }
 

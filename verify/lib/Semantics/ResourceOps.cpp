@@ -40,8 +40,8 @@ static void runPack(Step &s, ResourcePackOp op) {
 
 static void runTryMap(Step &s, ResourceTryMapOp op) {
   Ref buffer = s.storage(op.getSourceMutable());
-  if (!s.machine.isConstant(buffer))
-    s.machine.giveUp("mapping a buffer that may change has no model");
+  if (!buffer.cell->isStatic)
+    s.machine.giveUp("only a constant buffer can be mapped");
   Place place = s.machine.locate(
       buffer, buffer.size,
       s.range(op.getSourceOffsetMutable(), op.getResultSizeMutable()));

@@ -227,7 +227,10 @@ static void runAssume(Step &s, util::AssumeIntOp op) {
         all = terms.both(all, terms.atMost(terms.index(*least), value));
       if (auto most = assumed.getUmax())
         all = terms.both(all, terms.atMost(value, terms.index(*most)));
-      if (auto divisor = assumed.getUdiv(); divisor && *divisor > 1)
+      // Only zero is a multiple of zero.
+      if (auto divisor = assumed.getUdiv(); divisor == 0U)
+        all = terms.both(all, terms.equal(value, terms.index(0)));
+      else if (divisor > 1U)
         all = terms.both(all, terms.equal(terms.binary(Kind::URem, value,
                                                        terms.index(*divisor)),
                                           terms.index(0)));

@@ -102,6 +102,16 @@ Place Step::fresh(Value result, Term size) {
   return {ref, ref.getRange()};
 }
 
+Ref Step::storage(OpOperand &operand) {
+  Ref ref = value(operand).ref;
+  // A mapping that has failed is null, and has not even a size.
+  if (const Cell *cell = ref.cell.get())
+    machine.require(
+        Claim::NotFreed,
+        terms.negate(terms.both(cell->get(kIsConstant), cell->get(kIsFreed))));
+  return ref;
+}
+
 void Step::protectIfMapped(Value result, const Place &place) {
   if (classify(result).isConstant)
     machine.makeConstant(place.view);
@@ -213,6 +223,9 @@ Term getConstantScalar(Terms &terms, Attribute value, Type type) {
 }
 
 Term getConstantBytes(Terms &terms, Attribute value, Term size) {
+  if (auto opaque = dyn_cast<OpaqueAttr>(value);
+      opaque && opaque.getAttrData() == "uninitialized")
+    return terms.unwritten();
   // A tensor keeps each truth value in a byte.
   if (auto bits = dyn_cast<DenseIntElementsAttr>(value);
       bits && bits.getElementType().isInteger(1) && size->is(bits.size()))

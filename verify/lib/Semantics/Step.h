@@ -45,7 +45,7 @@ public:
   SmallVector<Term> scalars(Operands operands);
   /// Any value, which must not be poison.
   Sym use(OpOperand &operand);
-  Ref storage(OpOperand &operand) { return value(operand).ref; }
+  Ref storage(OpOperand &operand);
   /// The latest of some timepoints or fences.
   Time moment(Operands operands);
 

@@ -219,13 +219,21 @@ void Machine::finishHandover(Handover handover) {
   summary.handovers.push_back(std::move(handover));
 }
 
+static Term isLentByCallee(Terms &terms, const Cell *cell) {
+  return terms.both(terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed)),
+                    terms.negate(cell->get(kIsGlobal)));
+}
+
+Term Machine::findCalleeBuffer(const Ref &ref) {
+  return terms.ite(isLentByCallee(terms, ref.cell.get()),
+                   terms.add(ref.cell->get(kAddress), ref.offset),
+                   terms.index(0));
+}
+
 /// A later call may write to a mutable global, so its storage must be the
 /// module's to write.
 Term Machine::isNotOwn(const Cell *cell) {
-  return terms.either(
-      cell->get(kIsConstant),
-      terms.both(terms.both(cell->get(kIsForeign), cell->get(kIsBorrowed)),
-                 terms.negate(cell->get(kIsGlobal))));
+  return terms.either(cell->get(kIsConstant), isLentByCallee(terms, cell));
 }
 
 Sharing Machine::findSharing(ArrayRef<Sym> results) {
@@ -251,7 +259,7 @@ Sharing Machine::findSharing(ArrayRef<Sym> results) {
             alias.condition, terms.overlap({alias.distance, ref.size},
                                            {terms.index(0), other.ref.size}));
         if (!shares->isFalse())
-          sharing[{other.name, next.name}] = shares;
+          sharing[{other.name, next.name}] = {shares, alias.distance};
       }
     });
     holders[ref.cell.get()].push_back(std::move(next));
@@ -264,9 +272,11 @@ Sharing Machine::findSharing(ArrayRef<Sym> results) {
   for (auto [index, sym] : llvm::enumerate(results))
     add("result " + Twine(index), sym.ref, /*isGlobal=*/false,
         !interface.results[index].isConstant);
+  // What a global held at the entry, one that is not named here may hold too.
   for (const Lent &one : lent)
-    if (one.ref.cell->isArgument && interface.hasLentStorage)
-      add(one.name, one.ref, /*isGlobal=*/false, /*isWritable=*/true);
+    if (interface.hasLentStorage)
+      add(one.describe(), one.ref, /*isGlobal=*/false,
+          /*isWritable=*/one.ref.cell->isArgument);
   return sharing;
 }
 
@@ -303,20 +313,27 @@ void Machine::leave(ArrayRef<Sym> results) {
 
       if (const Cell *cell = sym.ref.cell.get();
           cell && global.isMutable && !global.type.isConstant)
-        summary.observables.push_back(
-            {Claim::NoNewOwnership, nameGlobal(name), isNotOwn(cell)});
+        llvm::append_values(
+            summary.observables,
+            Observable{Claim::NoNewOwnership, nameGlobal(name), isNotOwn(cell)},
+            Observable{Claim::SameValue,
+                       "which buffer of a callee " + nameGlobal(name) + " is",
+                       findCalleeBuffer(sym.ref)});
     }
 
   for (const Lent &one : lent) {
-    std::string name = one.ref.cell->isArgument
-                           ? one.name
-                           : "the storage that " + one.name + " held";
+    std::string name = one.describe();
     Cell *cell = one.ref.cell.get();
     summary.observables.push_back(
-        {Claim::NoNewOwnership, name, terms.negate(cell->get(kIsBorrowed))});
+        {.claim = Claim::NoNewOwnership,
+         .name = name,
+         .value = terms.negate(cell->get(kIsBorrowed)),
+         .outlastsFailure = true});
     if (interface.countsOwners)
-      summary.observables.push_back(
-          {Claim::SameValue, "the owners of " + name, cell->get(kOwners)});
+      summary.observables.push_back({.claim = Claim::SameValue,
+                                     .name = "the owners of " + name,
+                                     .value = cell->get(kOwners),
+                                     .outlastsFailure = true});
     // After a signal they count even where an assert fails, which `peek` rules
     // out.
     Term bytes = summary.hasSignalled->isFalse()
@@ -351,6 +368,7 @@ void Machine::leave(ArrayRef<Sym> results) {
   finishHandover(std::move(handover));
   summary.sharing = findSharing(results);
   checkFencesOfScope();
+  checkFencesPassedOn();
   if (timeline.wasCutShort)
     summary.approximations.insert("a search for an order was cut short");
 }

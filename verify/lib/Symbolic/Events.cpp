@@ -15,15 +15,15 @@ void Machine::observeGlobals(SmallVectorImpl<Term> &into) {
     const Sym &sym = globals[name]->value;
     addObservation(sym, global.type, into);
     if (sym.ref.cell && !global.type.isConstant)
-      into.push_back(isNotOwn(sym.ref.cell.get()));
+      into.append({isNotOwn(sym.ref.cell.get()), findCalleeBuffer(sym.ref)});
   }
   Term sharing = terms.index(0);
-  for (const auto &[names, shares] : findSharing({}))
+  for (const auto &[names, overlap] : findSharing({}))
     sharing = terms.add(
-        sharing,
-        terms.ite(shares,
-                  terms.apply(names.first + " is " + names.second, kIndexWidth),
-                  terms.index(0)));
+        sharing, terms.ite(overlap.shares,
+                           terms.apply(names.first + " is " + names.second,
+                                       kIndexWidth, overlap.distance),
+                           terms.index(0)));
   into.append({sharing, peekShared(kChannels), peekShared(kParameters),
                peekShared(kCalls), borrowedChanges->value.term});
 }
@@ -75,6 +75,13 @@ void Machine::check(uint64_t name, Term holds, Term status) {
     seen.push_back(status);
   observeGlobals(seen);
   Term failure = terms.make(Kind::Call, kBytes, seen, name);
+  for (auto &[name, global] : interface.globals)
+    if (Cell *cell = globals[name]->value.ref.cell.get();
+        cell && global.isMutable) {
+      require(Claim::NotFreed,
+              terms.either(holds, terms.negate(cell->get(kIsFreed))));
+      touchSlices(cell);
+    }
   // A term cannot say what was waited for, or what a timepoint in a global
   // stands for.
   bool storesMoments =
@@ -150,15 +157,27 @@ void Machine::reassignGlobals(Term call) {
     }
 }
 
-/// A call that is asynchronous signals through the machine, and is no such
-/// case.
-bool Machine::holdsFenceOfCaller(const Event &event) {
-  return !event.isAsynchronous &&
-         llvm::any_of(event.operands, [&](const Event::Operand &operand) {
-           Time time = operand.sym.time;
-           return operand.type.form == ValueType::Fence && time &&
-                  time->outsideKey && !time->op;
-         });
+/// A callee that is given a fence of the caller may signal it at any time, and
+/// the caller then takes its storage back. That is not so of a fence that the
+/// function itself waits for.
+void Machine::noteFencesPassedOn(const Event &event) {
+  if (event.isAsynchronous ||
+      llvm::none_of(interface.arguments, std::mem_fn(&ValueType::isStorage)))
+    return;
+  for (const Event::Operand &operand : event.operands)
+    for (Time time : getEvents(operand.sym.time))
+      if (operand.type.form == ValueType::Fence && time->outsideKey &&
+          !time->op && fences.contains(time))
+        fencesPassedOn.push_back(
+            {site.op, time, /*isJoined=*/time != operand.sym.time});
+}
+
+void Machine::checkFencesPassedOn() {
+  for (auto [op, fence, isJoined] : fencesPassedOn)
+    if (isJoined || fences[fence].isWaitedFor->isFalse()) {
+      site.op = op;
+      giveUp("it may signal a fence of the caller, who has lent storage");
+    }
 }
 
 void Machine::markForeign(Cell *cell, Term address) {
@@ -193,14 +212,7 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
   seen.push_back(describeOverlaps(event));
   if (event.seesGlobals)
     observeGlobals(seen);
-  // Whoever it wakes may look at the storage that it lent.
-  canWakeCaller |= interface.hasLentStorage && holdsFenceOfCaller(event);
-  SmallVector<Ref> shown;
-  for (const Lent &one : lent)
-    if (canWakeCaller && one.ref.cell->isArgument)
-      shown.push_back(one.ref);
-  for (const Ref &ref : shown)
-    seen.push_back(observe({ref, ref.getRange()}));
+  noteFencesPassedOn(event);
   Term call = terms.make(Kind::Call, kBytes, seen, event.name);
   state.assign(trace, call);
 
@@ -254,9 +266,6 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
     handover.hiddenWrites = timeline.join(
         borrowedWritten->value.time, shared[kParameters]->getTime(kWritten));
   }
-  for (const Ref &ref : shown)
-    handover.hidden.emplace_back(ref.cell->lentKey,
-                                 ref.cell->getTime(kWritten));
   finishHandover(std::move(handover));
   sampleLoopCall(done, getOrigin());
 

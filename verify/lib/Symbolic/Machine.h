@@ -157,6 +157,8 @@ public:
   void read(const Place &place, Term fingerprint);
   void write(const Place &place, Term bytes, Term fingerprint);
   void recordWork(Work::Form form, Term fingerprint, Devices devices);
+  /// For bytes that the host takes as it submits the current op.
+  Term readAtSubmission(const Ref &ref);
   void fill(const Place &target, Term bytes);
   /// With `mayBeInPlace`, the two may be exactly one range.
   void copy(const Place &source, const Place &target,
@@ -308,10 +310,13 @@ private:
   }
   Term nameForeign() { return terms.apply("foreign", kIndexWidth); }
   void markForeign(Cell *cell, Term address);
-  bool holdsFenceOfCaller(const Event &event);
+  void noteFencesPassedOn(const Event &event);
+  void checkFencesPassedOn();
   void reassignGlobals(Term call);
   Sharing findSharing(ArrayRef<Sym> results);
   Term isNotOwn(const Cell *cell);
+  /// The address of `ref` where it is a buffer that a callee lent, or else 0.
+  Term findCalleeBuffer(const Ref &ref);
   void observeGlobals(SmallVectorImpl<Term> &into);
   Term describeOverlaps(const Event &event);
 
@@ -338,6 +343,10 @@ private:
   MapVector<Origin, Slot *> loopCalls;
   DenseMap<StringAttr, Slot *> globals;
   struct Lent {
+    std::string describe() const {
+      return ref.cell->isArgument ? name : "the storage that " + name + " held";
+    }
+
     std::string name;
     Ref ref;
     Term initial;
@@ -347,10 +356,15 @@ private:
   };
   std::vector<Lent> lent;
   bool hasTakenCalleeBuffer = false;
-  /// Whether unseen code has a fence by which it can wake the caller.
-  bool canWakeCaller = false;
 
   MapVector<Time, Fence> fences;
+  /// The fences of the caller that calls were given.
+  struct PassedFence {
+    Operation *op;
+    Time fence;
+    bool isJoined;
+  };
+  SmallVector<PassedFence, 0> fencesPassedOn;
   /// The fences of the program's own whose scope is open.
   SmallVector<Time> ownFences;
   SmallVector<OpenScope> loops;

@@ -150,6 +150,8 @@ struct Cell : llvm::RefCountedBase<Cell> {
   /// For storage that the caller lends: what both programs call it.
   Term lentKey = nullptr;
   bool isArgument = false;
+  /// Whether its bytes are a part of the program.
+  bool isStatic = false;
   /// The event at which it becomes usable, if that is asynchronous.
   Time allocation = nullptr;
 

@@ -34,6 +34,7 @@ Ref Machine::createConstant(Term content, Term size, Term isThere) {
   Ref ref = memory.create(getOrigin(), size, content);
   ref.cell->slots[kIsConstant].value = terms.truth(true);
   ref.cell->slots[kIsFreed].value = terms.negate(isThere);
+  ref.cell->isStatic = true;
   return ref;
 }
 

@@ -29,6 +29,8 @@ struct Observable {
   Term initial = nullptr;
   /// For such storage: whether it is still only borrowed.
   Term isBorrowed = nullptr;
+  /// Whether it counts even where an assert fails.
+  bool outlastsFailure = false;
 };
 
 /// The devices that work may run on. None stands for any.
@@ -166,8 +168,13 @@ struct InPlaceWrite {
   bool isUnused;
 };
 
-/// By the two names: where a mutable global shares bytes with something else.
-using Sharing = std::map<std::pair<std::string, std::string>, Term>;
+/// Where two views have bytes in common, and how far apart they then start.
+struct Overlap {
+  Term shares, distance;
+};
+
+/// By the two names: how a mutable global shares bytes with something else.
+using Sharing = std::map<std::pair<std::string, std::string>, Overlap>;
 
 struct Summary {
   explicit Summary(Terms &terms) : timeline(terms, recurrences) {}

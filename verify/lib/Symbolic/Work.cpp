@@ -63,7 +63,8 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
     if (one->lentKey)
       add(one->lentKey,
           {terms.add(place.range.offset, alias.distance), place.range.length},
-          alias.condition, one->isArgument && one->get(kIsBorrowed)->isTrue());
+          alias.condition,
+          one->isArgument && !one->get(kIsBorrowed)->isFalse());
   });
   if (!cell->get(kIsForeign)->isFalse())
     add(nameForeign(),
@@ -148,6 +149,12 @@ void Machine::read(const Place &place, Term fingerprint) {
   }
   if (!site.isUnused && options.needlessWrites)
     summary.reads.emplace_back(observe(place), getReach());
+}
+
+Term Machine::readAtSubmission(const Ref &ref) {
+  requireLive(ref);
+  require(Claim::Ordered, timeline.covers(getHost(), memory.getWritten(ref)));
+  return observe({ref, ref.getRange()});
 }
 
 /// A loop carries only those ranges of an outer cell that it writes through.

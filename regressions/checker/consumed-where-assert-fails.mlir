@@ -1,0 +1,11 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: Where the assert fails, AFTER consumes the caller's buffer and BEFORE does not.
+!r = !stream.resource<external>
+util.func public @f(%a: !hal.buffer_view, %ok: i1) {
+  %n = arith.constant 128 : index
+  %y = stream.tensor.import %a : !hal.buffer_view -> tensor<32xi32> in !r{%n}
+  cf.assert %ok, "bad"
+  util.return
+}

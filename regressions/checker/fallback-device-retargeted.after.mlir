@@ -1,0 +1,10 @@
+// expect: unknown
+!r = !stream.resource<external>
+ util.global private @b = #hal.device.target<"vulkan"> : !hal.device
+util.global private @a = #hal.device.fallback<@b> : !hal.device
+util.func public @f(%a: !r) -> !r {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %r = stream.async.dispatch on(#hal.device.affinity<@a>) @ex::@k(%a[%c0 to %n for %n]) : (!r{%n}) -> !r{%n}
+  util.return %r : !r
+}

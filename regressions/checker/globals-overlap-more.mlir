@@ -1,0 +1,30 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: @g and @k shared 32 bytes and now share all 64, so @probe returns 1 instead of 0 after @f.
+!s = !stream.resource<staging>
+util.global private mutable @g : !s
+util.global private mutable @k : !s
+util.func public @f() {
+  %c0 = arith.constant 0 : index
+  %q = arith.constant 32 : index
+  %h = arith.constant 64 : index
+  %n = arith.constant 128 : index
+  %zero = arith.constant 0 : i32
+  %z = stream.async.splat %zero : i32 -> !s{%n}
+  %x = stream.resource.subview %z[%c0] : !s{%n} -> !s{%h}
+  %y = stream.resource.subview %z[%q] : !s{%n} -> !s{%h}
+  util.global.store %x, @g : !s
+  util.global.store %y, @k : !s
+  util.return
+}
+util.func public @probe() -> i32 {
+  %c0 = arith.constant 0 : index
+  %h = arith.constant 64 : index
+  %one = arith.constant 1 : i32
+  %x = util.global.load @g : !s
+  %y = util.global.load @k : !s
+  stream.resource.store %one, %x[%c0] : i32 -> !s{%h}
+  %r = stream.resource.load %y[%c0] : !s{%h} -> i32
+  util.return %r : i32
+}
