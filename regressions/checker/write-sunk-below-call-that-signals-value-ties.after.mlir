@@ -1,5 +1,5 @@
 // expect: unknown
-// flags: --before-ties=value
+// before-ties: value
 !r = !stream.resource<external>
 !t = !stream.timepoint
 util.func private @notify(!hal.fence)

@@ -29,6 +29,13 @@ static Term compare(Relation &relation, const Observable &wanted,
   Term have = relation.classes.get(actual.value);
   if (wanted.claim == Claim::NoNewOwnership)
     return terms.implies(have, want);
+  if (wanted.claim == Claim::NoNewSharing) {
+    Term isKnown = terms.truth(relation.afterHasValueTies);
+    for (Term holder : {terms.index(0), wanted.self, want})
+      isKnown =
+          holder ? terms.either(isKnown, terms.equal(have, holder)) : isKnown;
+    return isKnown;
+  }
   if (want->kind != Kind::Window || have->kind != Kind::Window)
     return terms.equal(have, want);
   Term same = terms.make(Kind::Refines, 1, {have, want});

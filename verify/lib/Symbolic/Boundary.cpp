@@ -86,8 +86,16 @@ Syms Machine::enter() {
                     ? terms.constant(global.type.width, *global.value)
                     : addInput(global.type, text, text, deriveOrigin(origin, 0),
                                /*isGlobal=*/true));
+    noteHeld(name);
   }
   return arguments;
+}
+
+void Machine::noteHeld(StringAttr name) {
+  const GlobalInfo &global = interface.globals.find(name)->second;
+  if (Cell *cell = globals[name]->value.ref.cell.get();
+      cell && global.isMutable && !global.type.isConstant)
+    memory.assignShared(cell, kHolder, nameHolder(name));
 }
 
 Sym Machine::loadGlobal(StringAttr name, bool isImmutable) {
@@ -291,7 +299,13 @@ void Machine::leave(ArrayRef<Sym> results) {
                                     fence.signalledAt->value.time,
                                     /*isEarly=*/true});
 
-  auto handOver = [&](const std::string &name, const Sym &sym, ValueType type) {
+  auto handOver = [&](const std::string &name, const Sym &sym, ValueType type,
+                      Term self = nullptr) {
+    if (const Cell *cell = sym.ref.cell.get())
+      summary.observables.push_back({.claim = Claim::NoNewSharing,
+                                     .name = name + " and what a global held",
+                                     .value = cell->get(kHolder),
+                                     .self = self});
     SmallVector<Term> parts;
     addObservation(sym, type, parts);
     for (Term part : parts)
@@ -309,7 +323,7 @@ void Machine::leave(ArrayRef<Sym> results) {
   for (auto &[name, global] : interface.globals)
     if (!global.isAdded) {
       const Sym &sym = globals[name]->value;
-      handOver(nameGlobal(name), sym, global.type);
+      handOver(nameGlobal(name), sym, global.type, nameHolder(name));
 
       if (const Cell *cell = sym.ref.cell.get();
           cell && global.isMutable && !global.type.isConstant)

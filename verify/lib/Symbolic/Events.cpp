@@ -123,6 +123,12 @@ void Machine::sampleLoopCall(Time done, Origin origin) {
                                done, sample->value.time));
 }
 
+/// Where BEFORE has values, what unseen code has got hold of stays as it is.
+void Machine::protectIfValue(const Ref &ref) {
+  if (!interface.hasLentStorage)
+    makeConstant(ref);
+}
+
 void Machine::reassignGlobals(Term call) {
   auto getKey = [&](StringAttr name) {
     return std::array{call, terms.apply(nameGlobal(name), kIndexWidth)};
@@ -131,6 +137,8 @@ void Machine::reassignGlobals(Term call) {
   for (auto &[name, global] : interface.globals)
     if (const Ref &ref = globals[name]->value.ref;
         ref.cell && global.isMutable) {
+      noteHeld(name);
+      protectIfValue(ref);
       memory.forEachAlias(ref.cell.get(), [&](Cell *one, Alias) {
         if (!memory.getPool(one))
           one->pool = global.type.lifetime;
@@ -147,6 +155,8 @@ void Machine::reassignGlobals(Term call) {
                           getOrigin(globals[name]->origin), /*isGlobal=*/true,
                           /*isLent=*/false,
                           /*isGuard=*/global.guarded != nullptr));
+  for (StringAttr name : interface.globals.keys())
+    noteHeld(name);
   for (auto &[name, global] : interface.globals)
     if (global.guarded) {
       Cell *cell = globals[global.guarded]->value.ref.cell.get();
@@ -207,6 +217,11 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
       start = timeline.join(start, importFence(operand.sym.time));
     else
       addObservation(operand.sym, operand.type, seen);
+    // It may write, or hand on, what it is given.
+    if (const Cell *cell = operand.sym.ref.cell.get();
+        cell && event.keepsOperands)
+      seen.append(
+          {cell->get(kIsBorrowed), cell->get(kIsConstant), cell->get(kHolder)});
     hasObservers |= !event.isAsynchronous && operand.type.isMoment();
   }
   seen.push_back(describeOverlaps(event));
@@ -280,6 +295,8 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
       continue;
     Term address =
         terms.apply("kept", kIndexWidth, {call, terms.index(position)});
+    if (event.keepsOperands && !operand.isWritten)
+      protectIfValue(operand.sym.ref);
     if (event.keepsOperands)
       letKeep(operand.sym.ref, address);
     // It may go on using the storage until a moment that it takes or gives.

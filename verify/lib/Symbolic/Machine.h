@@ -315,6 +315,13 @@ private:
   void reassignGlobals(Term call);
   Sharing findSharing(ArrayRef<Sym> results);
   Term isNotOwn(const Cell *cell);
+  /// What kHolder calls a global.
+  Term nameHolder(StringAttr name) {
+    return terms.index(interface.globals.find(name) -
+                       interface.globals.begin() + 1);
+  }
+  void noteHeld(StringAttr name);
+  void protectIfValue(const Ref &ref);
   /// The address of `ref` where it is a buffer that a callee lent, or else 0.
   Term findCalleeBuffer(const Ref &ref);
   void observeGlobals(SmallVectorImpl<Term> &into);

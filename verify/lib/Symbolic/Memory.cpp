@@ -9,7 +9,7 @@ Ref Memory::create(Origin origin, Term size, Term content, unsigned pool) {
        {kIsExposed, kIsGlobal, kIsForeign, kIsBorrowed, kIsConstant, kIsFreed})
     cell->slots[field].value.term = no;
   cell->slots[kContent].value.term = content;
-  for (Field field : {kSeenWrites, kAddress, kHome, kHomeOffset})
+  for (Field field : {kSeenWrites, kAddress, kHolder, kHome, kHomeOffset})
     cell->slots[field].value.term = zero;
   cell->slots[kOwners].value.term = terms.index(1);
   cell->pool = pool;

@@ -80,6 +80,9 @@ enum Field : uint8_t {
   kIsConstant,
   kIsFreed,
   kOwners,
+  /// The mutable global that held it at the entry or at an event, or else 0.
+  /// Some global may hold it still, whatever has been stored since.
+  kHolder,
   /// For an argument that the caller gave away, and for the copies that update
   /// it: one more than its position among the lent storage, and where they lie
   /// in it.

@@ -97,6 +97,7 @@ void Machine::free(const Ref &ref) {
   // A global that overlaps it would be freed as well.
   if (memory.getPool(cell))
     require(Claim::NotFreed, terms.negate(cell->get(kIsGlobal)));
+  require(Claim::NotFreed, terms.equal(cell->get(kHolder), terms.index(0)));
   requireLive(ref);
   noteOutsideAccess({ref, ref.getRange()}, /*writes=*/true,
                     terms.apply("free", 1), /*isHandover=*/false);
@@ -160,6 +161,9 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
   recordWork(Work::Operand, seen, site.devices);
   Ref copy = memory.create(getOrigin(index), size, bytes, ref.cell->pool);
   copy.shape = ref.shape;
+  // Copy-on-write may leave it where its operand is.
+  if (!interface.hasLentStorage)
+    copy.cell->slots[kHolder].value = ref.cell->get(kHolder);
   noteNewStorage(copy);
   return copy;
 }

@@ -31,6 +31,8 @@ struct Observable {
   Term isBorrowed = nullptr;
   /// Whether it counts even where an assert fails.
   bool outlastsFailure = false;
+  /// For who may hold the storage of a global: that global itself.
+  Term self = nullptr;
 };
 
 /// The devices that work may run on. None stands for any.

@@ -1,0 +1,21 @@
+// expect: unknown
+// before-ties: value
+util.global private mutable @state : !stream.resource<external>
+util.func private @log()
+util.func public @f() -> !stream.resource<external> {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %x = stream.async.splat %one : i32 -> !stream.resource<external>{%n}
+  util.global.store %x, @state : !stream.resource<external>
+  util.call @log() : () -> ()
+  %w = stream.async.fill %two, %x[%c0 to %n for %n] : i32 -> %x as !stream.resource<external>{%n}
+  util.return %w : !stream.resource<external>
+}
+util.func public @get() -> !stream.resource<external> {
+  %n = arith.constant 128 : index
+  %g = util.global.load @state : !stream.resource<external>
+  %c = stream.async.clone %g : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
+  util.return %c : !stream.resource<external>
+}

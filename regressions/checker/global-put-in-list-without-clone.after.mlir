@@ -1,0 +1,21 @@
+// expect: unknown
+util.global private mutable @state : !stream.resource<external>
+util.func public @get(%list: !util.list<!stream.resource<external>>) {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %g = util.global.load @state : !stream.resource<external>
+  "util.list.set"(%list, %c0, %g) : (!util.list<!stream.resource<external>>, index, !stream.resource<external>) -> ()
+  util.return
+}
+util.func public @step() {
+  %c0 = arith.constant 0 : index
+  %n = arith.constant 128 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %g = util.global.load @state : !stream.resource<external>
+  %w = stream.async.fill %two, %g[%c0 to %n for %n] : i32 -> %g as !stream.resource<external>{%n}
+  util.global.store %w, @state : !stream.resource<external>
+  util.return
+}
