@@ -22,6 +22,7 @@ endif()
 
 # weir-opt needs the checker for --weir-verify-each.
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
+weir_tool(weir-check tools/weir-check.cpp WeirVerify)
 
 weir_library(WeirOptimal optimal/*.cpp)
 target_include_directories(WeirOptimal PUBLIC optimal)

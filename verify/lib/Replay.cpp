@@ -93,6 +93,11 @@ static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
   for (sim::Inputs &inputs : attempts) {
     inputs.beforeTies = options.beforeTies;
     inputs.afterTies = options.afterTies;
+    inputs.runsInitializers = options.refutesFromStart;
+    if (options.refutesFromStart) {
+      inputs.globals.clear();
+      inputs.aliases.clear();
+    }
   }
 
   // Z3 likes huge trip counts, so short runs of all attempts come before long

@@ -1,5 +1,6 @@
 #include "weir/Verify.h"
 #include "Functions/Functions.h"
+#include "Functions/StartUp.h"
 #include "Meaning.h"
 #include "Structure/Structure.h"
 
@@ -130,6 +131,10 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
 
 FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                                        const VerifyOptions &options) {
+  if (!options.onlyWithin && areInitializersRegrouped(before, after))
+    return verifyTransformation(*joinInitializers(before, "old initializer "),
+                                *joinInitializers(after, "new initializer "),
+                                options);
   NamedFunctions inputs = getFunctions(before),
                  outputs = getFunctions(after, before);
   if (Operation *root = options.onlyWithin; root && root != after) {

@@ -1,8 +1,9 @@
 #include "Functions/Functions.h"
 #include "Optimal.h"
-#include "Pipeline/DumpLog.h"
+#include "Pipeline/StepPool.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
+#include "Report/StepReport.h"
 #include "Simulator/Simulator.h"
 #include "Support/Files.h"
 #include "Support/Flag.h"
@@ -17,6 +18,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
@@ -105,7 +107,7 @@ public:
                : paths.size() == 1 ? checkOurs()
                                    : checkPair()))
       return failure();
-    if (report.functions.empty())
+    if (report.functions.empty() && !steps)
       return complain("there is no function to check");
     if (!graphPath.empty())
       if (llvm::Error error = graph.write(graphPath))
@@ -118,7 +120,9 @@ public:
     return success();
   }
 
-  Verdict getVerdict() const { return report.getVerdict(); }
+  Verdict getVerdict() const {
+    return steps ? steps->getVerdict() : report.getVerdict();
+  }
 
 private:
   struct Source {
@@ -257,80 +261,75 @@ private:
   }
 
   LogicalResult checkLog() {
-    FailureOr<Source> source = read(logPath);
-    if (failed(source))
+    Buffer log = readLog(logPath);
+    if (!log)
       return failure();
-    std::vector<DumpPair> pairs = readDumpLog(source->text);
-    if (pairs.empty())
-      return complain(
-          logPath +
-          " has no pair of dumps; make it with --mlir-print-ir-before=PASS "
-          "and --mlir-print-ir-after=PASS");
-    for (const DumpPair &pair : pairs) {
-      // Kernels are opaque, so what happens inside an executable does not
-      // count.
-      StringRef start = pair.before.text.ltrim().ltrim('"');
-      if (start.starts_with("stream.executable") ||
-          start.starts_with("hal.executable"))
-        continue;
-      options.expectScheduled =
-          expectScheduled && StringRef(pair.pass).contains("ScheduleExecution");
-      OwningOpRef<ModuleOp> before = parse(*source, pair.before);
-      OwningOpRef<ModuleOp> after =
-          parse(*source, pair.after, Verification::None);
-      if (!before || !after)
-        return failure();
-      setStage(pair, *after);
-      if (failed(check(*before, *after, {}, pair.pass)))
-        return failure();
-      // Later dumps may not even be valid.
-      if (getVerdict() == Verdict::Refuted) {
-        firstWrongPass = pair.pass;
-        break;
-      }
-    }
-    return success();
+    StepOptions settings{.verify = options,
+                         .logName = log->getBufferIdentifier().str()};
+    if (beforeTies.getNumOccurrences())
+      settings.beforeTies = beforeTies;
+    if (afterTies.getNumOccurrences())
+      settings.afterTies = afterTies;
+    // These need the IR, or count their files, in one process.
+    bool staysHere = !graphPath.empty() || !smtDirectory.empty();
+    settings.inspect = std::bind_front(&Driver::inspect, this);
+    bool hasProgram = false;
+    StepPool pool(
+        *context, settings,
+        staysHere ? 0 : llvm::hardware_concurrency().compute_thread_count(),
+        /*secondsPerStep=*/0, [&](const PassStep &step, StepResult &result) {
+          std::string line = steps->add(step, result);
+          if (result.text.empty() && !line.empty())
+            text << logPath << ':' << step.line << ": " << line;
+          text << result.text;
+          hasProgram |= !result.functions.empty();
+          for (const llvm::json::Value &object : result.functions)
+            objects.push_back(object);
+          if (!result.faults.empty() && firstWrongPass.empty())
+            firstWrongPass = step.banner;
+        });
+    steps.emplace();
+    findSteps(log->getBuffer(),
+              [&](PassStep step) { pool.add(std::move(step)); });
+    pool.finish();
+    if (hasProgram)
+      return success();
+    llvm::errs() << printed;
+    return complain(
+        logPath + " has no pair of dumps that can be checked; make it with "
+                  "--mlir-print-ir-before=PASS and --mlir-print-ir-after=PASS");
   }
 
-  void setStage(const DumpPair &pair, ModuleOp after) {
-    if (!beforeTies.getNumOccurrences())
-      options.beforeTies = pair.beforeTies;
-    if (!afterTies.getNumOccurrences())
-      options.afterTies = pair.afterTies;
-    // The other functions of the module keep the ties that they had.
-    options.onlyWithin =
-        pair.beforeTies == pair.afterTies
-            ? nullptr
-            : getFunctions(after).lookup(pair.function).getOperation();
-  }
-
-  LogicalResult check(ModuleOp before, ModuleOp after, const ReplayFiles &files,
-                      StringRef pass = "") {
+  LogicalResult check(ModuleOp before, ModuleOp after,
+                      const ReplayFiles &files) {
     FailureOr<Report> part = verifyTransformation(before, after, options);
     if (failed(part))
       return failure();
-    NamedFunctions inputs = getFunctions(before),
-                   outputs = getFunctions(after, before);
     for (FunctionReport &function : part->functions) {
       llvm::json::Object object = toJSON(function, files);
-      if (!pass.empty()) {
-        object["pass"] = toJSONText(pass);
-        text << pass << ": ";
-      }
       printReport(text, function, files);
-      FunctionOpInterface output = outputs.lookup(function.name);
-      if (output && !graphPath.empty())
-        graph.add(output, function);
-      if (output && printStats && llvm::is_contained(function.checked, "race"))
-        addStats(inputs.lookup(function.name), output, object);
+      inspect(function, before, after, object, text);
       objects.push_back(std::move(object));
       report.functions.push_back(std::move(function));
     }
     return success();
   }
 
-  void addStats(FunctionOpInterface before, FunctionOpInterface after,
-                llvm::json::Object &object) {
+  void inspect(const FunctionReport &function, ModuleOp before, ModuleOp after,
+               llvm::json::Object &object, raw_ostream &stream) {
+    if (graphPath.empty() && !printStats)
+      return;
+    FunctionOpInterface output =
+        getFunctions(after, before).lookup(function.name);
+    if (output && !graphPath.empty())
+      graph.add(output, function);
+    if (output && printStats && llvm::is_contained(function.checked, "race"))
+      addStats(getFunctions(before).lookup(function.name), output, object,
+               stream);
+  }
+
+  static void addStats(FunctionOpInterface before, FunctionOpInterface after,
+                       llvm::json::Object &object, raw_ostream &text) {
     constexpr unsigned kSeeds = 16;
     sim::Inputs inputs;
     sim::Outcome outcome;
@@ -360,8 +359,8 @@ private:
 
   void addSummary() {
     if (!printJSON) {
-      if (!firstWrongPass.empty())
-        text << "first pass that went wrong: " << firstWrongPass << '\n';
+      if (steps)
+        text << steps->explainFirstFault(firstWrongPass);
       text << toString(getVerdict()) << '\n';
       return;
     }
@@ -372,6 +371,8 @@ private:
       object["explanations"] = std::move(explanations);
     if (optimal)
       object["optimal"] = std::move(optima);
+    if (steps)
+      steps->addTo(object);
     if (!firstWrongPass.empty())
       object["first_wrong_pass"] = toJSONText(firstWrongPass);
     printed = formatv("{0:2}\n", llvm::json::Value(std::move(object)));
@@ -382,6 +383,8 @@ private:
   SourceMgrDiagnosticHandler diagnostics{sources, context.get()};
   VerifyOptions options;
   Report report;
+  /// Stands in for `report` with a log.
+  std::optional<StepReport> steps;
   llvm::json::Array objects, explanations, optima;
   std::string printed, firstWrongPass;
   llvm::raw_string_ostream text{printed};

@@ -30,7 +30,7 @@ static Buffer refuse(const Twine &place, const Twine &message) {
   return nullptr;
 }
 
-Buffer readInput(StringRef path) {
+Buffer readInput(StringRef path, bool checksNesting) {
   uint64_t size = 0;
   if (path != "-" && !llvm::sys::fs::file_size(path, size) &&
       !checkSize(size).empty())
@@ -46,7 +46,8 @@ Buffer readInput(StringRef path) {
     return std::move(*input);
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
     return refuse(name, "the file is in UTF-16; save it as UTF-8");
-  if (std::optional<DeepNesting> deep = checkNesting(text))
+  if (std::optional<DeepNesting> deep =
+          checksNesting ? checkNesting(text) : std::nullopt)
     return refuse(formatv("{0}:{1}:{2}", name, deep->line, deep->column),
                   deep->message);
   return std::move(*input);

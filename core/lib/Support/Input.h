@@ -15,8 +15,9 @@ using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
 std::unique_ptr<MLIRContext> createContext();
 
 /// Reads a file, or standard input for "-". If that fails or it is past a
-/// limit, prints why to standard error and returns null.
-Buffer readInput(StringRef path);
+/// limit, prints why to standard error and returns null. The brackets of a log
+/// need not match, so its nesting is left to be checked dump by dump.
+Buffer readInput(StringRef path, bool checksNesting = true);
 
 /// Makes a text ready for MLIR's parser. Line numbers do not change.
 ///

@@ -88,6 +88,9 @@ struct VerifyOptions {
   /// checked.
   mlir::Operation *onlyWithin = nullptr;
   Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
+  /// Whether a fault is a refutation only if it shows in the first call after
+  /// the initializers. Otherwise globals may hold anything, as in a proof.
+  bool refutesFromStart = false;
 };
 
 /// Compares the functions and initializers of two modules of one context.

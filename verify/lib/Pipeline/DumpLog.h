@@ -1,33 +1,87 @@
-// Reads what `--mlir-print-ir-before` and `--mlir-print-ir-after` print.
+// Reads what `--mlir-print-ir-before` and `--mlir-print-ir-after` print, line
+// by line, so that a log can be read while a compiler writes it.
 
 #ifndef WEIR_PIPELINE_DUMPLOG_H
 #define WEIR_PIPELINE_DUMPLOG_H
 
-#include "Support/MLIR.h"
+#include "Support/Input.h"
 #include "weir/Verify.h"
 
+#include <map>
+
 namespace weir {
+
+struct Dump {
+  enum Subject : uint8_t { Module, Function, Kernel };
+
+  bool isBefore = false, hasFailed = false;
+  /// The pass as the banner names it, and as a pipeline does.
+  std::string banner, pass;
+  Subject subject = Module;
+  /// The function that the pass ran on: `@main`, or for an initializer what
+  /// `nameInitializer` gives. At module scope that is `initializer#0` and so
+  /// on. Empty for a pass on the module.
+  std::string function;
+  std::string text;
+  /// The line of the banner.
+  unsigned line = 0;
+  /// False if it ends in the middle of its op.
+  bool isWhole = false;
+  Ties ties = Ties::Reference;
+
+  /// Set by whoever parses it first. `error` says why there is no `ir`.
+  OwningOpRef<ModuleOp> ir;
+  std::optional<std::string> error;
+};
+
+using DumpRef = std::shared_ptr<Dump>;
+
+/// An initializer has no name, so it is known by the globals that it assigns.
+std::string nameInitializer(SmallVector<StringRef> assigned);
+
+class DumpReader {
+public:
+  /// `onOtherLine` gets the text between dumps, such as warnings.
+  DumpReader(std::function<void(DumpRef)> onDump,
+             std::function<void(StringRef)> onOtherLine)
+      : onDump(std::move(onDump)), onOtherLine(std::move(onOtherLine)) {}
+
+  /// `line` is without its newline.
+  void addLine(StringRef line);
+  /// `rest` is what follows the last newline. Fails if that begins a banner.
+  LogicalResult finish(StringRef rest);
+
+private:
+  /// The parts of a dump: aliases, its op, more aliases, and blobs.
+  enum class Part : uint8_t { Head, Body, Tail, Blobs };
+
+  void begin(StringRef banner);
+  bool takes(StringRef line);
+  void end();
+
+  std::function<void(DumpRef)> onDump;
+  std::function<void(StringRef)> onOtherLine;
+  DumpRef dump;
+  Part part = Part::Head;
+  unsigned lineCount = 0;
+  /// What stood before the last banner. CI logs begin each line like that.
+  std::string prefix;
+  /// By pass and side: how many initializers it has shown at module scope.
+  std::map<std::pair<std::string, bool>, size_t> initializerRuns;
+};
+
+/// Reads a file, or standard input for "-". If that fails or it is no text,
+/// prints why to standard error and returns null.
+Buffer readLog(StringRef path);
+
+/// Gives the dumps of a whole log to `onDump`. Fails if it ends in a banner.
+LogicalResult readDumps(StringRef log, std::function<void(DumpRef)> onDump);
 
 /// A piece of a file.
 struct Excerpt {
   StringRef text;
   unsigned firstLine = 1;
 };
-
-struct DumpPair {
-  /// As the banner names it.
-  std::string pass;
-  Excerpt before, after;
-  Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
-  /// The function that the pass ran on, if the dumps show its whole module. An
-  /// initializer is called `initializer#0` and so on.
-  std::string function;
-};
-
-/// The pairs of dumps around each run of a pass, in the order in which the
-/// passes end. Where a log has only dumps from after passes, each is paired
-/// with the last one of the same op. Text between dumps is skipped.
-std::vector<DumpPair> readDumpLog(StringRef log);
 
 /// The pieces between `// -----` lines.
 std::vector<Excerpt> splitAtMarkers(StringRef text);

@@ -2,8 +2,32 @@
 
 namespace weir {
 
-/// The ties at `point`, if its pass alone tells them.
-static std::optional<Ties> getTiesOfPass(const DumpPoint &point) {
+bool isAdaptor(StringRef pass) {
+  return pass == "iree-op-pipeline-adaptor" ||
+         pass.contains("OpToOpPassAdaptor");
+}
+
+bool isWrapper(StringRef pass) {
+  return isAdaptor(pass) || pass == "iree-util-fixed-point-iterator";
+}
+
+bool leavesStream(StringRef pass) {
+  return pass == "iree-hal-materialize-interfaces" ||
+         pass.starts_with("iree-vm-") ||
+         (pass.starts_with("iree-hal-") && pass.ends_with("-conversion"));
+}
+
+bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase) {
+  if (pass.starts_with("iree-stream-") || pass.starts_with("iree-util-"))
+    return true;
+  if (pass.starts_with("iree-") && !isAdaptor(pass))
+    return false;
+  return isInStreamPhase || !program.contains("tensor<") ||
+         program.contains("!stream.resource");
+}
+
+/// The ties at `dump`, if its pass alone tells them.
+static std::optional<Ties> getTiesOfPass(const Dump &dump) {
   static constexpr StringLiteral kEarlyPasses[] = {
       "annotate-input-affinities",
       "clone-to-consumers",
@@ -14,68 +38,56 @@ static std::optional<Ties> getTiesOfPass(const DumpPoint &point) {
       "specialize-encodings",
       "split-parameter-encoder",
       "unify-encoding-for-globals"};
-  StringRef name =
-      StringRef(point.pass).split("iree-stream-").second.take_while([](char c) {
-        return llvm::isAlnum(c) || c == '-';
-      });
-  if (name == "materialize-copy-on-write")
-    return point.isBefore ? Ties::Value : Ties::Reference;
-  if (llvm::is_contained(kEarlyPasses, name))
-    return Ties::Value;
-  bool runsAtAnyStage = name.empty() || name.starts_with("verify-") ||
-                        name == "annotate-affinities" ||
-                        name == "layout-slices";
-  return runsAtAnyStage ? std::nullopt : std::optional(Ties::Reference);
+  StringRef name = dump.pass;
+  if (name == kCopyOnWrite)
+    return dump.isBefore ? Ties::Value : Ties::Reference;
+  if (!name.consume_front("iree-stream-") || name.starts_with("verify-") ||
+      name == "annotate-affinities" || name == "layout-slices")
+    return std::nullopt;
+  return llvm::is_contained(kEarlyPasses, name) ? Ties::Value : Ties::Reference;
 }
 
-namespace {
-/// What the nearest telling pass said. A function goes through a whole run of
-/// function passes before the next one starts, so each has a stage of its own.
-class NearestTies {
-public:
-  std::optional<Ties> get(StringRef function) const {
-    if (function.empty())
-      return ofAny;
-    auto own = ofFunction.find(function);
-    return own == ofFunction.end() ? ofModule : own->second;
-  }
+std::optional<Ties> StageTracker::get(StringRef function) const {
+  if (function.empty())
+    return ofAny;
+  auto own = ofFunction.find(function);
+  return own == ofFunction.end() ? ofModule : own->second;
+}
 
-  void note(const DumpPoint &point) {
-    std::optional<Ties> ties = getTiesOfPass(point);
-    if (ties)
-      ofAny = ties;
-    if (point.function.empty()) {
-      // A pass on the module starts only when all functions have caught up.
-      ofModule = ofAny;
-      ofFunction.clear();
-    } else if (ties) {
-      ofFunction[point.function] = *ties;
-    }
+void StageTracker::note(StringRef function, std::optional<Ties> ties) {
+  if (ties)
+    ofAny = ties;
+  if (function.empty()) {
+    // A pass on the module starts only when all functions have caught up.
+    ofModule = ofAny;
+    ofFunction.clear();
+  } else if (ties) {
+    ofFunction[function] = *ties;
   }
+}
 
-private:
-  std::optional<Ties> ofAny, ofModule;
-  llvm::StringMap<Ties> ofFunction;
-};
-} // namespace
+Ties StageTracker::advance(const Dump &dump, std::optional<Ties> following) {
+  std::optional<Ties> last = get(dump.function), own = getTiesOfPass(dump);
+  bool isEarly = last != Ties::Reference && following != Ties::Reference &&
+                 (last || following);
+  // The dump after that pass may be left out, where its text is the same.
+  note(dump.function, dump.pass == kCopyOnWrite ? Ties::Reference : own);
+  return own.value_or(isEarly ? Ties::Value : Ties::Reference);
+}
 
-std::vector<Ties> findTies(ArrayRef<DumpPoint> points) {
-  std::vector<std::optional<Ties>> following(points.size());
-  NearestTies next, last;
-  for (size_t at : llvm::reverse(llvm::seq(points.size()))) {
-    following[at] = next.get(points[at].function);
-    next.note(points[at]);
+void assignTies(ArrayRef<DumpRef> dumps, bool isContinuous) {
+  std::vector<std::optional<Ties>> following(dumps.size());
+  StageTracker backward, forward;
+  for (size_t at : llvm::reverse(llvm::seq(dumps.size()))) {
+    following[at] = backward.get(dumps[at]->function);
+    backward.note(dumps[at]->function, getTiesOfPass(*dumps[at]));
   }
-  std::vector<Ties> ties;
-  for (auto [point, after] : llvm::zip_equal(points, following)) {
-    std::optional<Ties> before = last.get(point.function);
-    bool isEarly = before != Ties::Reference && after != Ties::Reference &&
-                   (before || after);
-    ties.push_back(
-        getTiesOfPass(point).value_or(isEarly ? Ties::Value : Ties::Reference));
-    last.note(point);
+  for (auto [dump, next] : llvm::zip_equal(dumps, following)) {
+    // If copy-on-write does not show, it has changed nothing so far.
+    if (isContinuous && next == Ties::Reference)
+      next.reset();
+    dump->ties = forward.advance(*dump, next);
   }
-  return ties;
 }
 
 } // namespace weir

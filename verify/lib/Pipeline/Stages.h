@@ -1,27 +1,47 @@
-// Tells which dumps of a log come before IREE's copy-on-write pass. Until that
-// pass a tied result is a new value; from then on it is a write in place.
+// What Weir knows of IREE's passes by name: only where the meaning of a program
+// changes, and which passes it can check. Until copy-on-write, a tied result is
+// a new value; from then on it is a write in place.
 
 #ifndef WEIR_PIPELINE_STAGES_H
 #define WEIR_PIPELINE_STAGES_H
 
-#include "Support/MLIR.h"
-#include "weir/Verify.h"
+#include "Pipeline/DumpLog.h"
 
 namespace weir {
 
-/// The point in a pipeline at which a dump was printed.
-struct DumpPoint {
-  bool isBefore;
-  /// As the banner names it.
-  std::string pass;
-  /// The function that the pass ran on. Empty for a module.
-  std::string function;
+constexpr StringLiteral kCopyOnWrite = "iree-stream-materialize-copy-on-write";
+
+/// Whether `pass` does nothing but run other passes.
+bool isWrapper(StringRef pass);
+/// Whether it is what MLIR wraps around each run of function passes.
+bool isAdaptor(StringRef pass);
+/// Whether `pass` lowers the Stream dialect, after which nothing is checked.
+bool leavesStream(StringRef pass);
+/// Whether Weir can check `pass` on `program`. Other passes may rewrite tensor
+/// arithmetic, or give a meaning to what had none.
+bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase);
+
+/// Follows the dumps of a log in their order. A function goes through a whole
+/// run of function passes before the next one starts, so each has a stage of
+/// its own.
+class StageTracker {
+public:
+  /// The ties at `dump`, given those that the next telling pass has. A general
+  /// pass such as `cse` is placed by the Stream passes around it.
+  Ties advance(const Dump &dump, std::optional<Ties> following);
+
+  /// What the last telling pass said.
+  std::optional<Ties> get(StringRef function) const;
+  void note(StringRef function, std::optional<Ties> ties);
+
+private:
+  std::optional<Ties> ofAny, ofModule;
+  llvm::StringMap<Ties> ofFunction;
 };
 
-/// The ties at each of `points`, which are in the order of the log. A general
-/// pass such as `cse` is placed by the Stream passes around it. Ties are
-/// references wherever those do not show otherwise.
-std::vector<Ties> findTies(ArrayRef<DumpPoint> points);
+/// Sets the ties of the dumps of a whole log. Where they do not tell, ties are
+/// references. With `isContinuous`, no pass that changed anything is missing.
+void assignTies(ArrayRef<DumpRef> dumps, bool isContinuous);
 
 } // namespace weir
 

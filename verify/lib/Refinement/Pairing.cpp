@@ -3,6 +3,7 @@
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Functions/Functions.h"
+#include "Functions/TensorOps.h"
 #include "Semantics/Step.h"
 #include "Structure/Structure.h"
 #include "Support/Location.h"
@@ -100,8 +101,11 @@ public:
         addDevice(op->getAttr("stream.affinity"));
         compareNamed(op->getAttr("stream.affinity.default"));
       }
-      function->getRegion(0).walk<WalkOrder::PreOrder>(
-          [&](Operation *op) { visit(op); });
+      function->getRegion(0).walk<WalkOrder::PreOrder>([&](Operation *op) {
+        visit(op);
+        return classifyTensorOp(op) == TensorOp::Pure ? WalkResult::skip()
+                                                      : WalkResult::advance();
+      });
       if (isInAfter || !isUnchanged)
         continue;
       Operation *twin =
@@ -176,7 +180,7 @@ private:
                    modules.bodies.findCallee(op, function)) {
       functions.insert(callee);
     } else if (isa<CallOpInterface>(op) || !op->isRegistered()) {
-      hasUnseenCode = true;
+      hasUnseenCode |= classifyTensorOp(op) == TensorOp::None;
       interface.hasMoments |= llvm::any_of(op->getOperands(), [](Value one) {
         return classify(one).isMoment();
       });

@@ -5,6 +5,7 @@
 #include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Functions/TensorOps.h"
 #include "Semantics/Interpreter.h"
 #include "Semantics/Kernels.h"
 #include "Semantics/PureOps.h"
@@ -47,14 +48,16 @@ static void runUnseen(Step &s, Operation *op) {
   if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage) &&
       llvm::any_of(op->getOperandTypes(), isStorage))
     return machine.giveUp("its result may be the storage of an operand");
-  if (hasUnknownTies(op))
+  if (hasUnknownTies(op) && classifyTensorOp(op) == TensorOp::None)
     return machine.giveUp("its ties have no model");
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
   Value signal = aware ? aware.getSignalFence() : Value();
   Event event;
-  event.keepsOperands = !op->isRegistered();
+  bool isUnknown =
+      !op->isRegistered() && classifyTensorOp(op) == TensorOp::None;
+  event.keepsOperands = isUnknown;
   event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
-  event.seesGlobals = isa<CallOpInterface>(op) || !op->isRegistered();
+  event.seesGlobals = isa<CallOpInterface>(op) || isUnknown;
   for (OpOperand &operand : op->getOpOperands()) {
     Type type = operand.get().getType();
     Event::Operand &one =

@@ -2,6 +2,7 @@
 #include "Dialect/HAL/HALOps.h"
 #include "Dialect/Stream/Stream.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Functions/TensorOps.h"
 #include "Semantics/Interpreter.h"
 
 namespace weir::prover {
@@ -91,6 +92,19 @@ void runPure(Step &s, Operation *op) {
       s.machine.addObservation(sym, type, inputs);
     else
       inputs.append({sym.ref.shape, sym.ref.size});
+  }
+  if (op->getNumRegions()) {
+    RegionOutline outline = outlineRegions(op);
+    inputs.push_back(terms.index(
+        terms.getName("regions", outline.shape.getAsOpaquePointer())));
+    for (Value value : outline.captured) {
+      Sym sym = s.interpreter.lookUp(value);
+      if (!sym.term)
+        return s.machine.giveUp("its regions use storage or a timepoint");
+      inputs.push_back(sym.term);
+      if (sym.poison)
+        s.machine.require(Claim::NoPoison, terms.negate(sym.poison));
+    }
   }
   // What an affinity leaves open, the enclosing ops decide.
   if (isa<AffinityOpInterface, hal::DeviceResolveOp>(op)) {

@@ -1,4 +1,5 @@
 #include "Semantics/Table.h"
+#include "Functions/TensorOps.h"
 
 namespace weir::prover {
 
@@ -18,6 +19,8 @@ const Table::Row *Table::find(Operation *op) const {
   if (auto own = rows.find(op->getName().getTypeID());
       op->isRegistered() && own != rows.end())
     return &own->second;
+  if (classifyTensorOp(op) == TensorOp::Pure)
+    return &pureRow;
   // These families reach storage or time in ways that unseen code does not.
   StringRef name = op->getName().getStringRef();
   if (op->getNumRegions() || op == &op->getBlock()->back() ||

@@ -1,4 +1,5 @@
 #include "Simulator/Machine.h"
+#include "Functions/TensorOps.h"
 
 #include "Dialect/HAL/HALOps.h"
 
@@ -221,8 +222,12 @@ static void runRecording(Machine &machine, Operation *op, Value commandBuffer) {
 void runOtherOp(Machine &machine, Operation *op) {
   if (runAddressOp(machine, op))
     return;
-  if (op->getName().getStringRef().starts_with("memref.") ||
-      op->getNumRegions())
+  if (TensorOp kind = classifyTensorOp(op); kind == TensorOp::Pure)
+    runPureOp(machine, op);
+  else if (kind == TensorOp::Effect)
+    runLocalEffect(machine, op);
+  else if (op->getName().getStringRef().starts_with("memref.") ||
+           op->getNumRegions())
     machine.giveUp("has no model");
   else if (Value commandBuffer = hal::getPrivateRecording(op))
     runRecording(machine, op, commandBuffer);

@@ -1,6 +1,7 @@
 // Arithmetic. It is computed here and not by MLIR's folders, which are among
 // the things under test. Only math ops are left to them.
 
+#include "Functions/TensorOps.h"
 #include "Simulator/Machine.h"
 
 #include "Dialect/Util/UtilOps.h"
@@ -279,6 +280,12 @@ void runPureOp(Machine &machine, Operation *op) {
   for (auto [datum, type] : llvm::zip(operands.data, op->getOperandTypes())) {
     isPoison |= std::exchange(datum.isPoison, false);
     hash = mix(hash, machine.hashScalar(datum, type));
+  }
+  if (op->getNumRegions()) {
+    RegionOutline outline = outlineRegions(op);
+    hash = mix(hash, machine.program.hashAttribute(outline.shape));
+    for (Value value : outline.captured)
+      hash = mix(hash, machine.hashScalar(value));
   }
   for (OpResult result : op->getResults()) {
     Type type = result.getType();

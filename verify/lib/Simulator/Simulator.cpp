@@ -1,4 +1,5 @@
 #include "Simulator/Simulator.h"
+#include "Functions/TensorOps.h"
 
 #include "Dialect/Stream/Stream.h"
 #include "Simulator/Compare.h"
@@ -259,6 +260,9 @@ static std::string findUnmodelledChange(Machine &before, Machine &after) {
     if (name)
       return formatv("the programs declare the private global @{0} differently",
                      *name);
+  if (!haveSameTensorOps(before.program.function->getParentOp(),
+                         after.program.function->getParentOp()))
+    return "its tensor ops have changed, and their arithmetic is unknown";
   if (before.hasUnknownLayout && !after.hasUnknownLayout)
     return "the size of an encoded or packed tensor is unknown";
   return "";

@@ -1,0 +1,19 @@
+// A pass may merge or split initializers. They are then compared as one.
+
+#ifndef WEIR_FUNCTIONS_STARTUP_H
+#define WEIR_FUNCTIONS_STARTUP_H
+
+#include "Support/MLIR.h"
+
+namespace weir {
+
+/// Whether both have initializers of the same globals, but not equally many.
+bool areInitializersRegrouped(ModuleOp before, ModuleOp after);
+
+/// A copy of `module` with one initializer, which calls the others in turn.
+/// Those become private functions, whose names start with `prefix`.
+OwningOpRef<ModuleOp> joinInitializers(ModuleOp module, StringRef prefix);
+
+} // namespace weir
+
+#endif // WEIR_FUNCTIONS_STARTUP_H

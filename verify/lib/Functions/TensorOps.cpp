@@ -1,0 +1,101 @@
+#include "Functions/TensorOps.h"
+
+namespace weir {
+
+static bool isPlain(Type type) {
+  return isa<TensorType, ComplexType>(type) || type.isIntOrIndexOrFloat();
+}
+
+TensorOp classifyTensorOp(Operation *op) {
+  static constexpr StringLiteral kFamilies[] = {
+      "flow.",   "hal.tensor.",      "iree_encoding.", "iree_linalg_ext.",
+      "linalg.", "iree_tensor_ext.", "tensor."};
+  StringRef name = op->getName().getStringRef();
+  if (op->isRegistered() ||
+      llvm::none_of(
+          kFamilies,
+          [&](StringRef family) { return name.starts_with(family); }) ||
+      (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
+       llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>)) ||
+      name == "flow.call")
+    return TensorOp::None;
+  if (!op->getNumResults() || !llvm::all_of(op->getOperandTypes(), isPlain) ||
+      !llvm::all_of(op->getResultTypes(), isPlain))
+    return op->getNumRegions() ? TensorOp::None : TensorOp::Effect;
+  // A name in a region could be that of a global or a callee.
+  bool namesSymbol = false;
+  for (Region &region : op->getRegions())
+    region.walk([&](Operation *inner) {
+      for (Attribute part : {Attribute(inner->getAttrDictionary()),
+                             inner->getPropertiesAsAttribute()})
+        if (part)
+          part.walk([&](SymbolRefAttr) { namesSymbol = true; });
+      namesSymbol |= isa<cf::AssertOp>(inner);
+    });
+  return namesSymbol ? TensorOp::None : TensorOp::Pure;
+}
+
+/// All of `op` but its operands, its successors and what its regions hold.
+static Attribute outlineOp(Operation *op) {
+  Builder builder(op->getContext());
+  Attribute properties = op->getPropertiesAsAttribute();
+  return builder.getArrayAttr(
+      {op->getName().getIdentifier(), op->getAttrDictionary(),
+       properties ? properties : builder.getUnitAttr(),
+       TypeAttr::get(builder.getFunctionType(op->getOperandTypes(),
+                                             op->getResultTypes()))});
+}
+
+RegionOutline outlineRegions(Operation *op) {
+  Builder builder(op->getContext());
+  RegionOutline outline;
+  SmallVector<Attribute> parts;
+  SmallVector<int64_t> links;
+  // Values and blocks, in the order in which they are first met.
+  DenseMap<const void *, int64_t> numbers;
+  auto link = [&](const void *thing) {
+    links.push_back(numbers.try_emplace(thing, numbers.size()).first->second);
+  };
+  op->walk<WalkOrder::PreOrder>([&](Operation *inner) {
+    if (inner != op) {
+      parts.push_back(outlineOp(inner));
+      link(inner->getBlock());
+      for (Value operand : inner->getOperands()) {
+        link(operand.getAsOpaquePointer());
+        if (!op->isAncestor(operand.getParentRegion()->getParentOp()))
+          outline.captured.insert(operand);
+      }
+      for (Value result : inner->getResults())
+        link(result.getAsOpaquePointer());
+      llvm::for_each(inner->getSuccessors(), link);
+    }
+    for (Region &region : inner->getRegions()) {
+      parts.push_back(builder.getIndexAttr(region.getBlocks().size()));
+      for (Block &block : region) {
+        link(&block);
+        parts.push_back(builder.getTypeArrayAttr(block.getArgumentTypes()));
+        for (Value argument : block.getArguments())
+          link(argument.getAsOpaquePointer());
+      }
+    }
+  });
+  parts.push_back(builder.getDenseI64ArrayAttr(links));
+  outline.shape = builder.getArrayAttr(parts);
+  return outline;
+}
+
+bool haveSameTensorOps(Operation *first, Operation *second) {
+  DenseMap<std::pair<Attribute, Attribute>, int> surplus;
+  for (auto [root, sign] : {std::pair(first, 1), std::pair(second, -1)})
+    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (op->getName().getStringRef().ends_with(".executable"))
+        return WalkResult::skip();
+      if (classifyTensorOp(op) == TensorOp::None)
+        return WalkResult::advance();
+      surplus[{outlineOp(op), outlineRegions(op).shape}] += sign;
+      return WalkResult::skip();
+    });
+  return llvm::all_of(surplus.values(), [](int count) { return count == 0; });
+}
+
+} // namespace weir

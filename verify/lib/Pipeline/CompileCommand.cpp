@@ -1,0 +1,76 @@
+#include "Pipeline/CompileCommand.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace weir {
+
+bool isEarlyPhase(StringRef phase) {
+  return llvm::is_contained<std::initializer_list<StringRef>>(
+      {"start", "input", "abi", "preprocessing", "global-optimization",
+       "dispatch-creation", "flow"},
+      phase);
+}
+
+static bool isFlag(StringRef word) {
+  return word.starts_with("-") && word != "-";
+}
+
+llvm::Expected<CompileCommand>
+CompileCommand::parse(ArrayRef<std::string> words) {
+  CompileCommand command;
+  // The words that are no flags, and whether each may be the value of one.
+  SmallVector<std::pair<size_t, bool>> plain;
+  for (size_t at = 0; at < words.size(); ++at) {
+    StringRef word = words[at];
+    auto [name, value] = word.ltrim('-').split('=');
+    std::optional<std::string> *own = !isFlag(word)            ? nullptr
+                                      : name == "o"            ? &command.output
+                                      : name == "compile-from" ? &command.from
+                                      : name == "compile-to"   ? &command.to
+                                                               : nullptr;
+    if (own && !word.contains('=') && at + 1 == words.size())
+      return llvm::createStringError(word + " needs a value");
+    if (own) {
+      *own = word.contains('=') ? value.str() : words[++at];
+      continue;
+    }
+    if (!isFlag(word))
+      plain.emplace_back(command.flags.size(),
+                         !command.flags.empty() &&
+                             isFlag(command.flags.back()) &&
+                             !StringRef(command.flags.back()).contains('='));
+    command.flags.push_back(word.str());
+  }
+  const auto *model =
+      llvm::find_if(plain, [](auto one) { return !one.second; });
+  if (model == plain.end())
+    model = llvm::find_if(plain, [&](auto one) {
+      const std::string &word = command.flags[one.first];
+      return word == "-" || llvm::sys::fs::is_regular_file(word);
+    });
+  if (model == plain.end())
+    return llvm::createStringError("give a model to check; see --help");
+  command.model = command.flags[model->first];
+  command.flags.erase(command.flags.begin() + model->first);
+  return command;
+}
+
+std::vector<std::string> CompileCommand::getCompilingFlags() const {
+  static constexpr StringLiteral kOfPrinting[] = {
+      "mlir-print",       "mlir-elide",         "mlir-pretty",
+      "mlir-use-nameloc", "emit-mlir-bytecode", "mlir-disable-threading"};
+  std::vector<std::string> kept;
+  bool isDropped = false;
+  for (StringRef word : flags) {
+    // A value goes with its flag.
+    if (isFlag(word))
+      isDropped = llvm::any_of(kOfPrinting, [&](StringRef start) {
+        return word.ltrim('-').starts_with(start);
+      });
+    if (!isDropped)
+      kept.push_back(word.str());
+  }
+  return kept;
+}
+
+} // namespace weir

@@ -1,0 +1,232 @@
+#include "Pipeline/Compiler.h"
+#include "Pipeline/Stages.h"
+#include "Report/Report.h"
+#include "Support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Signals.h"
+
+#include <cstdio>
+#include <set>
+#include <sys/wait.h>
+
+namespace weir {
+
+using Words = std::vector<std::string>;
+
+static llvm::Error explainStatus(StringRef compiler, int status) {
+  if (WIFSIGNALED(status))
+    return llvm::createStringError(
+        formatv("{0} crashed: {1}", compiler, strsignal(WTERMSIG(status))));
+  return status == 0
+             ? llvm::Error::success()
+             : llvm::createStringError(formatv("{0} failed, with exit code {1}",
+                                               compiler, WEXITSTATUS(status)));
+}
+
+/// Gives `onLine` all that `words` print, with each line's newline.
+static llvm::Error run(const Words &words,
+                       function_ref<void(StringRef)> onLine) {
+  // NOLINTNEXTLINE(cert-env33-c): each word is quoted.
+  FILE *pipe = popen(("exec " + quoteCommand(words) + " 2>&1").c_str(), "re");
+  if (!pipe)
+    return llvm::createFileError(words.front(), llvm::errnoAsErrorCode());
+  char *line = nullptr;
+  size_t capacity = 0;
+  for (ssize_t length = 0; (length = getline(&line, &capacity, pipe)) > 0;)
+    onLine({line, static_cast<size_t>(length)});
+  free(line);
+  return explainStatus(words.front(), pclose(pipe));
+}
+
+namespace {
+/// A module between two runs.
+class Checkpoint {
+public:
+  llvm::Error create(StringRef suffix = "mlirbc") {
+    if (std::error_code error =
+            llvm::sys::fs::createTemporaryFile("weir-check", suffix, path))
+      return llvm::createStringError("cannot make a temporary file: " +
+                                     error.message());
+    remover.setFile(path);
+    llvm::sys::RemoveFileOnSignal(path);
+    return llvm::Error::success();
+  }
+  std::string getPath() const { return path.str().str(); }
+
+private:
+  SmallString<0> path;
+  llvm::FileRemover remover;
+};
+
+class StagedCompile {
+public:
+  StagedCompile(const std::string &compiler, const CompileCommand &command,
+                const std::function<void(PassStep)> &onStep,
+                const std::function<void(StringRef)> &onMessage)
+      : compiler(compiler), command(command), onStep(onStep),
+        onMessage(onMessage), input(command.model),
+        phase(command.from.value_or("start")) {}
+
+  llvm::Error runAll() {
+    if (!isEarlyPhase(phase))
+      return llvm::createStringError("--compile-from=" + phase +
+                                     " starts after all that Weir checks");
+    if (llvm::Error error = learnPasses())
+      return error;
+    bool endsEarly = command.to && isEarlyPhase(*command.to);
+    if (phase != "flow")
+      if (llvm::Error error = runEarly(endsEarly ? *command.to : "flow"))
+        return error;
+    if (!endsEarly)
+      if (llvm::Error error = runStream())
+        return error;
+    return command.output ? runRest() : llvm::Error::success();
+  }
+
+private:
+  /// The compiler has no list of its passes, but an empty function goes through
+  /// them all.
+  llvm::Error learnPasses() {
+    Checkpoint probe;
+    if (llvm::Error error = probe.create("mlir"))
+      return error;
+    if (llvm::Error error = writeFile(
+            probe.getPath(), "util.func public @probe() { util.return }\n"))
+      return error;
+    Words words = {compiler,
+                   probe.getPath(),
+                   "--compile-to=stream",
+                   "--mlir-print-ir-after-all",
+                   "--mlir-print-skip-regions",
+                   "--mlir-disable-threading",
+                   "-o",
+                   "/dev/null"};
+    llvm::append_range(words, command.getCompilingFlags());
+    std::vector<std::string> messages;
+    DumpReader reader(
+        [&](const DumpRef &dump) {
+          StringRef pass = dump->pass;
+          // The first Stream pass shows the module as that phase gets it.
+          if (pass == kCopyOnWrite ||
+              (streamPasses.empty() && pass.starts_with("iree-stream-")))
+            streamPasses.insert(pass.str());
+          else if (streamPasses.empty() && pass.starts_with("iree-util-") &&
+                   !isWrapper(pass))
+            utilPasses.insert(pass.str());
+        },
+        [&](StringRef line) { messages.push_back(line.str()); });
+    llvm::Error error =
+        run(words, [&](StringRef line) { reader.addLine(line.rtrim('\n')); });
+    if (!error && (utilPasses.empty() || streamPasses.empty()))
+      return llvm::createStringError(
+          compiler + " shows no util or Stream pass: it is no iree-compile, or "
+                     "the flags leave those passes out");
+    if (!error)
+      return error;
+    // Most likely the flags are wrong, and then the model shows that best.
+    words = {
+        compiler, input,       "--compile-from=" + phase, "--compile-to=stream",
+        "-o",     "/dev/null", "--emit-mlir-bytecode"};
+    llvm::append_range(words, command.getCompilingFlags());
+    if (llvm::Error own = runAloud(words)) {
+      llvm::consumeError(std::move(error));
+      return own;
+    }
+    llvm::for_each(messages, onMessage);
+    return error;
+  }
+
+  llvm::Error runAloud(const Words &words) {
+    return run(words, [&](StringRef line) { onMessage(line.rtrim('\n')); });
+  }
+
+  llvm::Error runEarly(const std::string &end) {
+    std::string passes = llvm::join(utilPasses, ",");
+    return runWithDumps(end, &early, {.omitsUnchanged = true},
+                        {"--mlir-print-ir-before=" + passes,
+                         "--mlir-print-ir-after=" + passes});
+  }
+
+  llvm::Error runStream() {
+    return runWithDumps(
+        "stream", command.output ? &late : nullptr,
+        {.isContinuous = true, .omitsUnchanged = true, .isStreamPhase = true},
+        {"--mlir-print-ir-after-all",
+         "--mlir-print-ir-before=" + llvm::join(streamPasses, ",")});
+  }
+
+  llvm::Error runWithDumps(const std::string &end, Checkpoint *result,
+                           LogShape shape, const Words &dumping) {
+    if (llvm::Error error = result ? result->create() : llvm::Error::success())
+      return error;
+    Words words = {compiler, input};
+    llvm::append_range(words, command.getCompilingFlags());
+    llvm::append_range(words, dumping);
+    llvm::append_values(words, "--compile-from=" + phase, "--compile-to=" + end,
+                        "--mlir-print-ir-after-change",
+                        "--mlir-disable-threading", "--mlir-print-op-generic",
+                        "--mlir-print-debuginfo",
+                        "--mlir-elide-resource-strings-if-larger=4096", "-o",
+                        result ? result->getPath() : "/dev/null");
+    if (result)
+      words.emplace_back("--emit-mlir-bytecode");
+
+    StepFinder finder(std::move(shape), onStep);
+    StageTracker stages;
+    DumpReader reader(
+        [&](const DumpRef &dump) {
+          dump->ties = stages.advance(*dump, Ties::Value);
+          finder.add(dump);
+        },
+        [&](StringRef line) {
+          if (!line.empty())
+            onMessage(line);
+        });
+    llvm::Error error =
+        run(words, [&](StringRef line) { reader.addLine(line.rtrim('\n')); });
+    (void)reader.finish("");
+    finder.finish(/*isComplete=*/!error);
+    input = result ? result->getPath() : "";
+    phase = end;
+    return error;
+  }
+
+  /// The user's own flags, output and messages.
+  llvm::Error runRest() {
+    Words words = {compiler, input};
+    llvm::append_range(words, command.flags);
+    llvm::append_values(words, "--compile-from=" + phase, "-o",
+                        *command.output);
+    if (command.to)
+      words.push_back("--compile-to=" + *command.to);
+    // iree-compile refuses a range without a phase in it.
+    if (command.to == phase) {
+      words[1] = command.model;
+      llvm::erase(words, "--compile-from=" + phase);
+      words.push_back("--compile-from=" + command.from.value_or("start"));
+    }
+    return runAloud(words);
+  }
+
+  const std::string &compiler;
+  const CompileCommand &command;
+  const std::function<void(PassStep)> &onStep;
+  const std::function<void(StringRef)> &onMessage;
+  Checkpoint early, late;
+  /// The passes that are to have a dump before them, in either run.
+  std::set<std::string> utilPasses, streamPasses;
+  /// The module so far, and the last phase that it has been through.
+  std::string input, phase;
+};
+} // namespace
+
+llvm::Error compileInSteps(const std::string &compiler,
+                           const CompileCommand &command,
+                           const std::function<void(PassStep)> &onStep,
+                           const std::function<void(StringRef)> &onMessage) {
+  return StagedCompile(compiler, command, onStep, onMessage).runAll();
+}
+
+} // namespace weir

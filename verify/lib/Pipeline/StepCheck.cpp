@@ -1,0 +1,198 @@
+#include "Pipeline/StepCheck.h"
+#include "Functions/Functions.h"
+#include "Pipeline/Assembly.h"
+#include "Report/Report.h"
+#include "Support/Files.h"
+#include "Support/Input.h"
+#include "Support/Limits.h"
+#include "Support/Location.h"
+
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace weir {
+
+namespace {
+/// Keeps the first error, with its place and its advice.
+class FirstDiagnostic : ScopedDiagnosticHandler {
+public:
+  explicit FirstDiagnostic(MLIRContext *context)
+      : ScopedDiagnosticHandler(context, [this](Diagnostic &diagnostic) {
+          if (!text.empty() ||
+              diagnostic.getSeverity() != DiagnosticSeverity::Error)
+            return;
+          text = formatLocation(diagnostic.getLocation()) + ": " +
+                 diagnostic.str();
+          if (std::optional<StringRef> advice = getSyntaxAdvice(diagnostic))
+            text += ". " + advice->str();
+        }) {}
+
+  std::string text;
+};
+} // namespace
+
+static void parse(MLIRContext &context, Dump &dump, StringRef logName) {
+  if (dump.ir || dump.error)
+    return;
+  FirstDiagnostic error(&context);
+  if (!dump.isWhole)
+    error.text = formatv("{0}:{1}: the dump is cut short", logName, dump.line);
+  else if (std::optional<DeepNesting> deep = checkNesting(dump.text))
+    error.text = formatv("{0}:{1}:{2}: {3}", logName, dump.line + deep->line,
+                         deep->column, deep->message);
+  else
+    dump.ir = parseModule(context, dump.text, logName, Verification::None,
+                          dump.line + 1);
+  if (!dump.ir)
+    dump.error = error.text;
+}
+
+std::optional<std::string> parseStep(MLIRContext &context, const PassStep &step,
+                                     const StepOptions &options) {
+  for (const DumpedProgram *program : {&step.before, &step.after}) {
+    auto dumps = llvm::to_vector(llvm::make_second_range(program->functions));
+    if (program->module)
+      dumps.push_back(program->module);
+    for (const DumpRef &dump : dumps)
+      if (parse(context, *dump, options.logName); dump->error)
+        return "a dump cannot be read: " + *dump->error;
+  }
+  return std::nullopt;
+}
+
+/// Many ops have the location of one line of the model. This gives each its
+/// own, which leads back to the op.
+static void tagOps(ModuleOp module) {
+  module.walk([](Operation *op) {
+    op->setLoc(OpaqueLoc::get<Operation *>(op, op->getLoc()));
+  });
+}
+
+static FaultyOp describeOp(const FaultStep &step, ModuleOp after) {
+  constexpr size_t kLongestText = 400;
+  FaultyOp described{.name = step.text};
+  if (auto place = step.location->findInstanceOf<FileLineColLoc>()) {
+    described.file = place.getFilename().str();
+    described.line = place.getLine();
+    described.column = place.getColumn();
+  }
+  if (auto *op =
+          OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(step.location)) {
+    llvm::raw_string_ostream stream(described.text);
+    op->print(stream,
+              OpPrintingFlags().skipRegions().elideLargeElementsAttrs());
+    if (described.text.size() > kLongestText)
+      described.text.replace(kLongestText, std::string::npos, "...");
+    described.isAfter = after->isAncestor(op);
+  }
+  return described;
+}
+
+static llvm::Error keep(const std::string &folder, ModuleOp before,
+                        ModuleOp after, const VerifyOptions &options) {
+  if (std::error_code error = llvm::sys::fs::create_directories(folder))
+    return llvm::createFileError(folder, error);
+  auto write = [&](StringRef name, ModuleOp module) {
+    return streamToFile(folder + "/" + name, [&](raw_ostream &stream) {
+      module.print(stream, OpPrintingFlags().enableDebugInfo());
+      return llvm::Error::success();
+    });
+  };
+  auto spell = [](Ties ties) {
+    return ties == Ties::Value ? "value" : "reference";
+  };
+  return llvm::joinErrors(
+      llvm::joinErrors(write("before.mlir", before),
+                       write("after.mlir", after)),
+      writeFile(folder + "/command",
+                formatv("weir-verify before.mlir after.mlir --before-ties={0} "
+                        "--after-ties={1}\n",
+                        spell(options.beforeTies), spell(options.afterTies))
+                    .str()));
+}
+
+static StepResult summarise(const Report &report, const PassStep &step,
+                            ModuleOp before, ModuleOp after,
+                            const StepOptions &options) {
+  StepResult result{report.getVerdict()};
+  llvm::raw_string_ostream text(result.text);
+  for (const FunctionReport &function : report.functions) {
+    llvm::json::Object object = toJSON(function, {});
+    object["pass"] = toJSONText(step.banner);
+    text << step.banner << ": ";
+    printReport(text, function, {});
+    if (options.inspect)
+      options.inspect(function, before, after, object, text);
+    result.functions.push_back(std::move(object));
+    if (function.verdict == result.verdict && result.reason.empty() &&
+        function.verdict != Verdict::Refuted && !function.reason.empty())
+      result.reason = step.function.empty()
+                          ? "@" + function.name + ": " + function.reason
+                          : function.reason;
+    result.hasFaultyInput |=
+        !function.faults.empty() && function.input != InputState::Faultless;
+    for (const Fault &fault : function.faults) {
+      result.faults.push_back(
+          {function.name, fault.kind, fault.message, fault.replayFlags});
+      for (const FaultStep &one : fault.steps)
+        result.faults.back().ops.push_back(describeOp(one, after));
+    }
+  }
+  return result;
+}
+
+static StepResult check(const PassStep &step, ModuleOp before, ModuleOp after,
+                        const VerifyOptions &settings,
+                        const StepOptions &options) {
+  FirstDiagnostic error(before.getContext());
+  if (failed(mlir::verify(before)))
+    return makeUnknownStep("what the pass was given is not valid: " +
+                           error.text);
+  FailureOr<Report> report = verifyTransformation(before, after, settings);
+  if (failed(report))
+    return makeUnknownStep("what the pass made is not valid: " + error.text);
+  if (report->functions.empty())
+    return {.verdict = Verdict::Proved, .isUnchanged = true};
+  return summarise(*report, step, before, after, options);
+}
+
+StepResult checkStep(const PassStep &step, unsigned number,
+                     const StepOptions &options) {
+  llvm::Expected<OwningOpRef<ModuleOp>> first = assemble(step.before);
+  if (!first)
+    return makeUnknownStep(llvm::toString(first.takeError()));
+  llvm::Expected<OwningOpRef<ModuleOp>> second = assemble(step.after);
+  if (!second)
+    return makeUnknownStep(llvm::toString(second.takeError()));
+  ModuleOp before = **first, after = **second;
+  if (step.takesKernels)
+    takeKernels(before, after);
+
+  VerifyOptions settings = options.verify;
+  settings.beforeTies = options.beforeTies.value_or(step.beforeTies);
+  settings.afterTies = options.afterTies.value_or(step.afterTies);
+  settings.refutesFromStart = step.isWholeProgram;
+  settings.expectScheduled &=
+      StringRef(step.banner).contains("ScheduleExecution");
+  bool isUnchanged =
+      settings.beforeTies == settings.afterTies && haveSameOps(before, after);
+  if (isUnchanged && !step.isPair)
+    return {.verdict = Verdict::Proved, .isUnchanged = true};
+  // The other functions are the same on both sides, or have other ties.
+  if (!step.function.empty() &&
+      (!step.after.functions.empty() || step.beforeTies != step.afterTies))
+    settings.onlyWithin = findDumpedFunction(after, step.function);
+  tagOps(before);
+  tagOps(after);
+
+  StepResult result = check(step, before, after, settings, options);
+  result.isUnchanged |= isUnchanged && result.verdict == Verdict::Proved;
+  if (result.verdict != Verdict::Proved && !options.keepDirectory.empty())
+    if (llvm::Error error = keep(
+            formatv("{0}/{1:D3}-{2}", options.keepDirectory, number, step.pass),
+            before, after, settings))
+      result.keepError = llvm::toString(std::move(error));
+  return result;
+}
+
+} // namespace weir

@@ -1,0 +1,36 @@
+// Checks one step.
+
+#ifndef WEIR_PIPELINE_STEPCHECK_H
+#define WEIR_PIPELINE_STEPCHECK_H
+
+#include "Pipeline/StepResult.h"
+#include "Pipeline/Steps.h"
+
+namespace weir {
+
+struct StepOptions {
+  /// Its ties are those of each step, unless the next two are set.
+  VerifyOptions verify;
+  std::optional<Ties> beforeTies, afterTies;
+  /// What the dumps are called in locations.
+  std::string logName;
+  /// If not empty, gets a folder for each step that is not proved.
+  std::string keepDirectory;
+  /// If set, sees each function that is checked, and may add to its report.
+  std::function<void(const FunctionReport &, ModuleOp before, ModuleOp after,
+                     llvm::json::Object &, raw_ostream &)>
+      inspect;
+};
+
+/// Parses the dumps of `step` that no earlier step has. Gives the reason if one
+/// cannot be read.
+std::optional<std::string> parseStep(MLIRContext &context, const PassStep &step,
+                                     const StepOptions &options);
+
+/// `step` is parsed, and is the one with this `number`.
+StepResult checkStep(const PassStep &step, unsigned number,
+                     const StepOptions &options);
+
+} // namespace weir
+
+#endif // WEIR_PIPELINE_STEPCHECK_H

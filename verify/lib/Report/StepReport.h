@@ -1,0 +1,53 @@
+// Tells what the steps of a compile have shown, to someone who has never read
+// Stream IR.
+
+#ifndef WEIR_REPORT_STEPREPORT_H
+#define WEIR_REPORT_STEPREPORT_H
+
+#include "Pipeline/StepResult.h"
+#include "Pipeline/Steps.h"
+
+namespace weir {
+
+class StepReport {
+public:
+  /// Gives the line that reports the step, or nothing if it changed nothing.
+  /// Takes back a refutation in `result` that an earlier fault may explain.
+  std::string add(const PassStep &step, StepResult &result);
+
+  /// Steps are missing, since the compile has failed.
+  void noteFailure() { least = Verdict::Unknown; }
+
+  /// The worst of the steps. Unknown if none was checked.
+  Verdict getVerdict() const;
+  size_t countSteps() const { return entries.size(); }
+  /// The first fault that a step has, in terms of the model. Empty if none has.
+  /// `name` is what to call its pass, if not as a pipeline does.
+  std::string explainFirstFault(StringRef name = "") const;
+  /// One line on what was checked, and what was not.
+  std::string summarise() const;
+  /// Adds the keys `first_fault` and `steps`.
+  void addTo(llvm::json::Object &object) const;
+
+private:
+  struct Entry {
+    std::string pass, function;
+    /// Among the runs of its pass on its function that changed the IR.
+    unsigned run;
+    /// The last Stream pass before it that did, which tells runs apart too.
+    std::string landmark;
+    StepResult result;
+  };
+
+  const Entry *findFirstRefuted() const;
+
+  std::vector<Entry> entries;
+  llvm::StringMap<unsigned> runs;
+  std::string landmark;
+  /// What the verdict is at best, whatever the entries say.
+  std::optional<Verdict> least;
+};
+
+} // namespace weir
+
+#endif // WEIR_REPORT_STEPREPORT_H
