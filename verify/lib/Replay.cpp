@@ -134,18 +134,24 @@ static void simulate(
 std::vector<Fault> replay(const prover::Pairing &pairing,
                           const prover::Proof &proof,
                           const VerifyOptions &options, const Solver &clock) {
-  constexpr size_t kMaxFaults = 4, kAttemptsWithoutModel = 4;
+  constexpr size_t kMaxFaults = 4, kAttemptsWithoutModel = 4, kMaxInVain = 8;
   std::vector<sim::Inputs> attempts =
       makeAttempts(pairing.before, proof.suspicions, options);
   if (pairing.hasUnmodelledOp)
     attempts.resize(kAttemptsWithoutModel);
   std::vector<Fault> faults;
+  size_t inVain = 0;
   simulate(pairing, attempts, clock,
            [&](const sim::Inputs &inputs, const sim::Comparison &comparison) {
              for (const sim::Fault &seen :
                   ArrayRef(comparison.faults).take_front(kMaxFaults))
                faults.push_back(convert(seen, inputs));
-             return !faults.empty();
+             // What stops the prover at once most likely stops every run too.
+             inVain =
+                 comparison.inconclusive.empty() || pairing.obstacle.empty()
+                     ? 0
+                     : inVain + 1;
+             return !faults.empty() || inVain == kMaxInVain;
            });
   return faults;
 }

@@ -94,6 +94,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   constexpr double kGrace = 2, kLongest = 1e6;
   StepPool pool(*context,
                 {.verify = {.timeoutSeconds = timeout},
+                 .locatesWeights = true,
                  .logName = "<dumps>",
                  .keepDirectory = keepDirectory},
                 jobs ? jobs

@@ -83,8 +83,10 @@ OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
       diagnostic.attachNote(diagnostic.getLocation()) << *advice;
     return failure();
   });
+  // Bytecode is read in place, so its blobs must be aligned as they ask.
+  constexpr size_t kAlignment = 256;
   auto input = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
-      firstLine - 1 + text.size(), name);
+      firstLine - 1 + text.size(), name, llvm::Align(kAlignment));
   llvm::copy(text, std::fill_n(input->getBufferStart(), firstLine - 1, '\n'));
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(prepareInput(std::move(input)), SMLoc());

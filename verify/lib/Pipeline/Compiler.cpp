@@ -1,8 +1,10 @@
 #include "Pipeline/Compiler.h"
 #include "Pipeline/Stages.h"
+#include "Pipeline/Weights.h"
 #include "Report/Report.h"
 #include "Support/Files.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Signals.h"
@@ -143,35 +145,59 @@ private:
   }
 
   llvm::Error runEarly(const std::string &end) {
+    if (llvm::Error error = early.create())
+      return error;
     std::string passes = llvm::join(utilPasses, ",");
-    return runWithDumps(end, &early, {.omitsUnchanged = true},
-                        {"--mlir-print-ir-before=" + passes,
-                         "--mlir-print-ir-after=" + passes});
+    llvm::Error error = runWithDumps(
+        {input, "--compile-to=" + end, "--mlir-print-ir-before=" + passes,
+         "--mlir-print-ir-after=" + passes,
+         "--mlir-elide-elementsattrs-if-larger=256", "--emit-mlir-bytecode",
+         "-o", early.getPath()},
+        {.omitsUnchanged = true});
+    input = early.getPath();
+    phase = end;
+    return error;
+  }
+
+  /// The Stream pipeline needs only the sizes of weights.
+  llvm::Expected<std::string> removeWeights(Checkpoint &light) {
+    auto module = llvm::MemoryBuffer::getFile(input, /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false);
+    if (!module || !isBytecode(**module))
+      return input;
+    if (llvm::Error error = light.create())
+      return error;
+    if (llvm::Error error =
+            streamToFile(light.getPath(), [&](raw_ostream &stream) {
+              return writeWithoutWeights((*module)->getBuffer(), stream);
+            }))
+      return llvm::createStringError(
+          "cannot take the weights out of the module after flow: " +
+          llvm::toString(std::move(error)));
+    return light.getPath();
   }
 
   llvm::Error runStream() {
+    Checkpoint light;
+    llvm::Expected<std::string> module = removeWeights(light);
+    if (!module)
+      return module.takeError();
     return runWithDumps(
-        "stream", command.output ? &late : nullptr,
-        {.isContinuous = true, .omitsUnchanged = true, .isStreamPhase = true},
-        {"--mlir-print-ir-after-all",
-         "--mlir-print-ir-before=" + llvm::join(streamPasses, ",")});
+        {*module, "--compile-to=stream", "--mlir-print-ir-after-all",
+         "--mlir-print-ir-before=" + llvm::join(streamPasses, ","), "-o",
+         "/dev/null"},
+        {.isContinuous = true, .omitsUnchanged = true, .isStreamPhase = true});
   }
 
-  llvm::Error runWithDumps(const std::string &end, Checkpoint *result,
-                           LogShape shape, const Words &dumping) {
-    if (llvm::Error error = result ? result->create() : llvm::Error::success())
-      return error;
-    Words words = {compiler, input};
+  llvm::Error runWithDumps(const Words &own, LogShape shape) {
+    Words words = {compiler};
+    llvm::append_range(words, own);
     llvm::append_range(words, command.getCompilingFlags());
-    llvm::append_range(words, dumping);
-    llvm::append_values(words, "--compile-from=" + phase, "--compile-to=" + end,
+    llvm::append_values(words, "--compile-from=" + phase,
                         "--mlir-print-ir-after-change",
                         "--mlir-disable-threading", "--mlir-print-op-generic",
                         "--mlir-print-debuginfo",
-                        "--mlir-elide-resource-strings-if-larger=4096", "-o",
-                        result ? result->getPath() : "/dev/null");
-    if (result)
-      words.emplace_back("--emit-mlir-bytecode");
+                        "--mlir-elide-resource-strings-if-larger=4096");
 
     StepFinder finder(std::move(shape), onStep);
     StageTracker stages;
@@ -188,8 +214,6 @@ private:
         run(words, [&](StringRef line) { reader.addLine(line.rtrim('\n')); });
     (void)reader.finish("");
     finder.finish(/*isComplete=*/!error);
-    input = result ? result->getPath() : "";
-    phase = end;
     return error;
   }
 
@@ -214,7 +238,7 @@ private:
   const CompileCommand &command;
   const std::function<void(PassStep)> &onStep;
   const std::function<void(StringRef)> &onMessage;
-  Checkpoint early, late;
+  Checkpoint early;
   /// The passes that are to have a dump before them, in either run.
   std::set<std::string> utilPasses, streamPasses;
   /// The module so far, and the last phase that it has been through.

@@ -9,9 +9,9 @@
 namespace weir {
 
 /// Compiles in up to three runs: to `flow`, with dumps of the util passes; to
-/// `stream`, with dumps of all passes; and to the end, if there is an output.
-/// The compiler's own messages go to `onMessage`, line by line. After an error,
-/// the steps before it have still been given.
+/// `stream`, with dumps of all passes; and from `flow` to the end, if there is
+/// an output. The compiler's own messages go to `onMessage`, line by line.
+/// After an error, the steps before it have still been given.
 llvm::Error compileInSteps(const std::string &compiler,
                            const CompileCommand &command,
                            const std::function<void(PassStep)> &onStep,

@@ -1,6 +1,7 @@
 #include "Pipeline/StepCheck.h"
 #include "Functions/Functions.h"
 #include "Pipeline/Assembly.h"
+#include "Pipeline/Weights.h"
 #include "Report/Report.h"
 #include "Support/Files.h"
 #include "Support/Input.h"
@@ -182,10 +183,15 @@ StepResult checkStep(const PassStep &step, unsigned number,
   if (!step.function.empty() &&
       (!step.after.functions.empty() || step.beforeTies != step.afterTies))
     settings.onlyWithin = findDumpedFunction(after, step.function);
+  bool areWeightsKnown =
+      !options.locatesWeights || nameElidedWeights(before, after);
   tagOps(before);
   tagOps(after);
 
   StepResult result = check(step, before, after, settings, options);
+  if (result.verdict == Verdict::Refuted && !areWeightsKnown)
+    result = makeUnknownStep(
+        "its large constants are not the same ones on both sides, and their bytes are not dumped");
   result.isUnchanged |= isUnchanged && result.verdict == Verdict::Proved;
   if (result.verdict != Verdict::Proved && !options.keepDirectory.empty())
     if (llvm::Error error = keep(

@@ -12,6 +12,9 @@ struct StepOptions {
   /// Its ties are those of each step, unless the next two are set.
   VerifyOptions verify;
   std::optional<Ties> beforeTies, afterTies;
+  /// Whether elided constants are told apart by their locations. If not, two of
+  /// one type count as the same.
+  bool locatesWeights = false;
   /// What the dumps are called in locations.
   std::string logName;
   /// If not empty, gets a folder for each step that is not proved.

@@ -1,0 +1,220 @@
+#include "Pipeline/Weights.h"
+
+#include "mlir/Bytecode/Encoding.h"
+#include "llvm/Support/Alignment.h"
+
+#include <deque>
+
+namespace weir {
+
+namespace Section = bytecode::Section;
+
+static constexpr StringLiteral kMagic = "ML\xefR";
+static constexpr uint8_t kHasAlignment = 0x80;
+
+namespace {
+/// Past the end it gives zeros, and remembers that.
+struct Cursor {
+  StringRef take(uint64_t size) {
+    hasOverrun |= size > rest.size();
+    StringRef taken = rest.take_front(size);
+    rest = rest.drop_front(taken.size());
+    return taken;
+  }
+  uint8_t takeByte() {
+    StringRef byte = take(1);
+    return byte.empty() ? 0 : byte.front();
+  }
+  /// The trailing zeros of the first byte count the bytes that follow.
+  uint64_t takeNumber() {
+    uint8_t first = takeByte();
+    unsigned more = llvm::countr_zero(first);
+    uint64_t value = 0;
+    for (unsigned index = 0; index < more; ++index)
+      value |= uint64_t{takeByte()} << 8 * index;
+    return more == 8 ? value : value << (7 - more) | first >> (more + 1);
+  }
+  /// A count of things that take a byte or more each.
+  uint64_t takeCount() {
+    uint64_t count = takeNumber();
+    hasOverrun |= count > rest.size();
+    return hasOverrun ? 0 : count;
+  }
+
+  StringRef rest;
+  bool &hasOverrun;
+};
+
+struct Part {
+  uint64_t alignment = 1;
+  StringRef data;
+};
+} // namespace
+
+/// In the longest form, which holds any number.
+static std::string encode(uint64_t value) {
+  std::string bytes(1, 0);
+  for (unsigned index = 0; index < 8; ++index)
+    bytes += static_cast<char>(value >> 8 * index);
+  return bytes;
+}
+
+namespace {
+class WeightRemover {
+public:
+  llvm::Error run(StringRef bytecode, raw_ostream &stream) {
+    Cursor file = open(bytecode);
+    bool isKnown = file.take(kMagic.size()) == kMagic &&
+                   file.takeNumber() == bytecode::kVersion;
+    file.take(file.rest.find('\0') + 1);
+    StringRef header = bytecode.drop_back(file.rest.size());
+    while (isKnown && !file.rest.empty() && !hasOverrun) {
+      auto [id, part] = takePart(file, bytecode);
+      parts[id] = part;
+    }
+    if (isKnown) {
+      readStrings();
+      replaceAttributes(findBuiltinDialect());
+    }
+    if (!isKnown || hasOverrun)
+      return llvm::createStringError("it is no bytecode that Weir can read");
+
+    uint64_t start = stream.tell();
+    stream << header;
+    for (auto [id, part] : parts) {
+      stream << static_cast<char>(id | kHasAlignment)
+             << encode(part.data.size()) << encode(part.alignment);
+      stream << std::string(
+                    llvm::offsetToAlignment(stream.tell() - start,
+                                            llvm::Align(part.alignment)),
+                    static_cast<char>(bytecode::kAlignmentByte))
+             << part.data;
+    }
+    return llvm::Error::success();
+  }
+
+private:
+  Cursor open(StringRef data) { return {data, hasOverrun}; }
+  void set(Section::ID id, std::string data) {
+    parts[id].data = rewritten.emplace_back(std::move(data));
+  }
+
+  std::pair<uint8_t, Part> takePart(Cursor &cursor, StringRef file) {
+    uint8_t id = cursor.takeByte();
+    uint64_t size = cursor.takeNumber();
+    Part part;
+    if (id & kHasAlignment) {
+      part.alignment = cursor.takeNumber();
+      hasOverrun |= !llvm::isPowerOf2_64(part.alignment);
+      if (!hasOverrun)
+        cursor.take(llvm::offsetToAlignment(cursor.rest.data() - file.data(),
+                                            llvm::Align(part.alignment)));
+    }
+    part.data = cursor.take(size);
+    return {id & ~kHasAlignment, part};
+  }
+
+  /// Their sizes come first, from the last to the first.
+  void readStrings() {
+    Cursor cursor = open(parts[Section::kString].data);
+    std::vector<uint64_t> sizes(cursor.takeCount());
+    for (uint64_t &size : llvm::reverse(sizes))
+      size = cursor.takeNumber();
+    for (uint64_t size : sizes)
+      strings.push_back(cursor.take(size).str());
+  }
+
+  void writeStrings() {
+    std::string data = encode(strings.size());
+    for (const std::string &text : llvm::reverse(strings))
+      data += encode(text.size());
+    set(Section::kString, data + llvm::join(strings, ""));
+  }
+
+  uint64_t findBuiltinDialect() {
+    StringRef section = parts[Section::kDialect].data;
+    Cursor cursor = open(section);
+    uint64_t count = cursor.takeCount();
+    for (uint64_t index = 0; index < count; ++index) {
+      uint64_t entry = cursor.takeNumber(), name = entry >> 1;
+      if (name < strings.size() &&
+          strings[name].c_str() == StringRef("builtin"))
+        return index;
+      // Its version.
+      if (entry & 1)
+        takePart(cursor, section);
+    }
+    return count;
+  }
+
+  /// Attributes refer to the resources of dialects by their positions.
+  uint64_t countResources() {
+    if (parts[Section::kResourceOffset].data.empty())
+      set(Section::kResourceOffset, encode(0));
+    Cursor cursor = open(parts[Section::kResourceOffset].data);
+    uint64_t externalGroups = cursor.takeNumber(), total = 0;
+    for (uint64_t group = 0; !cursor.rest.empty(); ++group) {
+      cursor.takeNumber();
+      uint64_t count = cursor.takeCount();
+      total += group < externalGroups ? 0 : count;
+      for (uint64_t index = 0; index < count; ++index) {
+        cursor.takeNumber();
+        cursor.takeNumber();
+        cursor.takeByte();
+      }
+    }
+    return total;
+  }
+
+  void replaceAttributes(uint64_t builtin) {
+    constexpr uint64_t kDenseResource = 16, kDense = 18, kMostBytes = 1024;
+    Cursor offsets = open(parts[Section::kAttrTypeOffset].data),
+           entries = open(parts[Section::kAttrType].data);
+    uint64_t attributes = offsets.takeNumber(), seen = 0,
+             firstResource = countResources(), weights = 0;
+    std::string newOffsets = encode(attributes) + encode(offsets.takeNumber()),
+                newEntries, resources;
+    while (!offsets.rest.empty()) {
+      uint64_t dialect = offsets.takeNumber(), count = offsets.takeCount();
+      newOffsets += encode(dialect) + encode(count);
+      for (; count; --count) {
+        uint64_t sizeAndForm = offsets.takeNumber();
+        bool isBinary = sizeAndForm & 1;
+        Cursor entry = open(entries.take(sizeAndForm >> 1));
+        size_t start = newEntries.size();
+        if (Cursor fields = entry; seen++ < attributes && dialect == builtin &&
+                                   isBinary && entry.rest.size() > kMostBytes &&
+                                   fields.takeNumber() == kDense) {
+          newEntries += encode(kDenseResource) + encode(fields.takeNumber()) +
+                        encode(firstResource + weights);
+          // A key, no bytes, and the kind of a blob.
+          resources += encode(strings.size()) + encode(0) + '\0';
+          strings.push_back(formatv("weir.weight{0}", weights++).str() + '\0');
+        } else {
+          newEntries += entry.rest;
+        }
+        newOffsets += encode((newEntries.size() - start) << 1 | isBinary);
+      }
+    }
+    set(Section::kAttrTypeOffset, newOffsets);
+    set(Section::kAttrType, newEntries);
+    set(Section::kResourceOffset, parts[Section::kResourceOffset].data.str() +
+                                      encode(builtin) + encode(weights) +
+                                      resources);
+    parts.try_emplace(Section::kResource);
+    writeStrings();
+  }
+
+  bool hasOverrun = false;
+  MapVector<uint8_t, Part> parts;
+  std::deque<std::string> rewritten;
+  /// Each with its final null.
+  std::vector<std::string> strings;
+};
+} // namespace
+
+llvm::Error writeWithoutWeights(StringRef bytecode, raw_ostream &stream) {
+  return WeightRemover().run(bytecode, stream);
+}
+
+} // namespace weir

@@ -1,0 +1,24 @@
+// Keeps weights out of dumps, where they would be gigabytes of text, and yet
+// tells one weight from another.
+
+#ifndef WEIR_PIPELINE_WEIGHTS_H
+#define WEIR_PIPELINE_WEIGHTS_H
+
+#include "Support/MLIR.h"
+
+namespace weir {
+
+/// Copies MLIR `bytecode`, with each large dense constant turned into a
+/// `dense_resource` that has a name and no bytes. Equal constants get one name.
+/// Only the tables of attributes are read, so the module's dialects do not
+/// matter.
+llvm::Error writeWithoutWeights(StringRef bytecode, raw_ostream &stream);
+
+/// Names the constants that were printed as `__elided__` by their locations.
+/// Gives whether the two modules then have the same ones. If not, a run cannot
+/// tell whether two of them have equal bytes.
+bool nameElidedWeights(ModuleOp before, ModuleOp after);
+
+} // namespace weir
+
+#endif // WEIR_PIPELINE_WEIGHTS_H
