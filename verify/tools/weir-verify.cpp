@@ -274,6 +274,7 @@ private:
     bool staysHere = !graphPath.empty() || !smtDirectory.empty();
     settings.inspect = std::bind_front(&Driver::inspect, this);
     bool hasProgram = false;
+    std::string firstLoss;
     StepPool pool(
         *context, settings,
         staysHere ? 0 : llvm::hardware_concurrency().compute_thread_count(),
@@ -281,6 +282,8 @@ private:
           std::string line = steps->add(step, result);
           if (result.text.empty() && !line.empty())
             text << logPath << ':' << step.line << ": " << line;
+          if (firstLoss.empty() && result.verdict)
+            firstLoss = line;
           text << result.text;
           hasProgram |= !result.functions.empty();
           for (const llvm::json::Value &object : result.functions)
@@ -294,7 +297,7 @@ private:
     pool.finish();
     if (hasProgram)
       return success();
-    llvm::errs() << printed;
+    llvm::errs() << firstLoss;
     return complain(
         logPath + " has no pair of dumps that can be checked; make it with "
                   "--mlir-print-ir-before=PASS and --mlir-print-ir-after=PASS");

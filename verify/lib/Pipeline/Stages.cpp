@@ -17,10 +17,11 @@ bool leavesStream(StringRef pass) {
          (pass.starts_with("iree-hal-") && pass.ends_with("-conversion"));
 }
 
-bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase) {
+bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase,
+               bool isPicked) {
   if (pass.starts_with("iree-stream-") || pass.starts_with("iree-util-"))
     return true;
-  if (pass.starts_with("iree-") && !isAdaptor(pass))
+  if (pass.starts_with("iree-") && !isAdaptor(pass) && !isPicked)
     return false;
   return isInStreamPhase || !program.contains("tensor<") ||
          program.contains("!stream.resource");

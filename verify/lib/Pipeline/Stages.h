@@ -18,8 +18,10 @@ bool isAdaptor(StringRef pass);
 /// Whether `pass` lowers the Stream dialect, after which nothing is checked.
 bool leavesStream(StringRef pass);
 /// Whether Weir can check `pass` on `program`. Other passes may rewrite tensor
-/// arithmetic, or give a meaning to what had none.
-bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase);
+/// arithmetic, or give a meaning to what had none. With `isPicked`, the user
+/// has chosen which passes to dump.
+bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase,
+               bool isPicked);
 
 /// Follows the dumps of a log in their order. A function goes through a whole
 /// run of function passes before the next one starts, so each has a stage of

@@ -48,8 +48,9 @@ static void parse(MLIRContext &context, Dump &dump, StringRef logName) {
     dump.error = error.text;
 }
 
-std::optional<std::string> parseStep(MLIRContext &context, const PassStep &step,
-                                     const StepOptions &options) {
+static std::optional<std::string> parseAll(MLIRContext &context,
+                                           const PassStep &step,
+                                           const StepOptions &options) {
   for (const DumpedProgram *program : {&step.before, &step.after}) {
     auto dumps = llvm::to_vector(llvm::make_second_range(program->functions));
     if (program->module)
@@ -59,6 +60,21 @@ std::optional<std::string> parseStep(MLIRContext &context, const PassStep &step,
         return "a dump cannot be read: " + *dump->error;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> parseStep(MLIRContext &context, PassStep &step,
+                                     const StepOptions &options) {
+  std::optional<std::string> error = parseAll(context, step, options);
+  if (!error || step.function.empty())
+    return error;
+  for (DumpedProgram *program : {&step.before, &step.after}) {
+    DumpRef own = program->find(step.function);
+    if (own->subject != Dump::Function)
+      return error;
+    *program = {nullptr, {{step.function, own}}};
+  }
+  step.isWholeProgram = false;
+  return parseAll(context, step, options);
 }
 
 /// Many ops have the location of one line of the model. This gives each its

@@ -26,8 +26,9 @@ struct StepOptions {
 };
 
 /// Parses the dumps of `step` that no earlier step has. Gives the reason if one
-/// cannot be read.
-std::optional<std::string> parseStep(MLIRContext &context, const PassStep &step,
+/// cannot be read. A step on a function does without the rest of its module, if
+/// that is what cannot be read.
+std::optional<std::string> parseStep(MLIRContext &context, PassStep &step,
                                      const StepOptions &options);
 
 /// `step` is parsed, and is the one with this `number`.

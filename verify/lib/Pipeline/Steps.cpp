@@ -80,12 +80,12 @@ void StepFinder::advance(const Dump &pass, const DumpRef &dump,
     step.beforeTies = step.afterTies;
   if (isSame && !isPair && step.beforeTies == step.afterTies)
     return;
-  if (hasLeftStream || !isInScope(pass.pass, last->text, shape.isStreamPhase) ||
-      !isInScope(pass.pass, dump->text, shape.isStreamPhase)) {
+  if (llvm::any_of(std::array{last, dump}, [&](const DumpRef &side) {
+        return !isInScope(pass.pass, side->text, shape.isStreamPhase,
+                          /*isPicked=*/!shape.isContinuous);
+      })) {
     if (!isSame && !isWrapper(pass.pass))
-      skip(pass, PassStep::OutOfScope,
-           hasLeftStream ? "it comes after the Stream pipeline"
-                         : "it is no Stream or util pass");
+      skip(pass, PassStep::OutOfScope, "it is no Stream or util pass");
     return;
   }
   emit(std::move(step));
@@ -209,15 +209,23 @@ void StepFinder::addAfter(const DumpRef &dump) {
 void StepFinder::addInKernel(const DumpRef &dump) {
   if (!dump->isBefore && dump->hasFailed)
     skip(*dump, PassStep::Lost, "the pass failed");
-  else if (kernelPasses.insert(dump->pass).second && !isWrapper(dump->pass) &&
-           !hasLeftStream) {
+  else if (kernelPasses.insert(dump->pass).second && !isWrapper(dump->pass)) {
     Dump whole{.banner = dump->banner, .pass = dump->pass, .line = dump->line};
     skip(whole, PassStep::OutOfScope, "it runs inside kernels");
   }
 }
 
 void StepFinder::add(const DumpRef &dump) {
-  hasLeftStream |= leavesStream(dump->pass);
+  if (hasLeftStream)
+    return;
+  if (leavesStream(dump->pass)) {
+    if (dump->isWhole && dump->isBefore && dump->subject == Dump::Module)
+      endPassesShownBy(dump);
+    finish(/*isComplete=*/false);
+    hasLeftStream = true;
+    return skip(*dump, PassStep::OutOfScope,
+                "it and all later passes come after the Stream pipeline");
+  }
   if (!dump->isWhole) {
     llvm::erase_if(running, [&](const Running &one) {
       return !dump->isBefore && one.dump->pass == dump->pass &&

@@ -181,7 +181,7 @@ TEST(DumpLog, LeavesOutPassesOnTensorsAndAfterStream) {
                       dumpOf("After", "iree-hal-conversion", version(3)) +
                       dumpOf("Before", kCSE, version(3)) +
                       dumpOf("After", kCSE, version(4))),
-            "cse:out iree-util-ipo:12 iree-hal-conversion:out cse:out");
+            "cse:out iree-util-ipo:12 iree-hal-conversion:out");
 }
 
 TEST(DumpLog, NamesLargeConstantsByTheirBytes) {
