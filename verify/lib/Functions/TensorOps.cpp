@@ -17,22 +17,23 @@ TensorOp classifyTensorOp(Operation *op) {
           [&](StringRef family) { return name.starts_with(family); }) ||
       (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
        llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>)) ||
-      name == "flow.call")
+      name == "flow.call" || name.starts_with("flow.parameter."))
     return TensorOp::None;
   if (!op->getNumResults() || !llvm::all_of(op->getOperandTypes(), isPlain) ||
       !llvm::all_of(op->getResultTypes(), isPlain))
     return op->getNumRegions() ? TensorOp::None : TensorOp::Effect;
   // A name in a region could be that of a global or a callee.
-  bool namesSymbol = false;
+  bool mayHaveEffect = false;
   for (Region &region : op->getRegions())
     region.walk([&](Operation *inner) {
       for (Attribute part : {Attribute(inner->getAttrDictionary()),
                              inner->getPropertiesAsAttribute()})
         if (part)
-          part.walk([&](SymbolRefAttr) { namesSymbol = true; });
-      namesSymbol |= isa<cf::AssertOp>(inner);
+          part.walk([&](SymbolRefAttr) { mayHaveEffect = true; });
+      mayHaveEffect |= isa<cf::AssertOp>(inner) ||
+                       inner->getName().getStringRef() == "flow.tensor.trace";
     });
-  return namesSymbol ? TensorOp::None : TensorOp::Pure;
+  return mayHaveEffect ? TensorOp::None : TensorOp::Pure;
 }
 
 /// All of `op` but its operands, its successors and what its regions hold.

@@ -38,10 +38,12 @@ void StepFinder::skip(const Dump &dump, PassStep::Status status,
 }
 
 void StepFinder::show(const DumpRef &dump, const std::string &function) {
-  if (function.empty())
-    current = {dump};
-  else
+  if (!function.empty()) {
     current.functions[function] = dump;
+    return;
+  }
+  current = {dump};
+  kernelPasses.clear();
 }
 
 /// `pass` has taken `function`, or the module, to what `dump` shows.
@@ -50,10 +52,14 @@ void StepFinder::advance(const Dump &pass, const DumpRef &dump,
   PassStep step = makeStep(pass);
   DumpRef last = current.find(function);
   step.before = current;
+  // Any other pass of IREE must answer for the kernels that it changes.
+  step.takesKernels =
+      function.empty() && !kernelPasses.empty() &&
+      (isWrapper(pass.pass) || !StringRef(pass.pass).starts_with("iree-"));
   show(dump, function);
   step.after = current;
   step.isPair = isPair;
-  step.beforeTies = last->ties;
+  step.beforeTies = pass.pass == kCopyOnWrite ? Ties::Value : last->ties;
   step.afterTies = pass.pass == kCopyOnWrite ? Ties::Reference
                    : pass.isBefore           ? last->ties
                                              : dump->ties;
@@ -65,10 +71,11 @@ void StepFinder::advance(const Dump &pass, const DumpRef &dump,
   }
   bool isSame = last->text == dump->text &&
                 (!function.empty() || step.before.functions.empty());
-  if (function.empty()) {
-    step.takesKernels = !kernelPasses.empty();
-    kernelPasses.clear();
-  }
+  if (pass.pass == kCopyOnWrite && !isPair &&
+      StringRef(pass.function).starts_with("initializer#"))
+    return skip(pass, PassStep::Lost,
+                "its banner does not say which initializer it ran on; give the "
+                "pass to --mlir-print-ir-before too");
 
   if (copyOnWrite && pass.pass == kCopyOnWrite) {
     copyOnWrite->befores.try_emplace(function, last);
@@ -139,7 +146,8 @@ void StepFinder::endCopyOnWrite(const DumpRef &dump) {
     step.banner = step.pass = kCopyOnWrite;
   step.function = "";
   step.beforeTies = Ties::Value;
-  step.before = step.after = current;
+  step.before = group.whole.value_or(current);
+  step.after = current;
   for (auto &[function, before] : group.befores) {
     step.before.functions[function] = before;
     step.after.functions[function] = group.afters[function];
@@ -245,9 +253,15 @@ void StepFinder::add(const DumpRef &dump) {
   endPassesShownBy(dump);
   bool isEarly = shape.isContinuous && current.module &&
                  current.module->ties == Ties::Value;
-  if (isEarly && dump->subject == Dump::Function &&
-      dump->pass == kCopyOnWrite && !copyOnWrite)
+  if (isEarly && !dump->function.empty() && dump->pass == kCopyOnWrite &&
+      !copyOnWrite) {
     copyOnWrite = {dump};
+    if (dump->subject == Dump::Module)
+      copyOnWrite->whole = current;
+  }
+  if (copyOnWrite && copyOnWrite->whole && !dump->function.empty() &&
+      !dump->hasFailed)
+    return show(dump, "");
   if (copyOnWrite ? dump->subject == Dump::Module
                   : isEarly && dump->ties == Ties::Reference &&
                         dump->pass != kCopyOnWrite &&

@@ -83,6 +83,9 @@ private:
   struct CopyOnWrite {
     DumpRef first;
     std::map<std::string, DumpRef> befores, afters;
+    /// Dumps at module scope do not keep functions apart. The step then goes
+    /// from this program to the end of the run of function passes.
+    std::optional<DumpedProgram> whole;
     /// The steps that come after it.
     std::vector<PassStep> later;
   };
