@@ -169,7 +169,10 @@ static StepResult check(const PassStep &step, ModuleOp before, ModuleOp after,
   if (failed(report))
     return makeUnknownStep("what the pass made is not valid: " + error.text);
   if (report->functions.empty())
-    return {.verdict = Verdict::Proved, .isUnchanged = true};
+    return haveSameOps(before, after)
+               ? StepResult{.verdict = Verdict::Proved, .isUnchanged = true}
+               : makeUnknownStep(
+                     "it changes a module without a function to check");
   return summarise(*report, step, before, after, options);
 }
 

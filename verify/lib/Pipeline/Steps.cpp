@@ -224,6 +224,11 @@ void StepFinder::addInKernel(const DumpRef &dump) {
 }
 
 void StepFinder::add(const DumpRef &dump) {
+  // The log goes on with another compile.
+  if (hasLeftStream && StringRef(dump->pass).starts_with("iree-stream-")) {
+    hasLeftStream = false;
+    current = {};
+  }
   if (hasLeftStream)
     return;
   if (leavesStream(dump->pass)) {
@@ -231,8 +236,9 @@ void StepFinder::add(const DumpRef &dump) {
       endPassesShownBy(dump);
     finish(/*isComplete=*/false);
     hasLeftStream = true;
-    return skip(*dump, PassStep::OutOfScope,
-                "it and all later passes come after the Stream pipeline");
+    return skip(
+        *dump, PassStep::OutOfScope,
+        "it and the rest of its compile come after the Stream pipeline");
   }
   if (!dump->isWhole) {
     llvm::erase_if(running, [&](const Running &one) {
@@ -266,6 +272,9 @@ void StepFinder::add(const DumpRef &dump) {
                   : isEarly && dump->ties == Ties::Reference &&
                         dump->pass != kCopyOnWrite &&
                         current.module->pass != kCopyOnWrite) {
+    // The last pass of the run may have no dump after it.
+    if (copyOnWrite && copyOnWrite->whole)
+      show(dump, "");
     endCopyOnWrite(dump);
     current.module->ties = Ties::Reference;
   }

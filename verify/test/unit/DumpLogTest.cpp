@@ -184,6 +184,23 @@ TEST(DumpLog, LeavesOutPassesOnTensorsAndAfterStream) {
             "cse:out iree-util-ipo:12 iree-hal-conversion:out");
 }
 
+TEST(DumpLog, ReadsACompileThatFollowsAnother) {
+  EXPECT_EQ(listSteps(dumpOf("After", "iree-vm-conversion", moduleAt(1)) +
+                      dumpOf("Before", kSchedule, version(2)) +
+                      dumpOf("After", kSchedule, version(3))),
+            "iree-vm-conversion:out iree-stream-schedule-execution:23");
+}
+
+TEST(DumpLog, CopyOnWriteAtModuleScopeGoesToTheEndOfItsRun) {
+  std::string steps = listSteps(
+      dumpOf("Before", "iree-stream-conversion", moduleAt(1)) +
+      dumpOf("Before", "iree-op-pipeline-adaptor", moduleAt(1)) +
+      dumpOf("Before", (kCopyOnWrite + " ('util.func' operation: @f)").str(),
+             moduleAt(1)) +
+      dumpOf("Before", "iree-stream-refine-usage", moduleAt(2)));
+  EXPECT_TRUE(StringRef(steps).contains("copy-on-write:12")) << steps;
+}
+
 TEST(DumpLog, NamesLargeConstantsByTheirBytes) {
   auto read = [](char digit) {
     std::string text;
