@@ -126,12 +126,11 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   progress.clear();
 
   std::string failure = llvm::toString(std::move(error));
-  Verdict verdict = report.getVerdict();
   if (!failure.empty())
     report.noteFailure();
+  Verdict verdict = report.getVerdict();
   if (printJSON) {
-    llvm::json::Object object{{"version", 1},
-                              {"verdict", toString(report.getVerdict())}};
+    llvm::json::Object object{{"version", 1}, {"verdict", toString(verdict)}};
     report.addTo(object);
     if (!failure.empty())
       object["error"] = toJSONText(failure);

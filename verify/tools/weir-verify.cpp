@@ -272,7 +272,7 @@ private:
       settings.afterTies = afterTies;
     // These need the IR, or count their files, in one process.
     bool staysHere = !graphPath.empty() || !smtDirectory.empty();
-    settings.inspect = std::bind_front(&Driver::inspect, this);
+    settings.makeInspector = std::bind_front(&Driver::makeInspector, this);
     bool hasProgram = false;
     std::string firstLoss;
     StepPool pool(
@@ -308,27 +308,28 @@ private:
     FailureOr<Report> part = verifyTransformation(before, after, options);
     if (failed(part))
       return failure();
+    Inspector inspect = makeInspector(before, after);
     for (FunctionReport &function : part->functions) {
       llvm::json::Object object = toJSON(function, files);
       printReport(text, function, files);
-      inspect(function, before, after, object, text);
+      inspect(function, object, text);
       objects.push_back(std::move(object));
       report.functions.push_back(std::move(function));
     }
     return success();
   }
 
-  void inspect(const FunctionReport &function, ModuleOp before, ModuleOp after,
-               llvm::json::Object &object, raw_ostream &stream) {
-    if (graphPath.empty() && !printStats)
-      return;
-    FunctionOpInterface output =
-        getFunctions(after, before).lookup(function.name);
-    if (output && !graphPath.empty())
-      graph.add(output, function);
-    if (output && printStats && llvm::is_contained(function.checked, "race"))
-      addStats(getFunctions(before).lookup(function.name), output, object,
-               stream);
+  Inspector makeInspector(ModuleOp before, ModuleOp after) {
+    return [this, inputs = getFunctions(before),
+            outputs = getFunctions(after, before)](
+               const FunctionReport &function, llvm::json::Object &object,
+               raw_ostream &stream) {
+      FunctionOpInterface output = outputs.lookup(function.name);
+      if (output && !graphPath.empty())
+        graph.add(output, function);
+      if (output && printStats && llvm::is_contained(function.checked, "race"))
+        addStats(inputs.lookup(function.name), output, object, stream);
+    };
   }
 
   static void addStats(FunctionOpInterface before, FunctionOpInterface after,

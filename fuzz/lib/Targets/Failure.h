@@ -5,6 +5,7 @@
 
 #include "Process.h"
 #include "Simulator/Fault.h"
+#include "Support/FirstError.h"
 #include "weir/Verify.h"
 
 namespace weir::fuzz {
@@ -56,19 +57,10 @@ std::string getTail(StringRef log);
 Result classifyEnding(const Ending &ending);
 
 /// Keeps the first error that is reported while it lives.
-class FirstError : ScopedDiagnosticHandler {
-public:
-  explicit FirstError(MLIRContext &context)
-      : ScopedDiagnosticHandler(&context, [this](Diagnostic &diagnostic) {
-          if (message.empty() &&
-              diagnostic.getSeverity() == DiagnosticSeverity::Error)
-            message = diagnostic.str();
-        }) {}
+struct FirstError : weir::FirstError {
+  using weir::FirstError::FirstError;
 
   Failure blame(StringRef stage) const { return classifyError(stage, message); }
-
-private:
-  std::string message;
 };
 
 } // namespace weir::fuzz

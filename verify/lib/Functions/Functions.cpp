@@ -60,6 +60,13 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
   return functions;
 }
 
+StringRef takeSymbol(StringRef text) {
+  if (text.consume_front("\""))
+    return text.split('"').first;
+  return text.take_while(
+      [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
+}
+
 void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
   if (op->isRegistered())
     return;

@@ -25,6 +25,9 @@ SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
 /// Whether `function` is private, and used, and used only by calls.
 bool isOnlyCalled(FunctionOpInterface function);
 
+/// The name that printed IR starts with, just after its `@`.
+StringRef takeSymbol(StringRef text);
+
 /// Visits the symbols that `op` names, if it is an unknown op. MLIR's search
 /// for uses misses those in its properties.
 void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit);

@@ -7,7 +7,8 @@
 
 namespace weir {
 
-/// Whether both have initializers of the same globals, but not equally many.
+/// Whether both have initializers, but not equally many, and none that only
+/// computes new globals.
 bool areInitializersRegrouped(ModuleOp before, ModuleOp after);
 
 /// A copy of `module` with one initializer, which calls the others in turn.

@@ -27,7 +27,7 @@ static llvm::Error explainStatus(StringRef compiler, int status) {
                                                compiler, WEXITSTATUS(status)));
 }
 
-/// Gives `onLine` all that `words` print, with each line's newline.
+/// Gives `onLine` all that `words` print, line by line.
 static llvm::Error run(const Words &words,
                        function_ref<void(StringRef)> onLine) {
   // NOLINTNEXTLINE(cert-env33-c): each word is quoted.
@@ -37,7 +37,7 @@ static llvm::Error run(const Words &words,
   char *line = nullptr;
   size_t capacity = 0;
   for (ssize_t length = 0; (length = getline(&line, &capacity, pipe)) > 0;)
-    onLine({line, static_cast<size_t>(length)});
+    onLine(StringRef(line, length).rtrim('\n'));
   free(line);
   return explainStatus(words.front(), pclose(pipe));
 }
@@ -120,7 +120,7 @@ private:
         },
         [&](StringRef line) { messages.push_back(line.str()); });
     llvm::Error error =
-        run(words, [&](StringRef line) { reader.addLine(line.rtrim('\n')); });
+        run(words, [&](StringRef line) { reader.addLine(line); });
     if (!error && (utilPasses.empty() || streamPasses.empty()))
       return llvm::createStringError(
           compiler + " shows no util or Stream pass: it is no iree-compile, or "
@@ -132,16 +132,12 @@ private:
         compiler, input,       "--compile-from=" + phase, "--compile-to=stream",
         "-o",     "/dev/null", "--emit-mlir-bytecode"};
     llvm::append_range(words, command.getCompilingFlags());
-    if (llvm::Error own = runAloud(words)) {
+    if (llvm::Error own = run(words, onMessage)) {
       llvm::consumeError(std::move(error));
       return own;
     }
     llvm::for_each(messages, onMessage);
     return error;
-  }
-
-  llvm::Error runAloud(const Words &words) {
-    return run(words, [&](StringRef line) { onMessage(line.rtrim('\n')); });
   }
 
   llvm::Error runEarly(const std::string &end) {
@@ -211,7 +207,7 @@ private:
             onMessage(line);
         });
     llvm::Error error =
-        run(words, [&](StringRef line) { reader.addLine(line.rtrim('\n')); });
+        run(words, [&](StringRef line) { reader.addLine(line); });
     (void)reader.finish("");
     finder.finish(/*isComplete=*/!error);
     return error;
@@ -231,7 +227,7 @@ private:
       llvm::erase(words, "--compile-from=" + phase);
       words.push_back("--compile-from=" + command.from.value_or("start"));
     }
-    return runAloud(words);
+    return run(words, onMessage);
   }
 
   const std::string &compiler;

@@ -1,4 +1,5 @@
 #include "Pipeline/DumpLog.h"
+#include "Functions/Functions.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/SHA256.h"
@@ -13,14 +14,6 @@ std::string nameInitializer(SmallVector<StringRef> assigned) {
   llvm::sort(assigned);
   assigned.erase(llvm::unique(assigned), assigned.end());
   return "the initializer of " + llvm::join(assigned, ", ");
-}
-
-/// The name that `text` starts with, just after its `@`.
-static StringRef takeSymbol(StringRef text) {
-  if (text.consume_front("\""))
-    return text.split('"').first;
-  return text.take_while(
-      [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
 }
 
 /// `line` without a start that is like `prefix`, but for its numbers and the

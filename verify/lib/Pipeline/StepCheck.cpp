@@ -4,48 +4,27 @@
 #include "Pipeline/Weights.h"
 #include "Report/Report.h"
 #include "Support/Files.h"
-#include "Support/Input.h"
+#include "Support/FirstError.h"
 #include "Support/Limits.h"
-#include "Support/Location.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace weir {
 
-namespace {
-/// Keeps the first error, with its place and its advice.
-class FirstDiagnostic : ScopedDiagnosticHandler {
-public:
-  explicit FirstDiagnostic(MLIRContext *context)
-      : ScopedDiagnosticHandler(context, [this](Diagnostic &diagnostic) {
-          if (!text.empty() ||
-              diagnostic.getSeverity() != DiagnosticSeverity::Error)
-            return;
-          text = formatLocation(diagnostic.getLocation()) + ": " +
-                 diagnostic.str();
-          if (std::optional<StringRef> advice = getSyntaxAdvice(diagnostic))
-            text += ". " + advice->str();
-        }) {}
-
-  std::string text;
-};
-} // namespace
-
 static void parse(MLIRContext &context, Dump &dump, StringRef logName) {
   if (dump.ir || dump.error)
     return;
-  FirstDiagnostic error(&context);
+  FirstError error(context);
   if (!dump.isWhole)
-    error.text = formatv("{0}:{1}: the dump is cut short", logName, dump.line);
+    dump.error = formatv("{0}:{1}: the dump is cut short", logName, dump.line);
   else if (std::optional<DeepNesting> deep = checkNesting(dump.text))
-    error.text = formatv("{0}:{1}:{2}: {3}", logName, dump.line + deep->line,
+    dump.error = formatv("{0}:{1}:{2}: {3}", logName, dump.line + deep->line,
                          deep->column, deep->message);
-  else
-    dump.ir = parseModule(context, dump.text, logName, Verification::None,
-                          dump.line + 1);
-  if (!dump.ir)
-    dump.error = error.text;
+  else if (dump.ir = parseModule(context, dump.text, logName,
+                                 Verification::None, dump.line + 1);
+           !dump.ir)
+    dump.error = error.explanation;
 }
 
 static std::optional<std::string> parseAll(MLIRContext &context,
@@ -133,13 +112,15 @@ static StepResult summarise(const Report &report, const PassStep &step,
                             const StepOptions &options) {
   StepResult result{report.getVerdict()};
   llvm::raw_string_ostream text(result.text);
+  Inspector inspect =
+      options.makeInspector ? options.makeInspector(before, after) : nullptr;
   for (const FunctionReport &function : report.functions) {
     llvm::json::Object object = toJSON(function, {});
     object["pass"] = toJSONText(step.banner);
     text << step.banner << ": ";
     printReport(text, function, {});
-    if (options.inspect)
-      options.inspect(function, before, after, object, text);
+    if (inspect)
+      inspect(function, object, text);
     result.functions.push_back(std::move(object));
     if (function.verdict == result.verdict && result.reason.empty() &&
         function.verdict != Verdict::Refuted && !function.reason.empty())
@@ -161,13 +142,14 @@ static StepResult summarise(const Report &report, const PassStep &step,
 static StepResult check(const PassStep &step, ModuleOp before, ModuleOp after,
                         const VerifyOptions &settings,
                         const StepOptions &options) {
-  FirstDiagnostic error(before.getContext());
+  FirstError error(*before.getContext());
   if (failed(mlir::verify(before)))
     return makeUnknownStep("what the pass was given is not valid: " +
-                           error.text);
+                           error.explanation);
   FailureOr<Report> report = verifyTransformation(before, after, settings);
   if (failed(report))
-    return makeUnknownStep("what the pass made is not valid: " + error.text);
+    return makeUnknownStep("what the pass made is not valid: " +
+                           error.explanation);
   if (report->functions.empty())
     return haveSameOps(before, after)
                ? StepResult{.verdict = Verdict::Proved, .isUnchanged = true}

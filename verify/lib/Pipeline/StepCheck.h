@@ -8,6 +8,10 @@
 
 namespace weir {
 
+/// Sees a function that has been checked, and may add to its report.
+using Inspector = std::function<void(const FunctionReport &,
+                                     llvm::json::Object &, raw_ostream &)>;
+
 struct StepOptions {
   /// Its ties are those of each step, unless the next two are set.
   VerifyOptions verify;
@@ -19,10 +23,8 @@ struct StepOptions {
   std::string logName;
   /// If not empty, gets a folder for each step that is not proved.
   std::string keepDirectory;
-  /// If set, sees each function that is checked, and may add to its report.
-  std::function<void(const FunctionReport &, ModuleOp before, ModuleOp after,
-                     llvm::json::Object &, raw_ostream &)>
-      inspect;
+  /// If set, gives the inspector of one step.
+  std::function<Inspector(ModuleOp before, ModuleOp after)> makeInspector;
 };
 
 /// Parses the dumps of `step` that no earlier step has. Gives the reason if one

@@ -207,13 +207,8 @@ private:
         [&](OpaqueAttr opaque) {
           for (StringRef rest :
                llvm::drop_begin(llvm::split(opaque.getAttrData(), '@')))
-            compareNamed(FlatSymbolRefAttr::get(
-                opaque.getContext(),
-                rest.consume_front("\"")
-                    ? rest.split('"').first
-                    : rest.take_while([](char c) {
-                        return llvm::isAlnum(c) || StringRef("_$.").contains(c);
-                      })));
+            compareNamed(
+                FlatSymbolRefAttr::get(opaque.getContext(), takeSymbol(rest)));
         });
   }
 

@@ -161,7 +161,7 @@ void ReadinessMatcher::comparePieces(const Item &old, const Item &item) {
     compare(wanted.declared, actual.actual, "");
   for (size_t position : findLaterObservers(any))
     if (const Handover::Observer &observer = wanted.observers[position];
-        observer.guarded.empty() || observer.guarded == item.name)
+        observer.speaksOf(item.name))
       compare(observer.time, after.join(twins[position], actual.actual),
               ", at " + observer.name);
 }
@@ -229,8 +229,7 @@ void ReadinessMatcher::compareUses(const Item &old, const Item &item,
     if (observer.isEarly)
       keep({observer.time, oldUses}, {twins[position], uses}, subject,
            hasWork(oldUses), /*isDeclared=*/!item.isArgument);
-    else if (item.isArgument || observer.guarded.empty() ||
-             observer.guarded == item.name)
+    else if (item.isArgument || observer.speaksOf(item.name))
       keep({before.join(observer.time, wanted.declared), old.accessed},
            {after.join(twins[position], actual.actual), item.accessed}, subject,
            hasWork(old.accessed), /*isDeclared=*/true);

@@ -48,13 +48,13 @@ static void runUnseen(Step &s, Operation *op) {
   if (!op->isRegistered() && llvm::any_of(op->getResultTypes(), isStorage) &&
       llvm::any_of(op->getOperandTypes(), isStorage))
     return machine.giveUp("its result may be the storage of an operand");
-  if (hasUnknownTies(op) && classifyTensorOp(op) == TensorOp::None)
+  bool isUnknown =
+      !op->isRegistered() && classifyTensorOp(op) == TensorOp::None;
+  if (isUnknown && hasUnknownTies(op))
     return machine.giveUp("its ties have no model");
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
   Value signal = aware ? aware.getSignalFence() : Value();
   Event event;
-  bool isUnknown =
-      !op->isRegistered() && classifyTensorOp(op) == TensorOp::None;
   event.keepsOperands = isUnknown;
   event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
   event.seesGlobals = isa<CallOpInterface>(op) || isUnknown;

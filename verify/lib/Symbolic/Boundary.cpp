@@ -155,9 +155,6 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
          entry != fences.end() && type.form == ValueType::Fence
              ? entry->second.signalledAt->value.time
              : sym.time});
-    if (std::string &own = handover.observers.back().name; own.front() == '@')
-      if (StringRef stem = own; stem.consume_back("__timepoint"))
-        handover.observers.back().guarded = stem;
     handOut(sym.time, handover.site, key, name);
   }
   const Ref &ref = sym.ref;

@@ -6,7 +6,7 @@ namespace weir::prover {
 
 Sym Machine::select(Term condition, const Sym &a, const Sym &b,
                     uint64_t index) {
-  if (a.ref.cell && !actor.waves.empty())
+  if (a.ref.cell && isInWave())
     giveUp("a choice of storage has no model in a wave");
   // A merged view counts as up to date, so what goes into it is looked at
   // first.

@@ -9,7 +9,7 @@ void Machine::noteNewStorage(const Ref &ref) {
   if (isInRegion())
     cell->slots[kWritten].value = cell->slots[kAccessed].value = actor.time;
   // The other ops of its wave cannot count on the storage yet.
-  if (!actor.waves.empty())
+  if (isInWave())
     checkOrder(cell, ref.getRange(), /*writes=*/true,
                terms.window(terms.unwritten(), ref.size));
 }

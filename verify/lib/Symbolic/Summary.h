@@ -100,8 +100,13 @@ struct Handover {
     Time time;
     /// The outside has had it all along, and need not wait for the handover.
     bool isEarly = false;
-    /// For `@g__timepoint`: `@g`, of which alone it speaks.
-    std::string guarded;
+
+    /// `@g__timepoint` speaks of `@g` alone.
+    bool speaksOf(StringRef item) const {
+      StringRef stem = name;
+      return !stem.starts_with("@") || !stem.consume_back("__timepoint") ||
+             stem == item;
+    }
   };
   struct Item {
     std::string name;
