@@ -89,7 +89,7 @@ llvm::Error Job::finish(int status) {
       !message.empty())
     return llvm::createStringError(message.split('\n').first);
   if (!fs::exists(getPath("input"))) {
-    if (!status || isInterrupted)
+    if (!status || interruptedAt)
       return llvm::Error::success();
     return llvm::createStringError("the fuzz target failed: " +
                                    StringRef(log).rtrim().rsplit('\n').second +
@@ -122,15 +122,20 @@ llvm::Error Job::advance(double secondsLeft) {
     readLog();
     return status ? finish(*status) : llvm::Error::success();
   }
-  return secondsLeft > 0.75 && !isInterrupted ? start(secondsLeft)
+  return secondsLeft > 0.75 && !interruptedAt ? start(secondsLeft)
                                               : llvm::Error::success();
 }
 
 void Job::interrupt() {
+  // libFuzzer's handler allocates, so it hangs if it breaks into malloc or
+  // fork.
+  constexpr double kSecondsToObey = 5;
+  if (!interruptedAt)
+    interruptedAt = getTime();
   // Each time, since Z3 catches a signal that comes while it solves.
   if (child)
-    child->signal(SIGINT);
-  isInterrupted = true;
+    child->signal(getTime() < *interruptedAt + kSecondsToObey ? SIGINT
+                                                              : SIGKILL);
 }
 
 } // namespace weir::fuzz

@@ -37,7 +37,7 @@ public:
   /// Reads the progress, files a crash, and starts the process if `secondsLeft`
   /// allows.
   llvm::Error advance(double secondsLeft);
-  /// Asks the process to end.
+  /// Asks the process to end, and kills it if it has been asked for too long.
   void interrupt();
   bool isRunning() const { return bool(child); }
   Progress getProgress() const;
@@ -54,7 +54,7 @@ private:
   unsigned seed;
   size_t maxLength, logOffset = 0;
   std::unique_ptr<Child> child;
-  bool isInterrupted = false;
+  std::optional<double> interruptedAt;
   uint64_t earlierPrograms = 0;
   Progress current;
 };
