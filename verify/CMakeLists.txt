@@ -11,7 +11,7 @@ weir_unit_tests(WeirSimulatorTests test/Simulator/*.cpp WeirSimulator)
 
 find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
-weir_library(WeirVerify lib/*.cpp lib/Semantics/*.cpp lib/Symbolic/*.cpp
+weir_library(WeirVerify lib/*.cpp lib/Conventions/*.cpp lib/Semantics/*.cpp lib/Symbolic/*.cpp
   lib/Refinement/*.cpp lib/Structure/*.cpp lib/Solver/*.cpp lib/Pipeline/*.cpp lib/Report/*.cpp)
 target_include_directories(WeirVerify SYSTEM PUBLIC $<BUILD_INTERFACE:${Z3_INCLUDE_DIR}>)
 target_link_libraries(WeirVerify PUBLIC WeirSimulator ${Z3_LIBRARY})

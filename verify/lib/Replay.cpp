@@ -93,8 +93,8 @@ static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
   for (sim::Inputs &inputs : attempts) {
     inputs.beforeTies = options.beforeTies;
     inputs.afterTies = options.afterTies;
-    inputs.runsInitializers = options.refutesFromStart;
-    if (options.refutesFromStart) {
+    inputs.runsInitializers = options.areWholePrograms;
+    if (options.areWholePrograms) {
       inputs.globals.clear();
       inputs.aliases.clear();
     }

@@ -1,6 +1,6 @@
 #include "weir/Verify.h"
+#include "Conventions/Conventions.h"
 #include "Functions/Functions.h"
-#include "Functions/StartUp.h"
 #include "Meaning.h"
 #include "Structure/Structure.h"
 
@@ -66,12 +66,9 @@ static SmallVector<StringRef> findJudgedByCallers(
     return !FunctionOpInterface(named.second).isPrivate() ||
            isa<util::InitializerOp>(named.second);
   });
+  FunctionUses uses;
   auto isInternal = [&](FunctionOpInterface function) {
-    return isOnlyCalled(function) ||
-           (hasEntry && function.isPrivate() &&
-            !isa<util::InitializerOp>(function) &&
-            SymbolTable::symbolKnownUseEmpty(function, after) &&
-            !hasUnknownUse(function));
+    return uses.isOnlyCalled(function) || (hasEntry && uses.isUnused(function));
   };
   // Start-up results are kept only for what a private function's callers give.
   bool hasNewInitializer = !getAddedInitializers(after, before).empty();
@@ -82,9 +79,9 @@ static SmallVector<StringRef> findJudgedByCallers(
     FunctionOpInterface input = inputs.lookup(entry.name),
                         output = outputs.lookup(entry.name);
     if (isInternal(output) &&
-        (!input ||
-         (input.isPrivate() && ((hasNewInitializer && isOnlyCalled(output)) ||
-                                mayDiffer(input, output)))))
+        (!input || (input.isPrivate() &&
+                    ((hasNewInitializer && uses.isOnlyCalled(output)) ||
+                     mayDiffer(input, output)))))
       names.push_back(entry.name);
   }
   return names;
@@ -129,12 +126,8 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
   return nullptr;
 }
 
-FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
-                                       const VerifyOptions &options) {
-  if (!options.onlyWithin && areInitializersRegrouped(before, after))
-    return verifyTransformation(*joinInitializers(before, "old initializer "),
-                                *joinInitializers(after, "new initializer "),
-                                options);
+static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
+                                        const VerifyOptions &options) {
   NamedFunctions inputs = getFunctions(before),
                  outputs = getFunctions(after, before);
   if (Operation *root = options.onlyWithin; root && root != after) {
@@ -148,7 +141,8 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   std::vector<double> spent;
   auto withSolver = [&](double seconds, function_ref<void(Solver &)> run) {
     auto start = std::chrono::steady_clock::now();
-    Solver solver(seconds, options.smtDirectory);
+    std::chrono::duration<double> left = options.deadline - start;
+    Solver solver(std::min(seconds, left.count()), options.smtDirectory);
     run(solver);
     if (!solver.getWriteError().empty())
       writeError = solver.getWriteError();
@@ -281,6 +275,19 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   if (!writeError.empty())
     return emitError(UnknownLoc::get(before.getContext()))
            << "cannot write " << writeError;
+  return report;
+}
+
+FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
+                                       const VerifyOptions &options) {
+  std::optional<CommonForm> form = findCommonForm(before, after, options);
+  if (!form)
+    return compareModules(before, after, options);
+  if (form->obstacle.empty())
+    return compareModules(*form->before, *form->after, form->options);
+  Report report;
+  for (const auto &[name, function] : getFunctions(before))
+    giveUp(report.functions.emplace_back(FunctionReport{name}), form->obstacle);
   return report;
 }
 

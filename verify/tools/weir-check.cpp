@@ -95,6 +95,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   StepPool pool(*context,
                 {.verify = {.timeoutSeconds = timeout},
                  .locatesWeights = true,
+                 .isTimeoutForStep = true,
                  .logName = "<dumps>",
                  .keepDirectory = keepDirectory},
                 jobs ? jobs

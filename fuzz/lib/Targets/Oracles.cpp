@@ -19,9 +19,9 @@ Simulation simulateFully(ModuleOp before, ModuleOp after, unsigned seeds,
   NamedFunctions outputs = getFunctions(after, before);
   // As in the checker, what an added initializer serves is judged by its
   // callers.
-  if (!getAddedInitializers(after, before).empty())
+  if (FunctionUses uses; !getAddedInitializers(after, before).empty())
     outputs.remove_if(
-        [](const auto &named) { return isOnlyCalled(named.second); });
+        [&](const auto &named) { return uses.isOnlyCalled(named.second); });
   for (auto &[name, function] : getFunctions(before))
     for (sim::Inputs inputs; outputs.contains(name) && inputs.seed < seeds;
          ++inputs.seed) {

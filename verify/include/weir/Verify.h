@@ -5,6 +5,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -88,9 +89,13 @@ struct VerifyOptions {
   /// checked.
   mlir::Operation *onlyWithin = nullptr;
   Ties beforeTies = Ties::Reference, afterTies = Ties::Reference;
-  /// Whether a fault is a refutation only if it shows in the first call after
-  /// the initializers. Otherwise globals may hold anything, as in a proof.
-  bool refutesFromStart = false;
+  /// Whether the modules are whole programs. Their private globals then hold
+  /// only what initializers and earlier calls can leave there. That is so
+  /// anyway if the two declare different ones.
+  bool areWholePrograms = false;
+  /// For all functions together.
+  std::chrono::steady_clock::time_point deadline =
+      std::chrono::steady_clock::time_point::max();
 };
 
 /// Compares the functions and initializers of two modules of one context.

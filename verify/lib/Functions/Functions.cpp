@@ -76,28 +76,24 @@ void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
       part.walk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
 }
 
-bool hasUnknownUse(FunctionOpInterface function) {
-  bool isNamed = false;
-  function->getParentOp()->walk([&](Operation *op) {
-    forEachUnknownUse(op, [&](StringAttr name) {
-      isNamed |= name == function.getNameAttr();
+unsigned FunctionUses::find(FunctionOpInterface function) {
+  if (!function.isPrivate() || isa<util::InitializerOp>(function))
+    return kOther;
+  auto [entry, isNew] = byModule.try_emplace(function->getParentOp());
+  DenseMap<StringAttr, unsigned> &uses = entry->second;
+  if (isNew)
+    function->getParentRegion()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      auto call = dyn_cast<CallOpInterface>(op);
+      op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+        bool isCallee = call && dyn_cast<SymbolRefAttr>(
+                                    call.getCallableForCallee()) == name;
+        uses[name.getRootReference()] |= isCallee ? kCalled : kOther;
+      });
+      forEachUnknownUse(op, [&](StringAttr name) { uses[name] |= kOther; });
+      return op->hasTrait<OpTrait::SymbolTable>() ? WalkResult::skip()
+                                                  : WalkResult::advance();
     });
-  });
-  return isNamed;
-}
-
-bool isOnlyCalled(FunctionOpInterface function) {
-  if (!function.isPrivate() || isa<util::InitializerOp>(function) ||
-      hasUnknownUse(function))
-    return false;
-  auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
-  return uses && !uses->empty() &&
-         llvm::all_of(*uses, [](const SymbolTable::SymbolUse &use) {
-           auto call = dyn_cast<CallOpInterface>(use.getUser());
-           return call &&
-                  dyn_cast<SymbolRefAttr>(call.getCallableForCallee()) ==
-                      use.getSymbolRef();
-         });
+  return uses.lookup(function.getNameAttr());
 }
 
 } // namespace weir

@@ -22,8 +22,20 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original = {});
 SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
                                                       Operation *original);
 
-/// Whether `function` is private, and used, and used only by calls.
-bool isOnlyCalled(FunctionOpInterface function);
+/// How private functions are used. It reads each module once.
+class FunctionUses {
+public:
+  bool isOnlyCalled(FunctionOpInterface function) {
+    return find(function) == kCalled;
+  }
+  bool isUnused(FunctionOpInterface function) { return !find(function); }
+
+private:
+  enum Use : uint8_t { kCalled = 1, kOther = 2 };
+  unsigned find(FunctionOpInterface function);
+
+  DenseMap<Operation *, DenseMap<StringAttr, unsigned>> byModule;
+};
 
 /// The name that printed IR starts with, just after its `@`.
 StringRef takeSymbol(StringRef text);
@@ -31,7 +43,6 @@ StringRef takeSymbol(StringRef text);
 /// Visits the symbols that `op` names, if it is an unknown op. MLIR's search
 /// for uses misses those in its properties.
 void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit);
-bool hasUnknownUse(FunctionOpInterface function);
 
 } // namespace weir
 

@@ -11,15 +11,23 @@ bool areInitializersRegrouped(ModuleOp before, ModuleOp after) {
          getAddedInitializers(after, before).empty();
 }
 
-OwningOpRef<ModuleOp> joinInitializers(ModuleOp module, StringRef prefix) {
-  OwningOpRef<ModuleOp> copy = module.clone();
-  auto initializers = llvm::to_vector(copy->getOps<util::InitializerOp>());
-  OpBuilder builder = OpBuilder::atBlockEnd(copy->getBody());
-  auto joined = cast<util::InitializerOp>(
-      builder.cloneWithoutRegions(*initializers.front()));
-  joined->setDiscardableAttrs(builder.getDictionaryAttr({}));
-  OpBuilder calls = OpBuilder::atBlockEnd(&joined->getRegion(0).emplaceBlock());
-  SymbolTable symbols(*copy);
+Operation *addInitializer(OpBuilder &builder, Location location) {
+  OperationState state(location, util::InitializerOp::getOperationName());
+  state.addAttribute("function_type",
+                     TypeAttr::get(builder.getFunctionType({}, {})));
+  OpBuilder body(builder.getContext());
+  body.setInsertionPointToEnd(&state.addRegion()->emplaceBlock());
+  builder.create(state);
+  return util::ReturnOp::create(body, location, ValueRange());
+}
+
+void joinInitializers(ModuleOp module, StringRef prefix) {
+  auto initializers = llvm::to_vector(module.getOps<util::InitializerOp>());
+  if (initializers.size() < 2)
+    return;
+  OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
+  OpBuilder calls(addInitializer(builder, initializers.front().getLoc()));
+  SymbolTable symbols(module);
   for (auto [number, initializer] : llvm::enumerate(initializers)) {
     OperationState state(initializer.getLoc(),
                          util::FuncOp::getOperationName());
@@ -36,8 +44,6 @@ OwningOpRef<ModuleOp> joinInitializers(ModuleOp module, StringRef prefix) {
                  builder.getNamedAttr("callee", FlatSymbolRefAttr::get(name)));
     initializer.erase();
   }
-  util::ReturnOp::create(calls, joined.getLoc(), ValueRange());
-  return copy;
 }
 
 } // namespace weir

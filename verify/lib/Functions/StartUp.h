@@ -11,9 +11,12 @@ namespace weir {
 /// computes new globals.
 bool areInitializersRegrouped(ModuleOp before, ModuleOp after);
 
-/// A copy of `module` with one initializer, which calls the others in turn.
-/// Those become private functions, whose names start with `prefix`.
-OwningOpRef<ModuleOp> joinInitializers(ModuleOp module, StringRef prefix);
+/// Leaves `module` with at most one initializer, which calls the others in
+/// turn. Those become private functions, whose names start with `prefix`.
+void joinInitializers(ModuleOp module, StringRef prefix);
+
+/// Adds an initializer that does nothing, and gives its terminator.
+Operation *addInitializer(OpBuilder &builder, Location location);
 
 } // namespace weir
 

@@ -36,8 +36,7 @@ TensorOp classifyTensorOp(Operation *op) {
   return mayHaveEffect ? TensorOp::None : TensorOp::Pure;
 }
 
-/// All of `op` but its operands, its successors and what its regions hold.
-static Attribute outlineOp(Operation *op) {
+Attribute outlineOp(Operation *op) {
   Builder builder(op->getContext());
   Attribute properties = op->getPropertiesAsAttribute();
   return builder.getArrayAttr(

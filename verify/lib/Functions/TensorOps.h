@@ -20,6 +20,9 @@ enum class TensorOp : uint8_t {
 
 TensorOp classifyTensorOp(Operation *op);
 
+/// All of `op` but its operands, its successors and what its regions hold.
+Attribute outlineOp(Operation *op);
+
 struct RegionOutline {
   /// Equal for two ops if their regions are, up to `captured`.
   ArrayAttr shape;

@@ -12,6 +12,8 @@
 
 namespace weir {
 
+static constexpr double kLongestSeconds = 1e6;
+
 static void parse(MLIRContext &context, Dump &dump, StringRef logName) {
   if (dump.ir || dump.error)
     return;
@@ -173,7 +175,12 @@ StepResult checkStep(const PassStep &step, unsigned number,
   VerifyOptions settings = options.verify;
   settings.beforeTies = options.beforeTies.value_or(step.beforeTies);
   settings.afterTies = options.afterTies.value_or(step.afterTies);
-  settings.refutesFromStart = step.isWholeProgram;
+  settings.areWholePrograms = step.isWholeProgram;
+  if (options.isTimeoutForStep)
+    settings.deadline =
+        std::chrono::steady_clock::now() +
+        std::chrono::milliseconds(static_cast<int64_t>(
+            std::min(settings.timeoutSeconds, kLongestSeconds) * 1e3));
   settings.expectScheduled &=
       StringRef(step.banner).contains("ScheduleExecution");
   bool isUnchanged =

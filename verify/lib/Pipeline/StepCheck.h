@@ -19,6 +19,8 @@ struct StepOptions {
   /// Whether elided constants are told apart by their locations. If not, two of
   /// one type count as the same.
   bool locatesWeights = false;
+  /// Whether all functions of a step share the timeout of `verify`.
+  bool isTimeoutForStep = false;
   /// What the dumps are called in locations.
   std::string logName;
   /// If not empty, gets a folder for each step that is not proved.

@@ -27,7 +27,12 @@ void StepPool::start(Job &job) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm(secondsPerStep);
   llvm::raw_fd_ostream output(job.output, /*shouldClose=*/false);
-  output << toJSON(checkStep(job.step, count, options));
+  auto start = std::chrono::steady_clock::now();
+  StepResult result = checkStep(job.step, count, options);
+  result.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+          .count();
+  output << toJSON(result);
   output.flush();
   _exit(0);
 }

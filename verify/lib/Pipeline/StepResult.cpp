@@ -48,6 +48,7 @@ json::Value toJSON(const StepResult &result) {
       {"faults", result.faults},
       {"text", toJSONText(result.text)},
       {"keep_error", toJSONText(result.keepError)},
+      {"seconds", result.seconds},
       {"functions", json::Array(result.functions)}};
 }
 
@@ -59,6 +60,7 @@ bool fromJSON(const json::Value &value, StepResult &result, json::Path path) {
       !from.map("faulty_input", result.hasFaultyInput) ||
       !from.map("reason", result.reason) ||
       !from.map("faults", result.faults) || !from.map("text", result.text) ||
+      !from.map("seconds", result.seconds) ||
       !from.map("keep_error", result.keepError))
     return false;
   result.verdict = static_cast<Verdict>(verdict);

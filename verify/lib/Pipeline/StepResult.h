@@ -41,6 +41,7 @@ struct StepResult {
   llvm::json::Array functions;
   /// Why its IR could not be kept. Empty if it could, or was not to be.
   std::string keepError;
+  double seconds = 0;
 };
 
 inline StepResult makeUnknownStep(const Twine &reason) {

@@ -109,7 +109,7 @@ bool Judge::discharge(const Obligation &obligation) {
   Term reach = classes.get(obligation.reach),
        holds = classes.get(obligation.holds);
   Term met = terms.implies(reach, holds);
-  if (met->isTrue() || facts.repeats(reach, holds) ||
+  if (obligation.isGiven || met->isTrue() || facts.repeats(reach, holds) ||
 
       isExcused(obligation, reach, holds))
     return true;

@@ -3,6 +3,7 @@
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Functions/Functions.h"
+#include "Functions/GlobalMarks.h"
 #include "Functions/TensorOps.h"
 #include "Semantics/Step.h"
 #include "Structure/Structure.h"
@@ -127,6 +128,9 @@ public:
       for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
         if (global.getIsMutable())
           addGlobal(global.getSymNameAttr(), global.getType(), true);
+    for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
+      if (global->hasAttr(kHoldsView))
+        addView(global);
   }
 
 private:
@@ -232,6 +236,26 @@ private:
       compareNamed(global.getInitialValueAttr());
   }
 
+  /// A function that reaches one part of a view is judged on all of it.
+  void addView(util::GlobalOp global) {
+    StringAttr name = global.getSymNameAttr();
+    auto parts = llvm::map_to_vector<0>(kViewSuffixes, [&](StringRef suffix) {
+      return StringAttr::get(name.getContext(), name.getValue() + suffix);
+    });
+    auto isReached = [&](StringAttr one) {
+      return interface.globals.contains(one);
+    };
+    if (!isReached(name) && llvm::none_of(parts, isReached))
+      return;
+    addGlobal(name, global.getType(), true);
+    for (StringAttr part : parts) {
+      addGlobal(part, IndexType::get(name.getContext()), true);
+      interface.globals[part].describesView = true;
+      interface.globals[part].isMutable = interface.globals[name].isMutable;
+    }
+    interface.globals[name].view = parts;
+  }
+
   void addGlobal(StringAttr name, Type type, bool looksMutable) {
     auto before =
         dyn_cast_if_present<util::GlobalOp>(find(pairing.before, name));
@@ -258,6 +282,7 @@ private:
       isChanged |= after != nullptr;
     } else if (isNew) {
       info.isMutable = before.getIsMutable();
+      info.type.isExclusive = before->hasAttr(kIsExclusive);
       Attribute value =
           info.isMutable || modules.isAssigned(before->getParentOp(), name)
               ? nullptr

@@ -164,6 +164,7 @@ void StepReport::addTo(llvm::json::Object &object) const {
   for (const Entry &entry : entries) {
     llvm::json::Object step = locate(entry);
     step["verdict"] = describeVerdict(entry.result);
+    step["seconds"] = entry.result.seconds;
     if (!entry.result.reason.empty())
       step["reason"] = toJSONText(entry.result.reason);
     if (!entry.result.faults.empty())

@@ -1,6 +1,7 @@
 // stream.async.*: work on byte ranges, and the regions that it is put in.
 
 #include "Dialect/Stream/AsyncOps.h"
+#include "Semantics/Constants.h"
 #include "Semantics/Interpreter.h"
 #include "Semantics/Kernels.h"
 
@@ -125,8 +126,7 @@ static void addWork(Table &table) {
     s.machine.wait(s.moment(op.getAwaitTimepointMutable()), /*blocks=*/false);
     Term size = s.scalar(op.getResultSizeMutable());
     Place place = s.fresh(op, size);
-    s.machine.fill(place,
-                   getConstantBytes(s.terms, s.attribute("value"), size));
+    s.machine.fill(place, getResourceBytes(s, s.attribute("value"), size));
     s.protectIfMapped(op, place);
   });
   table.add<AsyncSplatOp>([](Step &s, AsyncSplatOp op) {

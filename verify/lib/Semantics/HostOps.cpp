@@ -6,6 +6,7 @@
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
 #include "Functions/TensorOps.h"
+#include "Semantics/Constants.h"
 #include "Semantics/Interpreter.h"
 #include "Semantics/Kernels.h"
 #include "Semantics/PureOps.h"
@@ -200,19 +201,18 @@ void addHostOps(Table &table) {
     for (StringRef name : {"name", "alignment", "mime_type"})
       s.waive(name, "it changes no byte");
     Attribute value = s.attribute("value");
-    Term size = s.terms.make(
-        Kind::Apply, kIndexWidth, {},
-        s.terms.getName("size of data", value.getAsOpaquePointer()));
-    if (auto text = dyn_cast<StringAttr>(value))
-      size = s.terms.index(text.size());
-    else if (auto dense = dyn_cast<DenseElementsAttr>(value);
-             dense && dense.getElementType().isIntOrFloat() &&
-             dense.getElementType().getIntOrFloatBitWidth() % 8 == 0)
-      size = s.terms.index(dense.size() *
-                           dense.getElementType().getIntOrFloatBitWidth() / 8);
+    Term size = getConstantSize(s.terms, value);
     s.define(op,
              s.machine.createConstant(getConstantBytes(s.terms, value, size),
                                       size, s.terms.truth(true)));
+  });
+  table.add<hal::BufferViewDimOp>([](Step &s, hal::BufferViewDimOp op) {
+    runPure(s, op);
+    if (s.machine.hasStopped())
+      return;
+    // No extent is as large as the largest size.
+    s.define(op, s.terms.binary(Kind::And, s.interpreter.lookUp(op).term,
+                                s.terms.index(kSizeLimit - 1)));
   });
   table.add<util::BufferSizeOp, hal::BufferLengthOp>(
       [](Step &s, Operation *op) {

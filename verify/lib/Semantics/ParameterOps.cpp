@@ -1,6 +1,7 @@
 // The contents of all parameters are one term, since any two keys may be equal.
 
 #include "Dialect/Stream/ParameterOps.h"
+#include "Semantics/Constants.h"
 #include "Semantics/Parameters.h"
 
 namespace weir::prover {
@@ -15,12 +16,33 @@ static SmallVector<Term> nameParameter(Step &s, const ParameterPlace &place) {
   return name;
 }
 
+static Term hasRange(Terms &terms, Term parameter, Range range) {
+  return terms.apply("parameter has", 1,
+                     {parameter, range.offset, range.length});
+}
+
+Term getNamedParameter(Step &s, NamedParameterAttr name, Term size) {
+  Terms &terms = s.terms;
+  SmallVector<Term> parts = {terms.apply("parameters", kBytes)};
+  for (StringAttr part : {name.getScope(), name.getKey()})
+    if (part)
+      parts.push_back(terms.window(getConstantBytes(terms, part, nullptr),
+                                   getConstantSize(terms, part)));
+  DictionaryAttr config = name.getConfig();
+  auto start = config ? config.getAs<IntegerAttr>("offset") : nullptr;
+  if (config && config.size() != (start ? 1 : 0))
+    return getConstantBytes(terms, name, size);
+  Term parameter = terms.apply("parameter", kBytes, parts);
+  Term offset = terms.index(start ? start.getValue().getLimitedValue() : 0);
+  s.machine.takeAsGiven(hasRange(terms, parameter, {offset, size}));
+  return terms.shift(parameter, offset);
+}
+
 void readParameter(Step &s, const ParameterPlace &from, const Place &to) {
   Term parameter = s.terms.apply("parameter", kBytes, nameParameter(s, from));
   Term offset = s.scalar(from.offset);
-  s.machine.require(
-      Claim::InRange,
-      s.terms.apply("parameter has", 1, {parameter, offset, to.range.length}));
+  s.machine.require(Claim::InRange,
+                    hasRange(s.terms, parameter, {offset, to.range.length}));
   Term bytes = s.terms.shift(parameter, offset);
   s.machine.accessShared(Machine::kParameters, bytes, /*writes=*/false);
   s.machine.fill(to, bytes);

@@ -3,6 +3,7 @@
 #ifndef WEIR_SEMANTICS_PARAMETERS_H
 #define WEIR_SEMANTICS_PARAMETERS_H
 
+#include "Dialect/Stream/Stream.h"
 #include "Semantics/Step.h"
 
 namespace weir::prover {
@@ -14,6 +15,8 @@ struct ParameterPlace {
 };
 
 void readParameter(Step &step, const ParameterPlace &from, const Place &to);
+/// The first `size` bytes of a constant, which are those at start-up.
+Term getNamedParameter(Step &step, stream::NamedParameterAttr name, Term size);
 void writeParameter(Step &step, const Place &from, const ParameterPlace &to);
 
 } // namespace weir::prover

@@ -40,6 +40,8 @@ static bool dividesSafely(AffineMap map) {
 
 // MLIR calls some ops speculatable that divide by zero.
 bool isTotal(Operation *op) {
+  if (op->getName().getStringRef() == "flow.tensor.constant")
+    return true;
   StringRef dialect = op->getName().getDialectNamespace();
   if (!isSpeculatable(op) || isDivision(op))
     return false;

@@ -3,6 +3,7 @@
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/HostOps.h"
+#include "Semantics/Constants.h"
 #include "Semantics/Step.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -79,7 +80,7 @@ static void addAllocation(Table &table) {
            llvm::zip_equal(op.getResults(), s.scalars(op.getResultSizes()),
                            s.attribute<ArrayAttr>("values"))) {
         Place place = s.fresh(result, size);
-        s.machine.fill(place, getConstantBytes(s.terms, value, size));
+        s.machine.fill(place, getResourceBytes(s, value, size));
         s.protectIfMapped(result, place);
       }
     }));

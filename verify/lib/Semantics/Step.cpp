@@ -222,29 +222,6 @@ Term getConstantScalar(Terms &terms, Attribute value, Type type) {
                     terms.getName("constant", value.getAsOpaquePointer()));
 }
 
-Term getConstantBytes(Terms &terms, Attribute value, Term size) {
-  if (auto opaque = dyn_cast<OpaqueAttr>(value);
-      opaque && opaque.getAttrData() == "uninitialized")
-    return terms.unwritten();
-  // A tensor keeps each truth value in a byte.
-  if (auto bits = dyn_cast<DenseIntElementsAttr>(value);
-      bits && bits.getElementType().isInteger(1) && size->is(bits.size()))
-    value = bits.mapValues(IntegerType::get(value.getContext(), 8),
-                           [](const APInt &bit) { return bit.zext(8); });
-
-  if (auto splat = dyn_cast<SplatElementsAttr>(value);
-      splat && splat.getElementType().isIntOrFloat()) {
-    unsigned width = splat.getElementType().getIntOrFloatBitWidth();
-    auto type = dyn_cast<RankedTensorType>(splat.getType());
-    if (llvm::is_contained({8U, 16U, 32U, 64U}, width) && type &&
-        !type.getEncoding() && size->is(splat.size() * width / 8))
-      return terms.splat(getConstantScalar(
-          terms, splat.getSplatValue<Attribute>(), splat.getElementType()));
-  }
-  return terms.make(Kind::Apply, kBytes, {},
-                    terms.getName("data", value.getAsOpaquePointer()));
-}
-
 Term getScalarSize(Step &step, Type type) {
   ValueType form = classify(type);
   if (!form.hasExactBits)

@@ -112,8 +112,6 @@ private:
 bool isDivision(Operation *op);
 /// `term` as a pattern of whole bytes.
 Term toPattern(Terms &terms, Term term);
-/// The bytes of the constant `value`, which has `size` of them.
-Term getConstantBytes(Terms &terms, Attribute value, Term size);
 Term getConstantScalar(Terms &terms, Attribute value, Type type);
 /// Host accesses of a scalar at an offset in a view.
 Sym loadScalar(Step &step, const Ref &ref, Term size, Term offset, Type type);

@@ -1,6 +1,7 @@
 // stream.tensor.*: values in a dense, row-major layout. A tie is only a hint.
 
 #include "Dialect/Stream/TensorOps.h"
+#include "Semantics/Constants.h"
 #include "Semantics/Kernels.h"
 #include "Semantics/Parameters.h"
 
@@ -316,9 +317,8 @@ void addTensorOps(Table &table) {
     Layout layout = takeLayout(
         s, s.attribute<TypeAttr>("result_encoding").getValue(), dims);
     requireNoWrap(s, layout);
-    s.machine.fill(
-        s.fresh(op, layout.size),
-        getConstantBytes(s.terms, s.attribute("value"), layout.size));
+    s.machine.fill(s.fresh(op, layout.size),
+                   getResourceBytes(s, s.attribute("value"), layout.size));
   });
   table.add<TensorSplatOp>([](Step &s, TensorSplatOp op) {
     Place result = makeResult(s, op);

@@ -41,7 +41,7 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     set(kAddress, identity);
   if (interface.countsOwners)
     set(kOwners, terms.apply("owners", kIndexWidth, identity));
-  if (isLent || isGlobal)
+  if ((isLent || isGlobal) && !type.isExclusive)
     memory.expose(cell, terms.truth(true), identity);
   if (isGlobal && memory.getPool(cell)) {
     set(kIsGlobal, terms.truth(true));
@@ -51,6 +51,7 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
     cell->lentKey = identity;
     cell->isArgument = !isGlobal;
     Lent &one = lent.emplace_back(name.str(), ref, cell->get(kContent));
+    one.isExclusive = type.isExclusive;
     if (cell->isArgument) {
       one.isExported =
           state.createSlot(deriveOrigin(origin, 0), terms.truth(false));
@@ -62,7 +63,8 @@ Sym Machine::invent(ValueType type, ArrayRef<Term> key, const Twine &name,
 
 Syms Machine::enter() {
   for (const GlobalInfo &global : llvm::make_second_range(interface.globals))
-    if (global.type.isStorage() && interface.hasLentStorage)
+    if (global.type.isStorage() && !global.type.isExclusive &&
+        interface.hasLentStorage)
       memory.addPool(global.type.lifetime);
   auto addInput = [&](ValueType type, const std::string &name, StringRef flag,
                       Origin origin, bool isGlobal) {
@@ -96,6 +98,14 @@ void Machine::noteHeld(StringAttr name) {
   if (Cell *cell = globals[name]->value.ref.cell.get();
       cell && global.isMutable && !global.type.isConstant)
     memory.assignShared(cell, kHolder, nameHolder(name));
+}
+
+Sym Machine::showGlobal(StringAttr name) {
+  const Sym &held = globals.at(name)->value;
+  ArrayRef<StringAttr> parts = interface.globals.find(name)->second.view;
+  auto get = [&](size_t part) { return globals.at(parts[part])->value.term; };
+  return parts.empty() ? held
+                       : view(locate(held.ref, get(0), {get(1), get(2)}));
 }
 
 Sym Machine::loadGlobal(StringAttr name, bool isImmutable) {
@@ -270,8 +280,9 @@ Sharing Machine::findSharing(ArrayRef<Sym> results) {
     holders[ref.cell.get()].push_back(std::move(next));
   };
   for (auto &[name, global] : interface.globals)
-    add(nameGlobal(name), globals[name]->value.ref, /*isGlobal=*/true,
-        global.isMutable);
+    if (global.type.isStorage() && !global.type.isExclusive)
+      add(nameGlobal(name), showGlobal(name).ref, /*isGlobal=*/true,
+          global.isMutable);
   if (holders.empty())
     return sharing;
   for (auto [index, sym] : llvm::enumerate(results))
@@ -318,8 +329,8 @@ void Machine::leave(ArrayRef<Sym> results) {
                                  getReach());
   }
   for (auto &[name, global] : interface.globals)
-    if (!global.isAdded) {
-      const Sym &sym = globals[name]->value;
+    if (!global.isAdded && !global.describesView) {
+      Sym sym = showGlobal(name);
       handOver(nameGlobal(name), sym, global.type, nameHolder(name));
 
       if (const Cell *cell = sym.ref.cell.get();
@@ -333,6 +344,8 @@ void Machine::leave(ArrayRef<Sym> results) {
     }
 
   for (const Lent &one : lent) {
+    if (one.isExclusive)
+      continue;
     std::string name = one.describe();
     Cell *cell = one.ref.cell.get();
     summary.observables.push_back(

@@ -10,9 +10,9 @@ namespace weir::prover {
 /// parameters, and the buffers that callees lent.
 void Machine::observeGlobals(SmallVectorImpl<Term> &into) {
   for (auto &[name, global] : interface.globals) {
-    if (!global.isMutable)
+    if (!global.isMutable || global.describesView)
       continue;
-    const Sym &sym = globals[name]->value;
+    Sym sym = showGlobal(name);
     addObservation(sym, global.type, into);
     if (sym.ref.cell && !global.type.isConstant)
       into.append({isNotOwn(sym.ref.cell.get()), findCalleeBuffer(sym.ref)});
@@ -59,8 +59,7 @@ Term Machine::describeOverlaps(const Event &event) {
 void Machine::handOverGlobals(Handover &handover) {
   for (auto &[name, global] : interface.globals)
     if (global.isMutable)
-      addToHandover(handover, nameGlobal(name), globals[name]->value,
-                    global.type);
+      addToHandover(handover, nameGlobal(name), showGlobal(name), global.type);
 }
 
 void Machine::check(uint64_t name, Term holds, Term status) {
@@ -184,7 +183,8 @@ void Machine::noteFencesPassedOn(const Event &event) {
 
 void Machine::checkFencesPassedOn() {
   for (auto [op, fence, isJoined] : fencesPassedOn)
-    if (isJoined || fences[fence].isWaitedFor->isFalse()) {
+    if (worksOnLentStorage &&
+        (isJoined || fences[fence].isWaitedFor->isFalse())) {
       site.op = op;
       giveUp("it may signal a fence of the caller, who has lent storage");
     }
@@ -259,7 +259,7 @@ std::pair<Term, Time> Machine::runEvent(const Event &event) {
       timeline.outsideMoments.push_back(done);
     }
   } else {
-    site.isOnHost = true;
+    site.isOnHost = site.isEvent = true;
     accessOperands();
   }
 

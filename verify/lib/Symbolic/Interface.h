@@ -21,6 +21,8 @@ struct ValueType {
   /// Of storage from the caller: a size that BEFORE states before anything else
   /// happens.
   std::optional<uint64_t> size;
+  /// Of the storage of a global: nothing else refers to it between calls.
+  bool isExclusive = false;
 
   bool isStorage() const { return form == Resource || form == Buffer; }
   bool isMoment() const { return form == Timepoint || form == Fence; }
@@ -37,6 +39,10 @@ struct GlobalInfo {
   bool isAdded = false;
   /// For `@g__timepoint`, which IREE adds: the mutable storage `@g`.
   StringAttr guarded;
+  /// If set, the globals with the size of its storage, and with the offset and
+  /// the length of the range that is its value. They count only through it.
+  SmallVector<StringAttr, 0> view;
+  bool describesView = false;
 };
 
 inline std::string nameGlobal(StringAttr name) { return "@" + name.str(); }

@@ -71,6 +71,13 @@ void Machine::require(Claim claim, Term holds, Operation *other) {
   addObligation({claim, reach, holds, {other, site.op}});
 }
 
+void Machine::takeAsGiven(Term holds) {
+  addObligation({.claim = Claim::InRange,
+                 .reach = terms.truth(true),
+                 .holds = holds,
+                 .isGiven = true});
+}
+
 /// Whether `term` is a function of the scalar inputs alone.
 static bool isOfScalarInputs(Term term, uint64_t sizeName, unsigned depth = 0) {
   constexpr unsigned kMaxDepth = 12;

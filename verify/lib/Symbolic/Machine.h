@@ -80,6 +80,8 @@ public:
     /// Whether the host itself does it, and whether it is at the cmd level.
     bool isOnHost = false, isCommand = false;
     Devices devices;
+    /// Whether it is an event that blocks, and so keeps its place in the trace.
+    bool isEvent = false;
   } site;
   void begin(Site next) {
     site = std::move(next);
@@ -110,6 +112,8 @@ public:
     return state.isChangedBy(body);
   }
   void require(Claim claim, Term holds, Operation *other = nullptr);
+  /// For what the runtime has checked before the program runs.
+  void takeAsGiven(Term holds);
   void requireSize(const Ref &ref, Term stated);
   void requireLive(const Ref &ref) {
     require(Claim::NotFreed, terms.negate(ref.cell->get(kIsFreed)));
@@ -321,6 +325,8 @@ private:
                        interface.globals.begin() + 1);
   }
   void noteHeld(StringAttr name);
+  /// What later calls can tell of a global.
+  Sym showGlobal(StringAttr name);
   void protectIfValue(const Ref &ref);
   /// The address of `ref` where it is a buffer that a callee lent, or else 0.
   Term findCalleeBuffer(const Ref &ref);
@@ -360,9 +366,13 @@ private:
     /// For an argument: whether a tied copy of it was exported, and what it is
     /// then meant to end with.
     Slot *isExported = nullptr, *exported = nullptr;
+    /// Only a global had it, so nobody sees what becomes of it.
+    bool isExclusive = false;
   };
   std::vector<Lent> lent;
   bool hasTakenCalleeBuffer = false;
+  /// Whether anything but an event uses the caller's storage.
+  bool worksOnLentStorage = false;
 
   MapVector<Time, Fence> fences;
   /// The fences of the caller that calls were given.

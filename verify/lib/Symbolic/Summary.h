@@ -18,6 +18,8 @@ struct Obligation {
   Term site = nullptr;
   /// What it is about, for the message.
   std::string subject;
+  /// The runtime sees to it, so it is only ever assumed.
+  bool isGiven = false;
 };
 
 /// Something that the caller, or a later call, can see.

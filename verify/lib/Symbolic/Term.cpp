@@ -232,6 +232,25 @@ Term Terms::simplifyLogic(Kind kind, Term a, Term b) {
   return contradicts(a, b) || contradicts(b, a) ? truth(false) : nullptr;
 }
 
+/// A kernel gets a 64-bit value as two halves, and puts them together. Gives
+/// that value, or null.
+static Term joinHalves(Terms &terms, Term low, Term high) {
+  constexpr unsigned kHalf = kIndexWidth / 2;
+  auto isCut = [](Term half) {
+    return half->kind == Kind::ZExt && half->args[0]->kind == Kind::Trunc &&
+           half->args[0]->width == kHalf;
+  };
+  if (low->width != kIndexWidth || !isCut(low) || high->kind != Kind::Mul ||
+      !high->args[1]->is(uint64_t{1} << kHalf) || !isCut(high->args[0]))
+    return nullptr;
+  Term whole = low->args[0]->args[0];
+  return whole->width == kIndexWidth &&
+                 high->args[0]->args[0]->args[0] ==
+                     terms.binary(Kind::LShr, whole, terms.index(kHalf))
+             ? whole
+             : nullptr;
+}
+
 Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
   bool isComparison =
       kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt;
@@ -272,6 +291,10 @@ Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
         (a->args[1]->isConstant() || a->args[2]->isConstant()))
       return ite(a->args[0], equal(a->args[1], b), equal(a->args[2], b));
   }
+  if (kind == Kind::Or)
+    for (auto [low, high] : {std::pair(a, b), std::pair(b, a)})
+      if (Term whole = joinHalves(*this, low, high))
+        return whole;
   if (a->width == 1 && (kind == Kind::And || kind == Kind::Or))
     if (Term simpler = simplifyLogic(kind, a, b))
       return simpler;

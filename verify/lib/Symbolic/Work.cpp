@@ -50,6 +50,7 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
                  bool isBorrowedArgument) {
     if (condition->isFalse())
       return;
+    worksOnLentStorage |= !site.isEvent && !isHandover;
     Time declared = isInRegion() ? actor.time : blocked->value.time;
     summary.outsideAccesses.push_back(
         {site.op, storage, fingerprint, range,
