@@ -4,7 +4,7 @@
   minilm   sentence-transformers/all-MiniLM-L6-v2, in Xenova's conversion to ONNX
   resnet   microsoft/resnet-50, on one image of 224 by 224
   gpt2     distilbert/distilgpt2, as one decoding step: from a token and each layer's past
-           keys and values, of any length, to the logits and the longer keys and values
+           keys and values, of dynamic length, to the logits and the longer keys and values
 
 Each becomes FOLDER/NAME.mlir. Run ci/install-iree and ci/install-exporter first.
 """
@@ -64,7 +64,9 @@ def trace_gpt2(output: Path, layers: int | None) -> None:
 
     def step(token: Any, *past: Any) -> tuple[Any, ...]:
         cache = DynamicCache.from_legacy_cache(tuple(zip(past[::2], past[1::2], strict=True)))
-        logits = model(token, past_key_values=cache).logits
+        # The one token sees all of the past. The default mask would be traced at the example's length.
+        mask = torch.zeros(1, 1, 1, past[0].shape[2] + 1)
+        logits = model(token, past_key_values=cache, attention_mask=mask).logits
         return logits, *(tensor for layer in cache.to_legacy_cache() for tensor in layer)
 
     # The exporter takes a module, and only tensors as its arguments.
