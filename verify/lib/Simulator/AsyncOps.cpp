@@ -186,6 +186,7 @@ static void runBarrier(Machine &machine, AsyncBarrierOp op) {
 static void runCast(Machine &machine, AsyncCastOp op) {
   Datum resource = getSource(machine, op);
   machine.expectSize(resource, machine.getIndex(op.getResultSize()));
+  resource.storage->isCast = true;
   machine.set(op, std::move(resource));
 }
 

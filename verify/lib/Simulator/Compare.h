@@ -18,6 +18,8 @@ struct Output {
   /// barrier.
   bool isUnawaited = false;
   bool isMutableGlobal = false;
+  /// Whether an earlier call gave it. Only its value is compared.
+  bool isEarlier = false;
 };
 
 /// After a failed assert: the mutable globals whose bytes are not in flight.

@@ -19,7 +19,8 @@ namespace {
 
 /// A finished run, as its caller sees it.
 struct Caller {
-  explicit Caller(Machine &machine);
+  /// The end also follows those of `carried` that are reached.
+  explicit Caller(Machine &machine, ArrayRef<Event *> carried = {});
 
   /// The return, the end, and the exit for each of `keys`.
   SmallVector<Event *> getBatch(ArrayRef<Hash> keys) const;
@@ -57,12 +58,14 @@ struct Leaving {
 
 } // namespace
 
-Caller::Caller(Machine &machine) : machine(machine) {
-  SmallVector<Event *> all;
+Caller::Caller(Machine &machine, ArrayRef<Event *> carried) : machine(machine) {
+  SmallVector<Event *> all =
+      llvm::filter_to_vector(carried, std::mem_fn(&Event::isReached));
   for (auto [key, event] : machine.device.sharedFences) {
     if (!event || event->isOpen() || !event->isReached())
       continue;
-    exits[key] = event;
+    if (!machine.past.exits.contains(key))
+      exits[key] = event;
     all.push_back(event);
   }
   returned = machine.timeline.joinWithHost({});
@@ -214,7 +217,7 @@ static std::vector<Leaving> collectLeaving(Machine &before, Machine &after,
   std::vector<Leaving> all;
   for (const Output &output : outputs) {
     Span wanted = output.before.getSpan(), found = output.after.getSpan();
-    if (!wanted.storage || !found.storage)
+    if (!wanted.storage || !found.storage || output.isEarlier)
       continue;
     Leaving &leaving =
         all.emplace_back(Leaving{output.name, &output, found.storage,
@@ -246,7 +249,9 @@ static std::vector<Leaving> collectLeaving(Machine &before, Machine &after,
 
 void compareReadiness(Machine &beforeRun, Machine &afterRun,
                       ArrayRef<Output> outputs, Faults &faults) {
-  Caller before(beforeRun), after(afterRun);
+  // Work on lent storage may be left to a timepoint in a hidden global. The
+  // reference's own such timepoints promise nothing, as they may be removed.
+  Caller before(beforeRun), after(afterRun, afterRun.carried.getArrayRef());
   std::vector<Leaving> all = collectLeaving(beforeRun, afterRun, outputs);
   SmallVector<Hash> keys(llvm::make_first_range(before.exits));
   for (size_t first = 0; first == 0 || first < keys.size();
@@ -294,7 +299,7 @@ void checkReadiness(Machine &machine, Faults &faults) {
   Descendants end(machine.timeline, caller.end);
   for (const Output &output : pairOutputs(machine, machine)) {
     Lateness lateness;
-    if (Span span = output.after.getSpan(); span.storage)
+    if (Span span = output.after.getSpan(); span.storage && !output.isEarlier)
       span.storage->forEachHistory(span.offset, span.length,
                                    [&](History &history, Range) {
                                      for (const Command *write : history.writes)

@@ -11,16 +11,37 @@ static bool isAsynchronous(Operation *op) {
   return stream::getCompletion(op) || (aware && aware.getSignalFence());
 }
 
-/// Whether a command that followed the last store has written the storage.
-static bool isWrittenSinceStore(const Machine::Variable &global) {
+/// Whether a command past the first `commands` has written `span`.
+static bool isWrittenSince(Span span, size_t commands) {
   bool isWritten = false;
-  if (Span span = global.datum.getSpan(); span.storage)
+  if (span.storage)
     span.storage->forEachHistory(
         span.offset, span.length, [&](History &history, Range) {
           for (const Command *write : history.writes)
-            isWritten |= write->commandsBefore >= global.storedAfter;
+            isWritten |= write->commandsBefore >= commands;
         });
   return isWritten;
+}
+
+static bool isWrittenSinceStore(const Machine::Variable &global) {
+  return isWrittenSince(global.datum.getSpan(), global.storedAfter);
+}
+
+/// They are read at the end, to find a later call that changes one. Where the
+/// reference does that too, or a copy may yet be put between, nothing is fixed.
+static void pairEarlierResults(Machine &before, Machine &after,
+                               std::vector<Output> &outputs) {
+  for (auto [left, right] :
+       llvm::zip(before.past.results, after.past.results)) {
+    const Machine::Variable &wanted = left.second, &found = right.second;
+    bool isCast = found.datum.storage && found.datum.storage->isCast;
+    if (!isWrittenSinceStore(wanted) && !(isCast && isWrittenSinceStore(found)))
+      outputs.push_back({.name = left.first,
+                         .type = wanted.type,
+                         .before = wanted.datum,
+                         .after = found.datum,
+                         .isEarlier = true});
+  }
 }
 
 std::vector<Output> pairOutputs(Machine &before, Machine &after) {
@@ -35,9 +56,18 @@ std::vector<Output> pairOutputs(Machine &before, Machine &after) {
                        isAsynchronous(result.getDefiningOp()) ||
                            (datum.barrier && datum.barrier == datum.event)});
   }
+  if (!before.isAborted())
+    pairEarlierResults(before, after, outputs);
+  auto isHidden = [&](StringRef name) {
+    return (before.program.globals.contains(name) ? before : after)
+        .program.isHidden(name);
+  };
   for (auto &[name, global] : after.globals)
-    before.getGlobal(name, global.type);
+    if (!isHidden(name))
+      before.getGlobal(name, global.type);
   for (auto &[name, global] : before.globals) {
+    if (isHidden(name))
+      continue;
     Datum other = after.getGlobal(name, global.type);
     auto declared = after.program.globals.find(name);
     bool isMutable =
@@ -137,6 +167,10 @@ static void compareLentStorage(Machine &before, Machine &after,
         before.device.options.ties == Ties::Value && !storage->isPersistent;
     if (isValue || storage->isScratch || storage->release)
       continue;
+    // A later call wrote it through a global, to which a pass may give a copy.
+    if (storage->lentUntil &&
+        isWrittenSince(wanted.getSpan(), *storage->lentUntil))
+      continue;
     if (storage->consumer)
       compareWrittenBytes(title, *storage, *found.storage, after.returnOp,
                           faults);
@@ -200,7 +234,7 @@ static void compareSharing(Machine &before, Machine &after,
 void compareValues(Machine &before, Machine &after, ArrayRef<Output> outputs,
                    Faults &faults) {
   for (const Output &output : outputs) {
-    if (isEvent(output.type) || output.before.isPoison)
+    if (isEvent(output.type) || output.before.isPoison || output.before.isUnset)
       continue;
     // With value ties, a global that is not assigned must keep its bytes.
     if (!output.isHandedOver && before.device.options.ties != Ties::Value)

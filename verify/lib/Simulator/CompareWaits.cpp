@@ -117,7 +117,7 @@ static bool isUnused(Program &program, const Command &command) {
 void WaitChecker::collectAccesses() {
   for (const Command &command : before.device.commands)
     command.forEachAccess([&](Span span, bool isWrite) {
-      if (!span.length || !span.storage->isOutside())
+      if (!span.length || !span.storage->isOutside() || span.storage->lentUntil)
         return;
       if (isUnused(before.program, command)) {
         unusedWork.insert(command.fingerprint);

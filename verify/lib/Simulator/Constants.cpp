@@ -10,6 +10,8 @@ namespace weir::sim {
 
 using Bytes = SmallVector<uint8_t, 8>;
 
+static constexpr uint64_t kMostBytes = uint64_t(1) << 28;
+
 uint64_t getElementSize(Type type) {
   unsigned width = getWidth(type);
   if (width == 1)
@@ -50,20 +52,48 @@ static Bytes getPeriod(Attribute value) {
   return llvm::to_vector_of<uint8_t, 8>(dense.getValues<bool>());
 }
 
+/// Parsing the name of a resource would declare it anew, under another name. So
+/// each becomes `#util.dense_resource<KEY>`, which the parser keeps as text.
+static std::string disguiseResources(StringRef parts) {
+  std::string text;
+  for (size_t at; (at = parts.find("dense_resource<")) != StringRef::npos;
+       parts = parts.drop_front(at + 1)) {
+    text += parts.take_front(at);
+    // Those of a nested composite have been through here.
+    text += StringRef(text).ends_with("#util.") ? "d" : "#util.d";
+  }
+  return text + parts.str();
+}
+
 static ArrayAttr parseParts(StringRef composite, MLIRContext *context) {
-  // Parsing the name of a resource would declare it anew.
-  if (composite.contains("dense_resource") || !composite.contains('['))
+  if (!composite.contains('['))
     return {};
   StringRef parts = composite.split('[').second.rsplit(']').first.rtrim();
   parts.consume_back(",");
   ScopedDiagnosticHandler quiet(context, [](Diagnostic &) {});
   return dyn_cast_if_present<ArrayAttr>(
-      parseAttribute(("[" + parts + "]").str(), context));
+      parseAttribute("[" + disguiseResources(parts) + "]", context));
+}
+
+/// The pattern that `setContents` gives the same resource alone.
+static std::optional<Bytes> getResourceBytes(StringRef key, ShapedType type) {
+  Type element = type.getElementType();
+  uint64_t count = type.getNumElements(), width = getWidth(element);
+  bool isPacked = width == 2 || width == 4;
+  if (!isPacked && !getElementSize(element))
+    return std::nullopt;
+  uint64_t size =
+      isPacked ? llvm::divideCeil(count, 8 / width)
+               : llvm::SaturatingMultiply(count, getElementSize(element));
+  if (size > kMostBytes)
+    return std::nullopt;
+  Bytes bytes(size);
+  fillPattern(bytes, hashResource(key.trim("\" "), type));
+  return bytes;
 }
 
 /// All bytes of `value`, if it holds them and they are not too many.
 static std::optional<Bytes> getBytes(Attribute value) {
-  constexpr uint64_t kMostBytes = uint64_t(1) << 28;
   if (std::optional<StringRef> text = getUtilBody(value, "composite")) {
     ArrayAttr parts = parseParts(*text, value.getContext());
     if (!parts)
@@ -83,7 +113,11 @@ static std::optional<Bytes> getBytes(Attribute value) {
     return period;
   auto typed = dyn_cast<TypedAttr>(value);
   auto type = typed ? dyn_cast<ShapedType>(typed.getType()) : ShapedType();
-  if (!type || !type.hasStaticShape() || !getElementSize(type.getElementType()))
+  if (!type || !type.hasStaticShape())
+    return std::nullopt;
+  if (std::optional<StringRef> key = getUtilBody(value, "dense_resource"))
+    return getResourceBytes(*key, type);
+  if (!getElementSize(type.getElementType()))
     return std::nullopt;
   uint64_t size = llvm::SaturatingMultiply<uint64_t>(
       type.getNumElements(), getElementSize(type.getElementType()));

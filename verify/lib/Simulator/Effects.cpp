@@ -7,6 +7,7 @@
 #include "Simulator/Machine.h"
 
 #include "Dialect/Stream/Stream.h"
+#include "Functions/Functions.h"
 
 namespace weir::sim {
 namespace {
@@ -299,7 +300,25 @@ void EffectRunner::run() {
   }
 }
 
+/// An effect is taken to leave hidden globals alone, which it need not if it
+/// has the name or the address of one.
+static void refuseHiddenGlobals(Machine &machine, Operation *op) {
+  auto refuse = [&](StringRef name) {
+    if (machine.program.isHidden(name) &&
+        machine.program.globals.at(name).isMutable)
+      machine.giveUp("has no model, and may use the hidden global @" + name);
+  };
+  forEachUnknownUse(op, refuse);
+  for (Value operand : op->getOperands())
+    if (auto found =
+            machine.addresses.find(hashBits(machine.get(operand).bits));
+        found != machine.addresses.end())
+      refuse(found->second);
+}
+
 void runOpaqueOp(Machine &machine, Operation *op) {
+  if (machine.inputs.hidesPrivateGlobals)
+    refuseHiddenGlobals(machine, op);
   EffectRunner(machine, op, /*touchesGlobals=*/true).run();
 }
 

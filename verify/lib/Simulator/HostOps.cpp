@@ -12,7 +12,8 @@ using namespace stream;
 
 static void loadGlobal(Machine &machine, StringRef name, Value result) {
   if (auto global = machine.program.globals.find(name);
-      machine.initializer && global != machine.program.globals.end() &&
+      machine.initializer && !machine.inputs.runsInitializers &&
+      global != machine.program.globals.end() &&
       machine.initializer->isBeforeInBlock(global->second.lastSetter))
     machine.stop(Cause::UndefinedOperation,
                  "reads @" + name + " before it is initialized");

@@ -151,6 +151,8 @@ static std::string joinAliases(Program &program, const Inputs &inputs,
         return formatv("'{0}' is neither the position of a storage argument "
                        "nor the @name of a storage global",
                        *name);
+      if (!side.isArgument && program.isHidden(StringRef(*name).drop_front()))
+        return *name + " is hidden, so it cannot be given an alias";
       if (side.isArgument)
         arguments.insert(side.key);
       while (Hash same = aliases.lookup(side.key))
@@ -182,12 +184,14 @@ static std::string checkValues(Program &program, const Inputs &inputs) {
   for (const auto &[name, text] : inputs.globals)
     if (auto found = program.globals.find(name);
         error.empty() && found != program.globals.end())
-      error = checkValue(text, found->second.type, "@" + name);
+      error = found->second.isHidden
+                  ? "@" + name + " is hidden, so it cannot be given a value"
+                  : checkValue(text, found->second.type, "@" + name);
   return error;
 }
 
 std::string checkInputs(FunctionOpInterface function, const Inputs &inputs) {
-  Program program(function);
+  Program program(function, inputs.hidesPrivateGlobals || inputs.earlierCalls);
   for (const auto &[name, text] : inputs.globals)
     if (!program.globals.contains(name))
       return "there is no global @" + name;
@@ -212,6 +216,10 @@ std::vector<std::string> toFlags(const Inputs &inputs) {
     flags.emplace_back("--after-ties=value");
   if (inputs.runsInitializers)
     flags.emplace_back("--initialize");
+  if (inputs.hidesPrivateGlobals)
+    flags.emplace_back("--hide-private-globals");
+  if (inputs.earlierCalls)
+    flags.push_back("--earlier-calls=" + std::to_string(inputs.earlierCalls));
   return flags;
 }
 
@@ -306,6 +314,31 @@ Data Machine::bindInputs() {
   return arguments;
 }
 
+/// Passes rename, merge and inline hidden globals, so this must not depend on
+/// the name, and must be what a constant op gives for the same attribute.
+Datum Machine::getInitialState(const Global &global) {
+  Attribute value = global.initialValue;
+  unsigned width = getWidth(global.type);
+  if (!value || isEvent(global.type)) {
+    Datum zero(APInt(width, 0));
+    zero.isUnset = isStorage(global.type);
+    return zero;
+  }
+  if (isa<util::BufferType>(global.type))
+    return getConstantBuffer(*this, value, global.type);
+  if (isStorage(global.type)) {
+    Datum datum = invent(global.type, getGlobalKey(global.name));
+    datum.storage->pattern = program.hashAttribute(value);
+    datum.storage->lentUntil = 0;
+    return datum;
+  }
+  if (auto integer = dyn_cast<IntegerAttr>(value))
+    return Datum(integer.getValue().sextOrTrunc(width));
+  if (auto real = dyn_cast<FloatAttr>(value))
+    return Datum(real.getValue().bitcastToAPInt().zextOrTrunc(width));
+  return Datum(APInt(64, program.hashAttribute(value)).zextOrTrunc(width));
+}
+
 Datum &Machine::getGlobal(StringRef name, Type type) {
   auto [entry, isNew] = globals.try_emplace(name);
   Datum &datum = entry->second.datum;
@@ -313,7 +346,11 @@ Datum &Machine::getGlobal(StringRef name, Type type) {
     return datum;
   entry->second.type = type;
   auto found = program.globals.find(name);
-  Global global = found == program.globals.end() ? Global() : found->second;
+  const Global undeclared = {};
+  const Global &global =
+      found == program.globals.end() ? undeclared : found->second;
+  if (global.isHidden)
+    return datum = getInitialState(global);
   Hash key = getGlobalKey(name);
   if (global.isMutable && globalsVersion) {
     datum = invent(type, mix(globalsVersion, key));

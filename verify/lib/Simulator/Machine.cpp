@@ -2,6 +2,7 @@
 #include "Functions/TensorOps.h"
 
 #include "Dialect/HAL/HALOps.h"
+#include "Dialect/Util/UtilOps.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -28,21 +29,34 @@ Machine::Machine(Program &program, const Inputs &inputs,
                  const RunOptions &options)
     : program(program), inputs(inputs), device(options, inputs) {}
 
-void Machine::run() {
-  current = program.function;
-  Data arguments = bindInputs();
+void Machine::runInitializers() {
+  bool areChecked = !inputs.runsInitializers || inputs.hidesPrivateGlobals;
   for (FunctionOpInterface function : inputs.runsInitializers
                                           ? program.initializers
                                           : program.addedInitializers) {
     llvm::SaveAndRestore<Operation *> running(
-        initializer, inputs.runsInitializers ? nullptr : &*function);
+        initializer, areChecked ? &*function : nullptr);
     call(function, {});
   }
-  // What they assign is no work of the function.
-  for (auto &[name, global] : globals)
-    global.isStored = false;
-  if (!halt)
-    results = call(program.function, arguments);
+  // What they assign is no work of the function, but it is of the module.
+  if (!inputs.hidesPrivateGlobals)
+    for (auto &[name, global] : globals)
+      global.isStored = false;
+}
+
+void Machine::run() {
+  current = program.function;
+  Data arguments = bindInputs();
+  runInitializers();
+  // With hidden globals, any initializer stands for the loading of the module:
+  // passes combine them, so they cannot be paired.
+  if (!inputs.hidesPrivateGlobals ||
+      !isa<util::InitializerOp>(program.function)) {
+    if (inputs.hidesPrivateGlobals)
+      runEarlierCalls();
+    if (!halt)
+      results = call(program.function, arguments);
+  }
   if (!halt)
     finish();
   else if (isAborted())
@@ -61,27 +75,33 @@ void Machine::checkLeaving(const Datum &datum, const Twine &name) {
                   [&] { return (name + " is storage that is freed").str(); });
 }
 
+Event *Machine::handOut(const Datum &datum, Type type, Hash key) {
+  if (datum.isPoison)
+    stop(Cause::UndefinedOperation, "lets a poison value out");
+  if (!isEvent(type))
+    return nullptr;
+  if (datum.event && datum.event->isOpen() && !datum.event->key)
+    share(datum.event, mix(key, 0));
+  // What leaves is only looked at after the return, so it follows the host.
+  Event *exit = timeline.joinWithHost({datum.event, blocked});
+  timeline.noteAwaited(exit);
+  return device.sharedFences[key] = exit;
+}
+
 void Machine::finish() {
   current = returnOp;
   returned = timeline.mark(blocked);
-  // What leaves is only looked at after the return, so it follows the host.
+  noteCarriedState();
   SmallVector<Event *> leaving;
   auto leave = [&](const Datum &datum, Type type, Hash key) {
-    if (datum.isPoison)
-      stop(Cause::UndefinedOperation, "lets a poison value out");
-    if (!isEvent(type))
-      return;
-    if (datum.event && datum.event->isOpen() && !datum.event->key)
-      share(datum.event, mix(key, 0));
-    leaving.push_back(timeline.joinWithHost({datum.event, blocked}));
-    timeline.noteAwaited(leaving.back());
-    device.sharedFences[key] = leaving.back();
+    if (Event *exit = handOut(datum, type, key))
+      leaving.push_back(exit);
   };
   for (auto [position, type] :
        llvm::enumerate(program.function.getResultTypes()))
     leave(results[position], type, getResultKey(position));
   for (auto &[name, global] : globals)
-    if (global.isStored)
+    if (global.isStored && !program.isHidden(name))
       leave(global.datum, global.type, getFinalKey(name));
 
   Event *stuck = timeline.drain();
@@ -91,8 +111,11 @@ void Machine::finish() {
     return reportDeadlock(stuck, nullptr);
   for (auto [position, result] : llvm::enumerate(results))
     checkLeaving(result, "result " + Twine(position));
+  for (auto &[name, result] : past.results)
+    checkLeaving(result.datum, name);
   for (auto &[name, global] : globals)
-    checkLeaving(global.datum, "@" + name);
+    if (!program.isHidden(name))
+      checkLeaving(global.datum, "@" + name);
 }
 
 static std::string describe(Operation *op, const Twine &message) {

@@ -31,6 +31,8 @@ struct Datum {
   /// A scalar, or the identity of a handle. A null reference has 0.
   APInt bits = APInt(64, 1);
   bool isPoison = false;
+  /// What a hidden storage global holds until it is first assigned.
+  bool isUnset = false;
   /// The host load that a scalar comes from, if costs are wanted.
   const Command *source = nullptr;
 
@@ -129,7 +131,8 @@ class Machine {
 public:
   Machine(Program &program, const Inputs &inputs, const RunOptions &options);
 
-  /// Runs the function, and then all the work that it left behind.
+  /// Runs the initializers, the earlier calls and the function, and then all
+  /// the work that they left behind.
   void run();
 
   // Control.
@@ -210,7 +213,7 @@ public:
   Timeline &timeline = device.timeline;
 
   Operation *current = nullptr;
-  /// The added initializer that is running, if any.
+  /// The initializer that is running, if it is among what is checked.
   Operation *initializer = nullptr;
   std::optional<Recording> recording;
   std::optional<Halt> halt;
@@ -229,6 +232,24 @@ public:
     size_t storedAfter = 0;
   };
   std::map<StringRef, Variable> globals;
+
+  /// What the initializers and the earlier calls have left behind.
+  struct Past {
+    /// Such as `@set(3, _)`.
+    std::vector<std::string> calls;
+    /// The results that the caller still holds, with what to call them.
+    std::vector<std::pair<std::string, Variable>> results;
+    /// The keys of the fences and timepoints that they handed out.
+    DenseSet<Hash> exits;
+    /// The storage that hidden globals held between calls.
+    DenseSet<Storage *> state;
+    size_t commandCount = 0;
+    /// Whether the run ended in an earlier call.
+    bool hasHalted = false;
+  } past;
+  /// The timepoints that hidden globals have held at a return.
+  SetVector<Event *> carried;
+
   /// The hash of the trace, from which the outside's answers follow.
   Hash history = 0;
   /// The hash of the trace when the mutable globals were last replaced.
@@ -252,6 +273,13 @@ public:
 private:
   void runOp(Operation *op);
   Data bindInputs();
+  Datum getInitialState(const Global &global);
+  void runInitializers();
+  void runEarlierCalls();
+  void runEarlierCall(FunctionOpInterface function);
+  void noteCarriedState();
+  /// Gives the event that the outside can wait for, if `datum` is one.
+  Event *handOut(const Datum &datum, Type type, Hash key);
   void finish();
   void checkLeaving(const Datum &datum, const Twine &name);
   void reportDeadlock(Event *stuck, Operation *waiter);

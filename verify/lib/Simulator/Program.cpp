@@ -5,6 +5,8 @@
 #include "Dialect/Util/UtilOps.h"
 #include "Functions/Functions.h"
 
+#include "mlir/IR/DialectResourceBlobManager.h"
+
 namespace weir::sim {
 
 bool isStorage(Type type) {
@@ -49,7 +51,12 @@ Attribute findAffinity(Operation *op) {
   return {};
 }
 
-Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
+Hash hashResource(StringRef key, Type type) {
+  return mix(hashOf(key), hashOf(formatv("{0}", type).str()));
+}
+
+Program::Program(FunctionOpInterface function, bool hidesPrivateGlobals,
+                 FunctionOpInterface reference)
     : function(function), module(SymbolTable::getNearestSymbolTable(function)) {
   if (!module)
     return;
@@ -57,9 +64,13 @@ Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
     globals[op.getSymName()] = {op.getSymName(),          op.getType(),
                                 op.getIsMutable(),        op.isPublic(),
                                 op.getInitialValueAttr(), op};
-  for (const auto &[name, global] : globals)
-    if (global.isMutable)
+  for (auto &[name, global] : globals) {
+    global.isHidden = hidesPrivateGlobals && !global.isPublic;
+    if (global.isMutable && !global.isHidden)
       mutableGlobals.push_back(&global);
+  }
+  if (hidesPrivateGlobals)
+    findGlobalUses();
 
   if (reference)
     addedInitializers = getAddedInitializers(
@@ -78,11 +89,35 @@ Program::Program(FunctionOpInterface function, FunctionOpInterface reference)
         global.lastSetter = initializer;
     });
   }
-  if (isa<util::InitializerOp>(function))
+  if (isa<util::InitializerOp>(function) && !hidesPrivateGlobals)
     for (auto *list : {&initializers, &addedInitializers})
       llvm::erase_if(*list, [&](Operation *other) {
         return !other->isBeforeInBlock(function);
       });
+}
+
+void Program::findGlobalUses() {
+  auto find = [&](StringRef name) {
+    auto found = globals.find(name);
+    return found == globals.end() ? nullptr : &found->second;
+  };
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op != module && op->hasTrait<OpTrait::SymbolTable>())
+      return WalkResult::skip();
+    if (auto load = dyn_cast<util::GlobalLoadOp>(op))
+      if (Global *global = find(load.getGlobal()))
+        global->loads.push_back(load);
+    forEachUnknownUse(op, [&](StringAttr name) {
+      if (Global *global = find(name))
+        global->isAddressed = true;
+    });
+    return WalkResult::advance();
+  });
+}
+
+bool Program::isHidden(StringRef global) const {
+  auto found = globals.find(global);
+  return found != globals.end() && found->second.isHidden;
 }
 
 std::string Program::getConvention(StringRef name) {
@@ -148,6 +183,8 @@ Hash Program::computeHash(Attribute attribute) {
   if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute))
     return mix(hashOf(llvm::toStringRef(dense.getRawData())),
                dense.getNumElements());
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute))
+    return hashResource(resource.getRawHandle().getKey(), resource.getType());
   Hash hash = 0;
   if (auto symbol = dyn_cast<SymbolRefAttr>(attribute)) {
     hash = hashOf(symbol.getRootReference().getValue());
@@ -198,12 +235,17 @@ static bool followTerminator(OpOperand &use, SmallVectorImpl<Value> &next) {
   return true;
 }
 
-/// Adds the values that depend on `use`. False if it is observed.
-static bool follow(OpOperand &use, SmallVectorImpl<Value> &next) {
+bool Program::follow(OpOperand &use, SmallVectorImpl<Value> &next) {
   Operation *op = use.getOwner();
   unsigned number = use.getOperandNumber();
   if (op->hasTrait<OpTrait::IsTerminator>())
     return followTerminator(use, next);
+  if (auto store = dyn_cast<util::GlobalStoreOp>(op);
+      store && isHidden(store.getGlobal())) {
+    const Global &global = globals.at(store.getGlobal());
+    next.append(global.loads);
+    return !global.isAddressed;
+  }
   if (isa<stream::AsyncExecuteOp, stream::AsyncConcurrentOp, scf::WhileOp>(
           op)) {
     if (number >= op->getRegion(0).getNumArguments())

@@ -18,12 +18,18 @@ struct Global {
   Operation *lastSetter = nullptr;
   /// Whether an initializer that the reference lacks assigns it.
   bool isSetByAdded = false;
+  /// Whether it is internal state, which the outside neither sees nor assigns.
+  bool isHidden = false;
+  bool isAddressed = false;
+  SmallVector<Value, 0> loads = {};
 };
 
 class Program {
 public:
-  explicit Program(FunctionOpInterface function,
-                   FunctionOpInterface reference = {});
+  Program(FunctionOpInterface function, bool hidesPrivateGlobals,
+          FunctionOpInterface reference = {});
+
+  bool isHidden(StringRef global) const;
 
   /// The function that `name` stands for, if it has a body.
   FunctionOpInterface findBody(SymbolRefAttr name);
@@ -41,13 +47,19 @@ public:
   FunctionOpInterface function;
   /// Those that the module declares, in order of name.
   std::map<StringRef, Global> globals;
+  /// Those that the outside may assign.
   SmallVector<const Global *> mutableGlobals;
   /// Those that run before the function, and of them those that the reference
   /// lacks.
   SmallVector<FunctionOpInterface> initializers, addedInitializers;
+  /// What the earlier calls are chosen from.
+  SmallVector<FunctionOpInterface> entryPoints;
 
 private:
   Hash computeHash(Attribute attribute);
+  void findGlobalUses();
+  /// Adds the values that depend on `use`. False if it is observed.
+  bool follow(OpOperand &use, SmallVectorImpl<Value> &next);
 
   Operation *module;
   SymbolTableCollection symbols;
@@ -57,6 +69,8 @@ private:
   DominanceInfo dominance;
 };
 
+/// Of `dense_resource<key> : type`, alone or as a part of a composite.
+Hash hashResource(StringRef key, Type type);
 /// Whether values of `type` refer to bytes.
 bool isStorage(Type type);
 /// Whether `type` is a timepoint or a fence.

@@ -75,8 +75,12 @@ void Machine::expectSize(Datum &resource, uint64_t size) {
 Datum Machine::getResource(Value value, Value size) {
   Datum resource = get(value);
   if (!resource.storage) {
-    StringRef message = "uses a reference that has no storage";
-    if (resource.bits.isZero())
+    StringRef message = resource.isUnset
+                            ? "uses a global that nothing has assigned yet"
+                            : "uses a reference that has no storage";
+    // The reference may expect other calls to come first. That is no fault.
+    if (resource.bits.isZero() &&
+        !(resource.isUnset && device.options.isReference))
       stop(Cause::UndefinedOperation, message);
     giveUp(message);
     return allocate(0);

@@ -79,6 +79,9 @@ Datum getSubview(Machine &machine, Datum source, Value offset, Value length) {
 }
 
 static void runSubview(Machine &machine, ResourceSubviewOp op) {
+  // Passes put this op, a size and an await after each load of a global.
+  if (machine.get(op.getSource()).isUnset)
+    return passOn(machine, op);
   machine.set(
       op, getSubview(machine,
                      machine.getResource(op.getSource(), op.getSourceSize()),
@@ -97,6 +100,8 @@ static uint64_t getSize(Machine &machine, const Datum &resource) {
 }
 
 static void runSize(Machine &machine, Operation *op) {
+  if (machine.get(op->getOperand(0)).isUnset)
+    return machine.setIndex(op->getResult(0), 0);
   machine.setIndex(
       op->getResult(0),
       getSize(machine, machine.getResource(op->getOperand(0), nullptr)));

@@ -2,6 +2,7 @@
 #include "Functions/TensorOps.h"
 
 #include "Dialect/Stream/Stream.h"
+#include "Dialect/Util/UtilOps.h"
 #include "Simulator/Compare.h"
 
 namespace weir::sim {
@@ -12,7 +13,8 @@ static constexpr size_t kMostHazards = 16;
 namespace {
 /// The reference run, and what it shows of the outside.
 struct Reference {
-  Reference(FunctionOpInterface function, const Inputs &inputs, Ties ties);
+  Reference(FunctionOpInterface function, FunctionOpInterface other,
+            const Inputs &inputs, Ties ties);
 
   /// The options of a run that is held against this one.
   RunOptions getOptions(Interleaving interleaving, Ties ties, uint64_t layout) {
@@ -24,6 +26,8 @@ struct Reference {
   }
 
   Program program;
+  /// For each entry point of `program`, that of the program held against it.
+  SmallVector<FunctionOpInterface> otherEntryPoints;
   Contract contract;
   Agreement agreement;
   std::unique_ptr<Machine> machine;
@@ -35,9 +39,63 @@ static bool isComplete(const Machine &machine) {
   return !machine.halt || machine.isAborted();
 }
 
-Reference::Reference(FunctionOpInterface function, const Inputs &inputs,
-                     Ties ties)
-    : program(function) {
+/// Whether the types are equal, but for lifetimes that `after` has decided.
+static bool refines(TypeRange before, TypeRange after) {
+  return llvm::equal(before, after, [](Type wanted, Type found) {
+    auto resource = dyn_cast<stream::ResourceType>(wanted);
+    if (resource && resource.getLifetime() == stream::Lifetime::Unknown)
+      return isa<stream::ResourceType>(found);
+    // Types of different contexts are never equal, but their texts are.
+    return wanted == found ||
+           formatv("{0}", wanted).str() == formatv("{0}", found).str();
+  });
+}
+
+static bool keepsSignature(FunctionOpInterface before,
+                           FunctionOpInterface after) {
+  return refines(before.getArgumentTypes(), after.getArgumentTypes()) &&
+         refines(before.getResultTypes(), after.getResultTypes());
+}
+
+/// The functions that `before` exports and `after` still has, in order of name:
+/// those of the module of `before`, and their counterparts.
+static std::array<SmallVector<FunctionOpInterface>, 2>
+pairEntryPoints(FunctionOpInterface before, FunctionOpInterface after) {
+  auto collect = [](FunctionOpInterface member) {
+    std::map<StringRef, FunctionOpInterface> functions;
+    if (Block *block = member->getBlock())
+      for (auto function : block->getOps<FunctionOpInterface>())
+        if (!isa<util::InitializerOp>(function) && !function.isExternal())
+          functions[function.getName()] = function;
+    return functions;
+  };
+  std::array<SmallVector<FunctionOpInterface>, 2> pairs;
+  std::map<StringRef, FunctionOpInterface> kept = collect(after);
+  for (auto [name, function] : collect(before)) {
+    if (FunctionOpInterface other = kept[name];
+        function.isPublic() && other && keepsSignature(function, other)) {
+      pairs[0].push_back(function);
+      pairs[1].push_back(other);
+    }
+  }
+  return pairs;
+}
+
+/// Sets the fields that others imply.
+static Inputs complete(Inputs inputs) {
+  inputs.hidesPrivateGlobals |= inputs.earlierCalls != 0;
+  inputs.runsInitializers |= inputs.hidesPrivateGlobals;
+  return inputs;
+}
+
+Reference::Reference(FunctionOpInterface function, FunctionOpInterface other,
+                     const Inputs &inputs, Ties ties)
+    : program(function, inputs.hidesPrivateGlobals) {
+  if (inputs.earlierCalls) {
+    auto [own, others] = pairEntryPoints(function, other);
+    program.entryPoints = own;
+    otherEntryPoints = others;
+  }
   constexpr unsigned kMostRuns = 8;
   RunOptions options = {
       .isReference = true, .agreement = &agreement, .ties = ties};
@@ -102,37 +160,39 @@ static Faults getHazards(const Machine &machine,
   return faults;
 }
 
-/// Whether the types are equal, but for lifetimes that `after` has decided.
-static bool refines(TypeRange before, TypeRange after) {
-  return llvm::equal(before, after, [](Type wanted, Type found) {
-    auto resource = dyn_cast<stream::ResourceType>(wanted);
-    if (resource && resource.getLifetime() == stream::Lifetime::Unknown)
-      return isa<stream::ResourceType>(found);
-    // Types of different contexts are never equal, but their texts are.
-    return wanted == found ||
-           formatv("{0}", wanted).str() == formatv("{0}", found).str();
-  });
-}
-
-static bool keepsSignature(FunctionOpInterface before,
-                           FunctionOpInterface after) {
-  return refines(before.getArgumentTypes(), after.getArgumentTypes()) &&
-         refines(before.getResultTypes(), after.getResultTypes());
-}
-
 /// Never 0, which is the reference's.
 static uint64_t getLayout(const Inputs &inputs) { return inputs.seed % 64 + 1; }
 
-Outcome run(FunctionOpInterface function, const Inputs &inputs,
+/// Adds to each message the calls that `machine` made first.
+static void nameEarlierCalls(const Machine &machine, std::string &inconclusive,
+                             std::initializer_list<Faults *> lists) {
+  constexpr size_t kMostNamed = 8;
+  ArrayRef<std::string> calls = machine.past.calls;
+  if (calls.empty())
+    return;
+  std::string note = formatv(" (earlier calls: {0}{1})",
+                             llvm::join(calls.take_front(kMostNamed), ", "),
+                             calls.size() > kMostNamed ? ", ..." : "");
+  if (!inconclusive.empty())
+    inconclusive += note;
+  for (Faults *faults : lists)
+    for (Fault &fault : *faults)
+      fault.message += note;
+}
+
+Outcome run(FunctionOpInterface function, const Inputs &given,
             FunctionOpInterface referenceFunction) {
+  const Inputs inputs = complete(given);
   Outcome outcome;
   if (referenceFunction && !keepsSignature(referenceFunction, function)) {
     outcome.inconclusive = "the two functions differ in type";
     return outcome;
   }
-  Reference reference(referenceFunction ? referenceFunction : function, inputs,
+  Reference reference(referenceFunction ? referenceFunction : function,
+                      function, inputs,
                       referenceFunction ? inputs.beforeTies : inputs.afterTies);
-  Program program(function, referenceFunction);
+  Program program(function, inputs.hidesPrivateGlobals, referenceFunction);
+  program.entryPoints = reference.otherEntryPoints;
   RunOptions options =
       reference.getOptions(static_cast<Interleaving>(inputs.seed % 3),
                            inputs.afterTies, getLayout(inputs));
@@ -147,6 +207,7 @@ Outcome run(FunctionOpInterface function, const Inputs &inputs,
       outcome.faults.push_back(halt->getFault());
     if (halt->cause != Cause::Deadlock)
       outcome.inconclusive = describe(*halt);
+    nameEarlierCalls(machine, outcome.inconclusive, {&outcome.faults});
     return outcome;
   }
   if (reference.program.function == function || reference.machine->halt)
@@ -154,8 +215,11 @@ Outcome run(FunctionOpInterface function, const Inputs &inputs,
   else
     compareReadiness(*reference.machine, machine,
                      pairOutputs(*reference.machine, machine), outcome.faults);
+  nameEarlierCalls(machine, outcome.inconclusive, {&outcome.faults});
 
   DenseSet<Storage *> kept;
+  for (auto &[name, result] : machine.past.results)
+    kept.insert(result.datum.storage);
   for (auto [datum, type] :
        llvm::zip(machine.results, function.getResultTypes())) {
     outcome.results.push_back(print(datum, type, inputs.printsWholeResults));
@@ -246,6 +310,39 @@ static std::optional<StringRef> findChangedGlobal(Machine &machine,
   return std::nullopt;
 }
 
+/// Whether `after` lacks a write to hidden state that it may drop, but that the
+/// reference's later calls see.
+static bool dropsWriteToState(Machine &before, Machine &after) {
+  DenseSet<Hash> done;
+  for (const Command &command : after.device.commands)
+    done.insert(command.fingerprint);
+  return llvm::any_of(before.device.commands, [&](const Command &command) {
+    return command.commandsBefore < before.past.commandCount &&
+           command.isDroppable() && !done.contains(command.fingerprint) &&
+           before.past.state.contains(command.writes.front().storage);
+  });
+}
+
+static std::string findUnmodelledState(Machine &before, Machine &after) {
+  if (!before.inputs.hidesPrivateGlobals) {
+    for (std::optional<StringRef> name :
+         {findChangedGlobal(before, after.program),
+          findChangedGlobal(after, before.program)})
+      if (name)
+        return formatv(
+            "the programs declare the private global @{0} differently", *name);
+    return "";
+  }
+  // Passes give a public resource public globals for its timepoint and range.
+  for (const auto &[name, global] : after.program.globals)
+    if (global.isPublic && (!before.program.globals.contains(name) ||
+                            before.program.isHidden(name)))
+      return formatv("the public global @{0} is new", name);
+  if (dropsWriteToState(before, after))
+    return "the reference writes a global in place and does not use the result";
+  return "";
+}
+
 /// A change in `after` that the simulator cannot follow, so that the runs may
 /// differ though both are right. Empty if there is none.
 static std::string findUnmodelledChange(Machine &before, Machine &after) {
@@ -254,12 +351,8 @@ static std::string findUnmodelledChange(Machine &before, Machine &after) {
         convention != before.program.getConvention(name) && !convention.empty())
       return formatv("the kernels of @{0} are new, or take other operands",
                      name.getValue());
-  for (std::optional<StringRef> name :
-       {findChangedGlobal(before, after.program),
-        findChangedGlobal(after, before.program)})
-    if (name)
-      return formatv("the programs declare the private global @{0} differently",
-                     *name);
+  if (std::string change = findUnmodelledState(before, after); !change.empty())
+    return change;
   if (!haveSameTensorOps(before.program.function->getParentOp(),
                          after.program.function->getParentOp()))
     return "its tensor ops have changed, and their arithmetic is unknown";
@@ -283,7 +376,8 @@ static Faults checkLayouts(Reference &reference, const Inputs &inputs) {
 }
 
 Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
-                   const Inputs &inputs) {
+                   const Inputs &given) {
+  const Inputs inputs = complete(given);
   Comparison result;
   if (!keepsSignature(before, after)) {
     result.faults.push_back({Cause::OtherSignature,
@@ -291,16 +385,19 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
                              {before, after}});
     return result;
   }
-  Reference reference(before, inputs, inputs.beforeTies);
+  Reference reference(before, after, inputs, inputs.beforeTies);
   Machine &wanted = *reference.machine;
   Faults inputFaults = getHazards(wanted);
   if (!isComplete(wanted)) {
     if (wanted.halt->kind == Halt::Faulty)
       inputFaults.push_back(wanted.halt->getFault());
-    return {"in the reference, " + describe(*wanted.halt), {}, inputFaults};
+    result = {"in the reference, " + describe(*wanted.halt), {}, inputFaults};
+    nameEarlierCalls(wanted, result.inconclusive, {&result.inputFaults});
+    return result;
   }
 
-  Program program(after, before);
+  Program program(after, inputs.hidesPrivateGlobals, before);
+  program.entryPoints = reference.otherEntryPoints;
   for (Interleaving interleaving :
        {Interleaving::Late,
         inputs.seed % 2 ? Interleaving::Random : Interleaving::Early}) {
@@ -324,6 +421,10 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
       llvm::append_range(inputFaults, faults);
     }
   }
+  if (wanted.past.hasHalted && result.faults.empty() &&
+      result.inconclusive.empty())
+    result.inconclusive = "in the reference, " + describe(*wanted.halt);
+  nameEarlierCalls(wanted, result.inconclusive, {&result.faults, &inputFaults});
   result.inputFaults = std::move(inputFaults);
   return result;
 }

@@ -35,6 +35,12 @@ struct Inputs {
   bool runsInitializers = false;
   /// Whether results print in full, and buffer views as their elements.
   bool printsWholeResults = false;
+  /// Whether private globals are internal state, which is not compared. It
+  /// implies `runsInitializers`.
+  bool hidesPrivateGlobals = false;
+  /// How many calls of public functions, chosen by the seed, come before the
+  /// one that is compared. Any implies `hidesPrivateGlobals`.
+  unsigned earlierCalls = 0;
 };
 
 struct Cost {

@@ -100,6 +100,11 @@ public:
   bool isScratch = false;
   /// Whether it is a parameter or a file.
   bool isPersistent = false;
+  /// Whether it has been through a cast, which a pass may turn into a copy.
+  bool isCast = false;
+  /// If an earlier call was lent it, how many commands came before that call
+  /// returned. The outside does not write it afterwards.
+  std::optional<size_t> lentUntil;
 
 private:
   using Histories = std::map<uint64_t, History>;

@@ -85,9 +85,13 @@ static void runAwait(Machine &machine, TimepointAwaitOp op) {
   for (auto [operand, size, result] :
        llvm::zip(op.getResourceOperands(), op.getResourceOperandSizes(),
                  op.getResults())) {
+    if (Datum unset = machine.get(operand); unset.isUnset) {
+      machine.set(result, std::move(unset));
+      continue;
+    }
     Datum resource = machine.getResource(operand, size);
     if (event && !machine.device.options.contract &&
-        resource.storage->isOutside())
+        resource.storage->isOutside() && !resource.storage->lentUntil)
       learnOutsideWrites(machine, event, resource.getSpan());
     resource.basis = machine.timeline.mark({resource.basis, event});
     machine.set(result, std::move(resource));
