@@ -6,7 +6,6 @@ endif()
 # The simulator and the prover share nothing but the IR, so that each can catch the other out.
 weir_library(WeirSimulator lib/Simulator/*.cpp lib/Functions/*.cpp)
 target_link_libraries(WeirSimulator PUBLIC WeirDialects)
-weir_tool(weir-run tools/weir-run.cpp WeirSimulator)
 weir_unit_tests(WeirSimulatorTests test/Simulator/*.cpp WeirSimulator)
 
 find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
@@ -23,6 +22,7 @@ endif()
 # weir-opt needs the checker for --weir-verify-each.
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
 weir_tool(weir-check tools/weir-check.cpp WeirVerify)
+weir_tool(weir-run tools/weir-run.cpp WeirVerify)
 
 weir_library(WeirOptimal optimal/*.cpp)
 target_include_directories(WeirOptimal PUBLIC optimal)

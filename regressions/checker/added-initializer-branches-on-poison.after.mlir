@@ -1,4 +1,4 @@
-// expect: unknown
+// expect: refuted value
 util.global private @k : i32
 util.initializer {
   %v = arith.constant 2147483647 : i32

@@ -1,4 +1,4 @@
-// expect: unknown
+// expect: refuted value
  util.global private @q : i32
  util.initializer {
   %z = arith.constant 0 : i32

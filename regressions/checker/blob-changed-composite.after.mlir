@@ -1,4 +1,4 @@
-// expect: unknown
+// expect: refuted value
 util.func public @f() -> !util.buffer {
   %b = util.buffer.constant : !util.buffer = #util.composite<4xi8, [dense_resource<w> : tensor<4xi8>]>
   util.return %b : !util.buffer

@@ -1,4 +1,4 @@
-// expect: unknown
+// expect: refuted value
 util.global private @a = 1 : i32
 util.global private @twice : i32
 util.initializer {

@@ -35,7 +35,10 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
 
   // The cheap way to either verdict is tried first.
   prover::Strategy strategy;
-  const Proof first = attempt(strategy);
+  Proof first = attempt({.usesIntervals = !pairing.isUnchanged});
+  bool intervalsMatter = first.restsOnIntervals;
+  if (!first.isComplete && intervalsMatter)
+    first = attempt(strategy);
   Proof proof = first;
   auto isSettled = [&] { return proof.isComplete || !faults.empty(); };
   if (!isSettled() && !first.missingWrites.empty())
@@ -44,6 +47,8 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
     strategy.isThorough = true;
     if (first.obstacle.empty())
       proof = attempt(strategy);
+    if (!isSettled() && intervalsMatter)
+      proof = attempt({.isThorough = true, .usesIntervals = true});
     if (!isSettled() && !first.missingWrites.empty())
       proof = attempt({true, std::nullopt, first.missingWrites});
     strategy.unroll = options.unroll;

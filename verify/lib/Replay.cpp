@@ -1,6 +1,7 @@
 #include "Replay.h"
 #include "Dialect/Stream/Stream.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Functions/GlobalMarks.h"
 #include "Semantics/Step.h"
 #include "Simulator/Simulator.h"
 #include "Structure/Structure.h"
@@ -93,11 +94,6 @@ static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
   for (sim::Inputs &inputs : attempts) {
     inputs.beforeTies = options.beforeTies;
     inputs.afterTies = options.afterTies;
-    inputs.runsInitializers = options.areWholePrograms;
-    if (options.areWholePrograms) {
-      inputs.globals.clear();
-      inputs.aliases.clear();
-    }
   }
 
   // Z3 likes huge trip counts, so short runs of all attempts come before long
@@ -110,6 +106,21 @@ static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
     inputs.maxSteps = kShortRunSteps + kShortRunStepsPerOp * ops;
   llvm::append_range(attempts, longRuns);
   return attempts;
+}
+
+/// In a whole program, only initializers and earlier calls set the globals.
+static void startFromLoading(MutableArrayRef<sim::Inputs> attempts,
+                             FunctionOpInterface before) {
+  constexpr unsigned kMostEarlierCalls = 2;
+  bool mayGlobalsDiffer = before->getParentOp()->hasAttr(kHasOtherGlobals);
+  for (auto [position, inputs] : llvm::enumerate(attempts)) {
+    inputs.runsInitializers = true;
+    inputs.globals.clear();
+    inputs.aliases.clear();
+    inputs.hidesPrivateGlobals = mayGlobalsDiffer;
+    if (before.isPublic() && !isa<util::InitializerOp>(before))
+      inputs.earlierCalls = position % (kMostEarlierCalls + 1);
+  }
 }
 
 /// Runs `attempts` until `isEnough` says so, or their time is used.
@@ -137,6 +148,8 @@ std::vector<Fault> replay(const prover::Pairing &pairing,
   constexpr size_t kMaxFaults = 4, kAttemptsWithoutModel = 4, kMaxInVain = 8;
   std::vector<sim::Inputs> attempts =
       makeAttempts(pairing.before, proof.suspicions, options);
+  if (options.areWholePrograms)
+    startFromLoading(attempts, pairing.before);
   if (pairing.hasUnmodelledOp)
     attempts.resize(kAttemptsWithoutModel);
   std::vector<Fault> faults;

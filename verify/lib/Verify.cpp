@@ -2,6 +2,7 @@
 #include "Conventions/Conventions.h"
 #include "Functions/Functions.h"
 #include "Meaning.h"
+#include "Replay.h"
 #include "Structure/Structure.h"
 
 #include "mlir/IR/Verifier.h"
@@ -211,6 +212,24 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
       });
   }
 
+  // What an initializer gets wrong shows in the functions that run later,
+  // though each is right on the globals that BEFORE would give it.
+  auto isOpenStartUp = [&](const FunctionReport &entry) {
+    return entry.verdict != Verdict::Proved && entry.faults.empty() &&
+           isa<util::InitializerOp>(outputs.lookup(entry.name));
+  };
+  if (options.areWholePrograms && !isBroken &&
+      llvm::any_of(report.functions, isOpenStartUp))
+    for (FunctionReport &entry : report.functions) {
+      FunctionOpInterface input = inputs.lookup(entry.name);
+      if (entry.verdict == Verdict::Proved && input.isPublic() &&
+          !isa<util::InitializerOp>(input))
+        withSolver(options.timeoutSeconds, [&](Solver &solver) {
+          addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
+                                  {}, options, solver));
+        });
+    }
+
   // A pass that sees all calls may change a signature, or write in place to an
   // argument that no caller uses again.
   auto mayDiffer = [&](FunctionOpInterface input, FunctionOpInterface output) {
@@ -283,8 +302,16 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   std::optional<CommonForm> form = findCommonForm(before, after, options);
   if (!form)
     return compareModules(before, after, options);
-  if (form->obstacle.empty())
-    return compareModules(*form->before, *form->after, form->options);
+  if (form->obstacle.empty()) {
+    FailureOr<Report> report =
+        compareModules(*form->before, *form->after, form->options);
+    if (succeeded(report))
+      for (FunctionReport &function : report->functions)
+        for (Fault &fault : function.faults)
+          if (!fault.replayFlags.empty())
+            fault.replayFlags.emplace_back("--common-form");
+    return report;
+  }
   Report report;
   for (const auto &[name, function] : getFunctions(before))
     giveUp(report.functions.emplace_back(FunctionReport{name}), form->obstacle);

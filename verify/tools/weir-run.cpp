@@ -1,3 +1,4 @@
+#include "Conventions/Conventions.h"
 #include "Functions/Functions.h"
 #include "Simulator/Simulator.h"
 #include "Support/Input.h"
@@ -16,6 +17,7 @@ Examples:
   weir-run in.mlir
   weir-run in.mlir --entry step --arg _ --arg 3 --global position=7 --seed 5
   weir-run after.mlir --against before.mlir --alias @cache=0
+  weir-run after.mlir --against before.mlir --earlier-calls 2
   weir-run model.mlir --initialize --arg 2x2xi32=1,2,3,4 --whole
   weir-opt in.mlir --iree-stream-schedule-execution | weir-run - --stats
 
@@ -63,6 +65,17 @@ struct Flags {
   cl::opt<bool> initialize{
       "initialize", cl::cat(category),
       cl::desc("Start from the globals' initial values and the initializers")};
+  cl::opt<bool> hidePrivateGlobals{
+      "hide-private-globals", cl::cat(category),
+      cl::desc("Initialize, and compare only what is seen from outside")};
+  cl::opt<unsigned> earlierCalls{
+      "earlier-calls", cl::value_desc("N"), cl::cat(category),
+      cl::desc("First make N calls of public functions, chosen by the seed; "
+               "implies --hide-private-globals")};
+  cl::opt<bool> commonForm{
+      "common-form", cl::cat(category),
+      cl::desc("First give FILE and BEFORE the same kernel arguments and "
+               "globals, as weir-verify does")};
   cl::opt<bool> whole{
       "whole", cl::cat(category),
       cl::desc("Print results in full, and buffer views as their elements")};
@@ -149,6 +162,8 @@ static std::optional<sim::Inputs> collectInputs(const Flags &flags) {
   inputs.seed = flags.seed;
   inputs.maxSteps = flags.maxSteps;
   inputs.runsInitializers = flags.initialize;
+  inputs.hidesPrivateGlobals = flags.hidePrivateGlobals;
+  inputs.earlierCalls = flags.earlierCalls;
   inputs.printsWholeResults = flags.whole;
   inputs.beforeTies = flags.beforeTies;
   inputs.afterTies = flags.afterTies;
@@ -184,7 +199,7 @@ static Status report(ArrayRef<sim::Fault> faults, StringRef inconclusive) {
   if (inconclusive.empty())
     return Clean;
   llvm::errs() << "inconclusive: " << inconclusive << '\n';
-  if (inconclusive.ends_with(" steps"))
+  if (inconclusive.split(" (earlier calls").first.ends_with(" steps"))
     llvm::WithColor::note() << "--max-steps raises the limit\n";
   return Inconclusive;
 }
@@ -204,6 +219,16 @@ static Status runProgram(const Flags &flags) {
        !(modules[1] = load(*context, flags.against))) ||
       !(modules[0] = load(*context, flags.path)))
     return WrongCall;
+  if (std::optional<CommonForm> form =
+          flags.commonForm && modules[1]
+              ? findCommonForm(*modules[1], *modules[0],
+                               {.areWholePrograms = inputs->runsInitializers})
+              : std::nullopt) {
+    if (!form->obstacle.empty())
+      return report({}, form->obstacle);
+    modules[0] = std::move(form->after);
+    modules[1] = std::move(form->before);
+  }
   std::string entry = StringRef(flags.entry).ltrim('@').str();
   FunctionOpInterface function =
                           findEntry(getFunctions(*modules[0], *modules[1]),

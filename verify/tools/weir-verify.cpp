@@ -64,6 +64,9 @@ static Flag<Ties> beforeTies("before-ties", "What a tied result is in BEFORE",
                              listTies(), cl::init(Ties::Reference));
 static Flag<Ties> afterTies("after-ties", "What a tied result is in AFTER",
                             listTies(), cl::init(Ties::Reference));
+static Flag<bool> wholePrograms(
+    "whole-programs",
+    "Private globals hold only what initializers and earlier calls leave there");
 static Flag<double> timeout("timeout", "Seconds for each function",
                             cl::init(60.0));
 static Flag<unsigned> unroll("unroll", "Trips to check where induction fails",
@@ -97,6 +100,7 @@ public:
     options.unroll = unroll;
     options.beforeTies = beforeTies;
     options.afterTies = afterTies;
+    options.areWholePrograms = wholePrograms;
     options.smtDirectory = smtDirectory;
     if (!smtDirectory.empty())
       if (std::error_code error =

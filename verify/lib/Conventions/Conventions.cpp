@@ -30,11 +30,26 @@ static bool hasState(ModuleOp module) {
   });
 }
 
+/// Such a module is no whole program.
+static bool usesDroppedGlobal(ModuleOp before, ModuleOp after) {
+  SymbolTable old(before), now(after);
+  auto check = [&](auto access) {
+    return old.lookup(access.getGlobal()) && !now.lookup(access.getGlobal())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return after.walk([&](util::GlobalLoadOp op) { return check(op); })
+             .wasInterrupted() ||
+         after.walk([&](util::GlobalStoreOp op) { return check(op); })
+             .wasInterrupted();
+}
+
 std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
                                          const VerifyOptions &options) {
   bool isAll = !options.onlyWithin || options.onlyWithin == after;
   bool isFromFlow = isAll && isConversionFromFlow(before, after);
-  bool changesGlobals = isAll && havePrivateGlobalsChanged(before, after);
+  bool changesGlobals = isAll && havePrivateGlobalsChanged(before, after) &&
+                        !usesDroppedGlobal(before, after);
   bool isWhole = options.areWholePrograms || isFromFlow || changesGlobals;
   bool isRegrouped = isAll && areInitializersRegrouped(before, after);
   SetVector<StringAttr> kernels = findUnsettledKernels(before, after);
@@ -58,8 +73,10 @@ std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
   }
   settleKernels(old, now,
                 isFromFlow ? findUnsettledKernels(old, now) : kernels);
-  if (isFromFlow || changesGlobals)
+  if (isFromFlow || changesGlobals) {
+    old->setAttr(kHasOtherGlobals, UnitAttr::get(old.getContext()));
     addCompanions(old, now);
+  }
   if (isWhole) {
     foldGlobals(old, now);
     markExclusiveGlobals(old, now);

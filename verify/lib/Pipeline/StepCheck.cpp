@@ -104,8 +104,9 @@ static llvm::Error keep(const std::string &folder, ModuleOp before,
                        write("after.mlir", after)),
       writeFile(folder + "/command",
                 formatv("weir-verify before.mlir after.mlir --before-ties={0} "
-                        "--after-ties={1}\n",
-                        spell(options.beforeTies), spell(options.afterTies))
+                        "--after-ties={1}{2}\n",
+                        spell(options.beforeTies), spell(options.afterTies),
+                        options.areWholePrograms ? " --whole-programs" : "")
                     .str()));
 }
 

@@ -110,9 +110,13 @@ bool Judge::discharge(const Obligation &obligation) {
        holds = classes.get(obligation.holds);
   Term met = terms.implies(reach, holds);
   if (obligation.isGiven || met->isTrue() || facts.repeats(reach, holds) ||
-
       isExcused(obligation, reach, holds))
     return true;
+  if (intervals) {
+    intervals->setReach(reach);
+    if (intervals->simplify(holds)->isTrue())
+      return true;
+  }
   std::optional<Suspicion> suspicion = search(obligation, terms.negate(met));
   if (suspicion)
     proof.suspicions.push_back(std::move(*suspicion));

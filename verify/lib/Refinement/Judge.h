@@ -6,6 +6,7 @@
 #include "Refinement/Facts.h"
 #include "Refinement/Induction.h"
 #include "Refinement/Prover.h"
+#include "Symbolic/Intervals.h"
 
 namespace weir::prover {
 
@@ -20,6 +21,9 @@ public:
   bool discharge(ArrayRef<Obligation> obligations);
   /// Notes what BEFORE may do wrong by itself.
   void noteInputFaults();
+
+  /// If set, what these decide needs no query.
+  Intervals *intervals = nullptr;
 
 private:
   bool discharge(const Obligation &obligation);

@@ -14,9 +14,15 @@ public:
       : pairing(pairing), options(options), solver(solver), strategy(strategy),
         interface(pairing.interface) {
     interface.hasLentStorage = options.beforeTies == Ties::Reference;
+    // Start-up comes before anything that BEFORE's function requires.
+    if (strategy.usesIntervals && pairing.addedInitializers.empty())
+      intervals.emplace(terms);
   }
 
   Proof run();
+  bool restsOnIntervals() const {
+    return intervals && intervals->hasSimplified;
+  }
 
 private:
   std::unique_ptr<Summary> summarise(Side side, MachineOptions machineOptions);
@@ -34,6 +40,7 @@ private:
     return solver.isOutOfTime();
   };
   Terms terms;
+  std::optional<Intervals> intervals;
   Proof proof;
   bool hasInferredSizes = false;
   /// `complete` is BEFORE with all of its writes, if `before` lacks some.
@@ -49,12 +56,17 @@ private:
 /// Runs one function until all that was guessed of its loops holds.
 std::unique_ptr<Summary> Attempt::summarise(Side side,
                                             MachineOptions machineOptions) {
-  constexpr unsigned kMaxAttempts = 64;
+  constexpr unsigned kMaxAttempts = 64, kMaxLearningRuns = 4;
   terms.side = side;
   Lessons lessons;
+  unsigned learningRuns = 0;
+  machineOptions.intervals = intervals ? &*intervals : nullptr;
+  machineOptions.teachesIntervals =
+      intervals && side == kBefore && !machineOptions.dropsWrites;
 
   for (unsigned attempt = 0; attempt < kMaxAttempts; ++attempt) {
-    size_t firstTerm = terms.getAll().size();
+    size_t firstTerm = terms.getAll().size(),
+           firstFact = intervals ? intervals->countFacts() : 0;
     if (side == kBefore)
       terms.forgetCalls(/*onlyRebuilt=*/false);
     auto summary = std::make_unique<Summary>(terms);
@@ -69,12 +81,20 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
       proof.obstacle = describeAt(machine.obstacleOp) + ": " + machine.obstacle;
       return nullptr;
     }
+    if (machine.mustRetry && intervals)
+      intervals->forgetFacts(firstFact);
     // Storage from the caller has the size that BEFORE states on every path.
     if (!machine.mustRetry && !std::exchange(hasInferredSizes, true)) {
       interface.sizes = machine.statedSizes;
       machine.mustRetry = !interface.sizes.empty();
       if (machine.mustRetry)
         lessons = {};
+    }
+    // AFTER is folded on all that BEFORE requires, so BEFORE must be too.
+    if (machineOptions.teachesIntervals && intervals->haveAnswersChanged() &&
+        !machine.mustRetry && ++learningRuns < kMaxLearningRuns) {
+      machine.mustRetry = true;
+      lessons = {};
     }
     if (!machine.mustRetry) {
       llvm::append_range(bounds, summary->bounds);
@@ -229,6 +249,7 @@ Proof Attempt::run() {
   // What a run without some writes requires is not what BEFORE requires.
   Judge judge(terms, solver, classes, relation.complete, strategy.isThorough,
               proof);
+  judge.intervals = intervals ? &*intervals : nullptr;
   judge.assumeBounds(bounds);
   if (!proof.obstacle.empty())
     return std::move(proof);
@@ -248,7 +269,10 @@ Proof Attempt::run() {
 
 Proof prove(const Pairing &pairing, const VerifyOptions &options,
             Solver &solver, const Strategy &strategy) {
-  return Attempt(pairing, options, solver, strategy).run();
+  Attempt attempt(pairing, options, solver, strategy);
+  Proof proof = attempt.run();
+  proof.restsOnIntervals = attempt.restsOnIntervals();
+  return proof;
 }
 
 } // namespace weir::prover

@@ -34,6 +34,8 @@ struct Proof {
   bool hasLoops = false;
   /// Whether it leaves out runs with more trips than were unrolled.
   bool isBounded = false;
+  /// Whether it would have gone another way without Strategy::usesIntervals.
+  bool restsOnIntervals = false;
   /// The writes of BEFORE that nothing uses, and that AFTER seems to lack.
   DenseSet<Operation *> missingWrites;
 };
@@ -46,6 +48,9 @@ struct Strategy {
   std::optional<unsigned> unroll;
   /// Writes of BEFORE that AFTER is taken to leave out.
   DenseSet<Operation *> droppedWrites;
+  /// Whether integers are folded on what BEFORE requires of them. That can also
+  /// set apart two copies of one value that lie on either side of an assert.
+  bool usesIntervals = false;
 };
 
 Proof prove(const Pairing &pairing, const VerifyOptions &options,

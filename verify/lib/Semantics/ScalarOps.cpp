@@ -106,18 +106,8 @@ static Term hasNoOverflow(Terms &terms, Operation *op, Term a, Term b,
     return terms.equal(terms.make(less, 1, {result, a}), isNegative);
   if (isa<arith::SubIOp>(op))
     return terms.equal(terms.make(less, 1, {a, result}), isNegative);
-  if (a->isConstant() || b->isConstant()) {
-    // Dividing by the constant undoes the product exactly if that fits.
-    auto [factor, other] = a->isConstant() ? std::pair(a, b) : std::pair(b, a);
-    if (factor->is(0) || !factor->getValue().isNegative())
-      return factor->is(0)
-                 ? terms.truth(true)
-                 : terms.equal(terms.binary(isSigned ? Kind::SDiv : Kind::UDiv,
-                                            result, factor),
-                               other);
-  }
-  return terms.apply(isSigned ? "no signed overflow" : "no unsigned overflow",
-                     1, {a->id < b->id ? a : b, a->id < b->id ? b : a});
+  return terms.make(isSigned ? Kind::FitsSigned : Kind::FitsUnsigned, 1,
+                    {a, b});
 }
 
 bool isDivision(Operation *op) {
@@ -236,6 +226,12 @@ static void runAssume(Step &s, util::AssumeIntOp op) {
                                           terms.index(0)));
     }
     holds = terms.either(holds, all);
+    // The other positions are most likely for other callers, and would only
+    // make the condition too large to look into.
+    if (count > 1 && terms.side == kAfter && s.machine.simplify(all)->isTrue())
+      holds = terms.truth(true);
+    if (holds->isTrue())
+      break;
   }
   s.machine.require(Claim::Assumption, holds);
   for (auto [result, value] : llvm::zip_equal(op.getResults(), values))

@@ -32,7 +32,12 @@ Step::Step(Interpreter &interpreter, Operation *op)
 Sym Step::value(OpOperand &operand) {
   assert(operand.getOwner() == op);
   usedOperands.set(operand.getOperandNumber());
-  return interpreter.lookUp(operand.get());
+  Sym sym = interpreter.lookUp(operand.get());
+  if (sym.term)
+    sym.term = machine.simplify(sym.term);
+  if (sym.poison && (sym.poison = machine.simplify(sym.poison))->isFalse())
+    sym.poison = nullptr;
+  return sym;
 }
 
 Syms Step::values(Operands operands) {

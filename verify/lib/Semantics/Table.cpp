@@ -6,9 +6,10 @@ namespace weir::prover {
 const Table &Table::get() {
   static const Table table = [] {
     Table made;
-    for (auto addFamily : {addAsyncOps, addCommandOps, addControlOps,
-                           addHostOps, addParameterOps, addResourceOps,
-                           addScalarOps, addTensorOps, addTimepointOps})
+    for (auto addFamily :
+         {addAffineOps, addAsyncOps, addCommandOps, addControlOps, addHostOps,
+          addParameterOps, addResourceOps, addScalarOps, addTensorOps,
+          addTimepointOps})
       addFamily(made);
     return made;
   }();

@@ -39,6 +39,7 @@ private:
   DenseMap<TypeID, Row> rows;
 };
 
+void addAffineOps(Table &table);
 void addAsyncOps(Table &table);
 void addCommandOps(Table &table);
 void addControlOps(Table &table);

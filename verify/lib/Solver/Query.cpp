@@ -118,6 +118,8 @@ private:
       return z3::ult(getBits(args[0]), getBits(args[1]));
     if (term->kind == Kind::Slt)
       return getBits(args[0]) < getBits(args[1]);
+    if (term->kind == Kind::FitsSigned || term->kind == Kind::FitsUnsigned)
+      return encodeFit(term);
     if (term->width != 1)
       return encodeBits(term);
     if (term->kind == Kind::And)
@@ -127,6 +129,16 @@ private:
     if (term->kind == Kind::Xor)
       return !(get(args[0]) == get(args[1]));
     return encodeBits(term) == context.bv_val(1, 1);
+  }
+
+  /// Dividing by a constant undoes the product exactly if that fits.
+  z3::expr encodeFit(Term term) {
+    Term factor = term->args[1];
+    if (!factor->isConstant() || factor->getValue().isNegative())
+      return applyUnknown(term);
+    z3::expr a = getBits(term->args[0]), b = getBits(factor);
+    return (term->kind == Kind::FitsSigned ? a * b / b : z3::udiv(a * b, b)) ==
+           a;
   }
 
   z3::expr encodeBits(Term term) {

@@ -25,17 +25,28 @@ Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
   for (Origin call : lessons.loopCalls)
     loopCalls[call] = state.createSlot(nextOrigin(), Sym());
   summary.loopCallEnds.resize(loopCalls.size());
+  if (options.intervals)
+    terms.isKnownSize = [this, &terms](Term size) {
+      Term limit = terms.index(kLayoutLimit);
+      bool isSize = size->width == kIndexWidth &&
+                    simplify(terms.less(size, limit))->isTrue();
+      hasUsedKnownSize |= isSize;
+      return isSize;
+    };
 }
 
 Machine::~Machine() {
   for (Term size : llvm::make_first_range(alignedSizes))
     size->isSize = false;
-  if (!alignedSizes.empty())
+  terms.isKnownSize = nullptr;
+  if (!alignedSizes.empty() || hasUsedKnownSize)
     terms.forgetReads();
 }
 
 void Machine::leaveScope() {
   checkFencesOfScope();
+  if (std::exchange(hasUsedKnownSize, false))
+    terms.forgetReads();
   for (;
        !alignedSizes.empty() && alignedSizes.back().second == state.getScope();
        alignedSizes.pop_back()) {
@@ -55,6 +66,17 @@ Term Machine::getReach() const {
   return terms.both(state.getPath(), passed->value.term);
 }
 
+Intervals *Machine::getIntervalsHere() const {
+  if (options.intervals)
+    options.intervals->setReach(getReach());
+  return options.intervals;
+}
+
+Term Machine::simplify(Term term) {
+  Intervals *intervals = term->isConstant() ? nullptr : getIntervalsHere();
+  return intervals ? intervals->simplify(term) : term;
+}
+
 void Machine::addObligation(Obligation obligation) {
   if (!obligation.holds->isTrue() &&
       !terms.implies(obligation.reach, obligation.holds)->isTrue())
@@ -68,6 +90,8 @@ void Machine::require(Claim claim, Term holds, Operation *other) {
   if (!holds->isFalse() && getInfo(claim).role == ClaimInfo::Requirement &&
       !required.insert({reach, holds}).second)
     return;
+  if (options.teachesIntervals && getInfo(claim).role == ClaimInfo::Requirement)
+    getIntervalsHere()->learn(holds);
   addObligation({claim, reach, holds, {other, site.op}});
 }
 
@@ -138,6 +162,13 @@ uint64_t Machine::requireSmall(Term size) {
       giveUp("a size is too large a multiple of others");
     return std::clamp<uint64_t>(weight, 1, kMaxSizeWeight);
   }
+  if (options.teachesIntervals)
+    getIntervalsHere()->learnSize(size);
+  // The same holds for a layout whose parts needed no aligning.
+  if (Intervals *intervals = getIntervalsHere();
+      intervals && terms.side == kAfter && !size->isConstant() &&
+      terms.isKnownSize(size))
+    return intervals->get(size).max / kSizeLimit + 1;
   require(Claim::InRange, terms.less(size, terms.index(kSizeLimit)));
   return 1;
 }

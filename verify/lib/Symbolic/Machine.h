@@ -10,6 +10,7 @@
 
 #include "Symbolic/Hazards.h"
 #include "Symbolic/Interface.h"
+#include "Symbolic/Intervals.h"
 #include "Symbolic/LoopFacts.h"
 #include "Symbolic/Slab.h"
 #include "Symbolic/Summary.h"
@@ -56,6 +57,9 @@ struct MachineOptions {
   /// out.
   const DenseSet<Operation *> *needlessWrites = nullptr;
   bool dropsWrites = false;
+  /// If set, scalars are folded on these, which may also learn from the run.
+  Intervals *intervals = nullptr;
+  bool teachesIntervals = false;
 };
 
 class Machine {
@@ -107,6 +111,8 @@ public:
 
   // Requirements (Machine.cpp).
   Term getReach() const;
+  /// A term that has the value of `term` here, wherever BEFORE is defined.
+  Term simplify(Term term);
   Term decide(Term condition) const { return state.decide(condition); }
   bool isChangedBy(function_ref<void()> body) {
     return state.isChangedBy(body);
@@ -265,6 +271,8 @@ private:
   Time getHost() const { return host->value.time; }
   Time getNow() const { return actor.isHost ? getHost() : actor.time; }
   void addObligation(Obligation obligation);
+  /// Null if there are none.
+  Intervals *getIntervalsHere() const;
   /// Gives how many times kSizeLimit it is then below.
   uint64_t requireSmall(Term size);
   /// Whether `size` had been required to be small when `scope` was opened.
@@ -394,6 +402,9 @@ private:
   DenseMap<Term, unsigned> smallSizes;
   /// The terms that are marked as sizes, each with the scope that requires it.
   SmallVector<std::pair<Term, unsigned>> alignedSizes;
+
+  /// Whether reads may rest on `Terms::isKnownSize`.
+  bool hasUsedKnownSize = false;
 
   /// The host without the plain awaits whose results have not been used yet.
   Time firmHost = nullptr;

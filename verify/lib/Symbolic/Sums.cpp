@@ -1,6 +1,7 @@
 // Sums have one form, so that the distance between two offsets is a constant
 // wherever their unknown parts cancel. It is a chain of Add terms whose parts
-// rise by id, with the constant last.
+// rise by id, with the constant last. Products are multiplied out, and their
+// factors rise by id too.
 
 #include "Symbolic/Term.h"
 
@@ -8,6 +9,7 @@ namespace weir::prover {
 
 /// Longer sums are left as they are, so that a running total stays linear.
 static constexpr unsigned kMaxParts = 48;
+static constexpr unsigned kMaxFactors = 8;
 
 static bool isMultiple(Term term) {
   return term->kind == Kind::Mul && term->args[1]->isConstant();
@@ -97,20 +99,51 @@ Term Terms::scale(Term a, uint64_t factor) {
   return total;
 }
 
+SmallVector<Term, 4> Terms::getFactors(Term part) {
+  SmallVector<Term, 4> factors;
+  for (; part->kind == Kind::Mul && factors.size() + 1 < kMaxFactors;
+       part = part->args[0])
+    factors.push_back(part->args[1]);
+  factors.push_back(part);
+  return factors;
+}
+
+Term Terms::multiplyParts(Term a, Term b) {
+  SmallVector<Term, 4> factors = getFactors(a);
+  factors.append(getFactors(b));
+  if (factors.size() > kMaxFactors)
+    factors = {a, b};
+  llvm::sort(factors, [](Term x, Term y) { return x->id < y->id; });
+  Term product = factors.front();
+  for (Term factor : llvm::drop_begin(factors))
+    product = intern(Kind::Mul, a->width, {product, factor}, 0);
+  return product;
+}
+
 Term Terms::multiply(Term a, Term b) {
   if (a->isConstant() || b->isConstant())
     return a->isConstant() ? scale(b, a->payload) : scale(a, b->payload);
-  auto [first, firstFactor] = splitMultiple(a);
-  auto [second, secondFactor] = splitMultiple(b);
-  if (first->id > second->id)
-    std::swap(first, second);
-  return scale(intern(Kind::Mul, a->width, {first, second}, 0),
-               firstFactor * secondFactor);
+  constexpr size_t kMaxProducts = 16;
+  Sum first = getSum(a), second = getSum(b);
+  if (first.parts.size() * second.parts.size() > kMaxProducts) {
+    first = {{splitMultiple(a)}};
+    second = {{splitMultiple(b)}};
+  }
+  Term total = add(
+      scale(a, second.constant),
+      scale(subtract(b, constant(b->width, second.constant)), first.constant));
+  for (auto [left, leftFactor] : first.parts)
+    for (auto [right, rightFactor] : second.parts)
+      total = add(total,
+                  scale(multiplyParts(left, right), leftFactor * rightFactor));
+  return total;
 }
 
 /// Whether `term` is a sum of sizes, once each aligned size has made up for the
 /// size that it rounds. So it is neither negative nor huge.
 bool Terms::isPlainlySize(Term term) {
+  if (isKnownSize && !term->isConstant() && isKnownSize(term))
+    return true;
   for (unsigned round = 0; round < kMaxParts; ++round) {
     Sum sum = getSum(term);
     auto isSize = [](std::pair<Term, uint64_t> part) {
@@ -142,7 +175,7 @@ Term Terms::overlap(Range a, Range b) {
                                isPlainlySize(subtract(behind, b.length))))
     return truth(false);
   auto startsWithin = [&](Term distance, Term outer, Term inner) {
-    if (distance->isConstant() && distance->payload >= kSizeLimit)
+    if (distance->isConstant() && distance->payload >= kLayoutLimit)
       return truth(false);
     return both(less(distance, outer), less(index(0), inner));
   };

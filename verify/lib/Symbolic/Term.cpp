@@ -19,6 +19,9 @@ Term Terms::intern(Kind kind, unsigned width, ArrayRef<Term> args,
     for (Term arg : args) {
       term->isOpen |= arg->isOpen;
       term->level = std::max(term->level, arg->level);
+      if (isArithmetic(term))
+        term->height =
+            std::clamp<int>(arg->height + 1, term->height, UINT8_MAX);
       if (width == kBytes && kind != Kind::Call) {
         term->hasUnwritten |= arg->hasUnwritten;
         term->hasCarriedBytes |= arg->hasCarriedBytes;
@@ -51,10 +54,6 @@ void Terms::abandonOpenTerms(size_t firstId) {
 uint64_t Terms::getName(StringRef text, const void *first, const void *second) {
   unsigned number = texts.try_emplace(text, texts.size()).first->second;
   return names.try_emplace({number, first, second}, names.size()).first->second;
-}
-
-static bool isNegation(Term term) {
-  return term->kind == Kind::Xor && term->width == 1 && term->args[1]->isTrue();
 }
 
 static bool areOpposite(Term a, Term b) {
@@ -149,6 +148,13 @@ Term Terms::foldConstants(Kind kind, unsigned width, ArrayRef<Term> args) {
     return truth(a.ult(b));
   case Kind::Slt:
     return truth(a.slt(b));
+  case Kind::FitsSigned:
+  case Kind::FitsUnsigned: {
+    bool overflows = false;
+    std::ignore = kind == Kind::FitsSigned ? a.smul_ov(b, overflows)
+                                           : a.umul_ov(b, overflows);
+    return truth(!overflows);
+  }
   case Kind::Add:
     return from(a + b);
   case Kind::Mul:
@@ -257,9 +263,12 @@ Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
   bool isAssociative =
       kind == Kind::And || kind == Kind::Or || kind == Kind::Xor;
   // A constant goes last, and otherwise the older term goes first.
-  if ((isAssociative || kind == Kind::Eq) && !b->isConstant() &&
+  bool isFit = kind == Kind::FitsSigned || kind == Kind::FitsUnsigned;
+  if ((isAssociative || isFit || kind == Kind::Eq) && !b->isConstant() &&
       (a->isConstant() || a->id > b->id))
     std::swap(a, b);
+  if (isFit)
+    return b->is(0) ? truth(true) : intern(kind, 1, {a, b}, 0);
   if (a == b && isComparison)
     return truth(kind == Kind::Eq);
   if (a == b && (kind == Kind::And || kind == Kind::Or))

@@ -26,6 +26,9 @@ enum class Kind : uint8_t {
   Eq,
   Ult,
   Slt,
+  /// (a, b): whether their product is the same as with no limit on the width.
+  FitsSigned,
+  FitsUnsigned,
   Add,
   Mul,
   UDiv,
@@ -84,6 +87,7 @@ constexpr uint64_t kSizeLimit = uint64_t{1} << 48;
 
 /// How many times kSizeLimit a sum of sizes may be, and still not wrap.
 constexpr uint64_t kMaxSizeWeight = 1 << 14;
+constexpr uint64_t kLayoutLimit = kSizeLimit * kMaxSizeWeight;
 
 struct TermNode {
 
@@ -101,6 +105,8 @@ struct TermNode {
   bool isSize : 1 = false;
   /// It is then at most kSizeLimit, shifted left by this.
   uint8_t sizeShift : 4 = 0;
+  /// Of the arithmetic at its top, or 255 if that is higher.
+  uint8_t height = 0;
 
   /// Grows with creation, so that arguments have lower ones.
   unsigned id;
@@ -116,6 +122,16 @@ struct TermNode {
   bool isFalse() const { return is(0); }
   APInt getValue() const { return APInt(width, payload); }
 };
+
+inline bool isNegation(Term term) {
+  return term->kind == Kind::Xor && term->width == 1 && term->args[1]->isTrue();
+}
+
+/// Whether `term` is a known function of bit-vectors.
+inline bool isArithmetic(const TermNode *term) {
+  return term->kind >= Kind::Ite && term->kind <= Kind::SExt &&
+         term->args.back()->width != kBytes;
+}
 
 /// Finds a term by what it is made of.
 struct TermIdentity : llvm::DenseMapInfo<Term> {
@@ -194,7 +210,9 @@ public:
   Term scale(Term a, uint64_t factor);
   Term subtract(Term a, Term b) { return add(a, scale(b, ~uint64_t{0})); }
   static Sum getSum(Term term);
-  /// These two take a length to be below kSizeLimit where that decides them.
+  /// Of a part of a sum.
+  static SmallVector<Term, 4> getFactors(Term part);
+  /// These two take a length to be below kLayoutLimit where that decides them.
   Term overlap(Range a, Range b);
   Term contains(Range outer, Range inner);
 
@@ -229,6 +247,9 @@ public:
   /// BEFORE requires. Reads ask it where form does not tell ranges apart.
   std::function<bool(Term context, Term condition)> oracle;
   Term context = nullptr;
+  /// If set, says whether a term is known to be neither negative nor huge on
+  /// the current path. Forms may rest on it, as on `isSize`.
+  std::function<bool(Term)> isKnownSize;
 
   /// A new term of a kind that has no normal form: Carried or Class.
   Term makeVariable(Kind kind, Term initial, uint64_t payload, unsigned level);
@@ -255,6 +276,7 @@ private:
   Term simplifyBinary(Kind kind, Term a, Term b);
   Term addPart(Term sum, Term part, unsigned depth);
   Term multiply(Term a, Term b);
+  Term multiplyParts(Term a, Term b);
   bool isPlainlySize(Term term);
   Term simplifyBytes(Kind kind, unsigned width, ArrayRef<Term> args);
   bool plainlyRefines(Term actual, Term wanted, Term length, unsigned depth);
