@@ -17,6 +17,11 @@ static std::string explain(const Proof &proof) {
 
 void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
                   Solver &solver, FunctionReport &report) {
+  if (options.skipsUnchanged && pairing.isUnchanged &&
+      pairing.obstacle.empty() && options.beforeTies == options.afterTies) {
+    report.verdict = Verdict::Proved;
+    return;
+  }
   auto attempt = [&](const prover::Strategy &strategy) {
     Proof proof = prove(pairing, options, solver, strategy);
     if (const prover::Suspicion *doubt =
@@ -35,7 +40,7 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
 
   // The cheap way to either verdict is tried first.
   prover::Strategy strategy;
-  Proof first = attempt({.usesIntervals = !pairing.isUnchanged});
+  Proof first = attempt({.usesIntervals = true});
   bool intervalsMatter = first.restsOnIntervals;
   if (!first.isComplete && intervalsMatter)
     first = attempt(strategy);

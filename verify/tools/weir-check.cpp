@@ -93,7 +93,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   // The checker gives up by itself, with a reason, well before it is ended.
   constexpr double kGrace = 2, kLongest = 1e6;
   StepPool pool(*context,
-                {.verify = {.timeoutSeconds = timeout},
+                {.verify = {.timeoutSeconds = timeout, .skipsUnchanged = true},
                  .locatesWeights = true,
                  .isTimeoutForStep = true,
                  .logName = "<dumps>",

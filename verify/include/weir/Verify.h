@@ -96,6 +96,9 @@ struct VerifyOptions {
   /// For all functions together.
   std::chrono::steady_clock::time_point deadline =
       std::chrono::steady_clock::time_point::max();
+  /// Whether a function that is the same on both sides, with all that it uses,
+  /// is proved without a run. It then gets no notes on its own faults.
+  bool skipsUnchanged = false;
 };
 
 /// Compares the functions and initializers of two modules of one context.

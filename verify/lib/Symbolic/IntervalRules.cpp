@@ -61,11 +61,24 @@ Term Intervals::decideComparison(Term term) {
   }
 }
 
-/// Where the two arms are what the condition compares, it does not matter which
-/// is taken when they are equal.
 Term Intervals::simplifyChoice(Term term) {
   Term condition = term->args[0], onTrue = term->args[1],
        onFalse = term->args[2];
+  // A minimum with a constant, after a trip through a narrower type.
+  for (unsigned arm : {0, 1}) {
+    Term wide = term->args[1 + arm];
+    if (condition->kind != Kind::Ult || wide->kind != Kind::ZExt)
+      continue;
+    Term less = condition->args[arm], narrow = wide->args[0];
+    if (narrow->kind != Kind::Trunc || narrow->args[0] != less ||
+        get(condition->args[!arm]).max > llvm::maxUIntN(narrow->width))
+      continue;
+    (arm ? onFalse : onTrue) = terms.resize(less, term->width);
+    return terms.ite(condition, onTrue, onFalse);
+  }
+
+  // Where the two arms are what the condition compares, it does not matter
+  // which is taken when they are equal.
   if (!llvm::is_contained({Kind::Eq, Kind::Ult, Kind::Slt}, condition->kind) ||
       !std::is_permutation(condition->args.begin(), condition->args.end(),
                            term->args.begin() + 1))
@@ -78,6 +91,21 @@ Term Intervals::simplifyChoice(Term term) {
   return a->id > b->id ? terms.ite(terms.make(condition->kind, 1, {b, a}),
                                    onFalse, onTrue)
                        : nullptr;
+}
+
+/// Undoes a multiplication that has not wrapped.
+Term Intervals::divideExactly(Term term, uint64_t divisor) {
+  Sum sum = Terms::getSum(term);
+  if (!divisor || sum.constant % divisor)
+    return nullptr;
+  Term quotient = terms.constant(term->width, sum.constant / divisor);
+  for (auto [part, factor] : sum.parts) {
+    if (factor % divisor)
+      return nullptr;
+    quotient = terms.add(quotient, terms.scale(part, factor / divisor));
+  }
+  return get(quotient).max <= llvm::maxUIntN(term->width) / divisor ? quotient
+                                                                    : nullptr;
 }
 
 Term Intervals::applyRule(Term term) {
@@ -108,6 +136,12 @@ Term Intervals::applyRule(Term term) {
     return asUnsigned(Kind::LShr);
   case Kind::SExt:
     return asUnsigned(Kind::ZExt);
+  case Kind::UDiv:
+    return b->isConstant() ? divideExactly(a, b->payload) : nullptr;
+  case Kind::LShr:
+    return b->isConstant() && b->payload < term->width
+               ? divideExactly(a, uint64_t{1} << b->payload)
+               : nullptr;
   case Kind::URem:
     return isMultipleOf(b)    ? terms.constant(term->width, 0)
            : isBelow(a, b, 1) ? a

@@ -70,6 +70,7 @@ private:
   Term applyRule(Term term);
   Term decideComparison(Term term);
   Term simplifyChoice(Term term);
+  Term divideExactly(Term term, uint64_t divisor);
   /// Whether `a + gap <= b`, with no limit on the width.
   bool isBelow(Term a, Term b, uint64_t gap);
   bool fits(Term a, Term b, uint64_t limit);

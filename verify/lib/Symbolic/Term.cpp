@@ -242,19 +242,19 @@ Term Terms::simplifyLogic(Kind kind, Term a, Term b) {
 /// that value, or null.
 static Term joinHalves(Terms &terms, Term low, Term high) {
   constexpr unsigned kHalf = kIndexWidth / 2;
-  auto isCut = [](Term half) {
-    return half->kind == Kind::ZExt && half->args[0]->kind == Kind::Trunc &&
-           half->args[0]->width == kHalf;
-  };
-  if (low->width != kIndexWidth || !isCut(low) || high->kind != Kind::Mul ||
-      !high->args[1]->is(uint64_t{1} << kHalf) || !isCut(high->args[0]))
+  if (low->width != kIndexWidth || high->kind != Kind::Mul ||
+      !high->args[1]->is(uint64_t{1} << kHalf))
     return nullptr;
-  Term whole = low->args[0]->args[0];
-  return whole->width == kIndexWidth &&
-                 high->args[0]->args[0]->args[0] ==
-                     terms.binary(Kind::LShr, whole, terms.index(kHalf))
-             ? whole
-             : nullptr;
+  Term shifted = high->args[0];
+  if (shifted->kind == Kind::ZExt && shifted->args[0]->kind == Kind::Trunc &&
+      shifted->args[0]->width == kHalf)
+    shifted = shifted->args[0]->args[0];
+  if (shifted->kind != Kind::LShr || shifted->width != kIndexWidth ||
+      !shifted->args[1]->is(kHalf))
+    return nullptr;
+  Term whole = shifted->args[0];
+  return low == terms.resize(terms.resize(whole, kHalf), kIndexWidth) ? whole
+                                                                      : nullptr;
 }
 
 Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
