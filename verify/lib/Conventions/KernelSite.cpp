@@ -133,8 +133,10 @@ public:
           isa<BindingType>(argument.getType()) ? (range++)->offset : *scalar++;
       values.map(argument, value);
       if (value)
-        keepPromises(value, function_interface_impl::getArgAttrs(
-                                function, argument.getArgNumber()));
+        keepPromises(value,
+                     function_interface_impl::getArgAttrs(
+                         function, argument.getArgNumber()),
+                     "argument " + Twine(argument.getArgNumber()));
     }
     run(kernel.code);
   }
@@ -195,8 +197,8 @@ private:
     return make<arith::CmpIOp>(predicate, a, b);
   }
 
-  void assume(Value value, ArrayRef<Attribute> choices) {
-    util::AssumeIntOp::create(
+  Operation *assume(Value value, ArrayRef<Attribute> choices) {
+    return util::AssumeIntOp::create(
         builder, location, value.getType(), value,
         builder.getArrayAttr(builder.getArrayAttr(choices)));
   }
@@ -211,19 +213,28 @@ private:
       assume(condition, isExactly(1));
   }
 
-  void keepPromises(Value value, ArrayRef<NamedAttribute> promises) {
+  void keepPromises(Value value, ArrayRef<NamedAttribute> promises,
+                    const Twine &subject) {
     auto read = [](Attribute number) {
       return cast<IntegerAttr>(number).getValue().getLimitedValue();
     };
-    for (NamedAttribute named : promises)
+    FunctionOpInterface function = kernel.function;
+    for (NamedAttribute named : promises) {
+      SmallVector<Attribute> choices;
       if (auto listed = dyn_cast<ArrayAttr>(named.getValue()))
-        assume(value, llvm::map_to_vector(listed, [&](Attribute number) {
-                 return isExactly(read(number));
-               }));
+        for (Attribute number : listed)
+          choices.push_back(isExactly(read(number)));
       else
-        assume(value, util::IntAssumptionAttr::get(builder.getContext(),
-                                                   std::nullopt, std::nullopt,
-                                                   read(named.getValue())));
+        choices.push_back(
+            util::IntAssumptionAttr::get(builder.getContext(), std::nullopt,
+                                         std::nullopt, read(named.getValue())));
+      // A report shows this op, which the user's program does not have.
+      assume(value, choices)
+          ->setAttr("weir.stands_for",
+                    builder.getStringAttr(named.getName().getValue() + " of " +
+                                          subject + " of @" +
+                                          function.getName()));
+    }
   }
 
   /// The kernel counts its workgroups from the value that it calls this part of
@@ -257,7 +268,7 @@ private:
       if (copy->getNumResults() != 1 ||
           !copy->getResult(0).getType().isIntOrIndex())
         continue;
-      keepPromises(copy->getResult(0), promises);
+      keepPromises(copy->getResult(0), promises, "a value");
       for (NamedAttribute named : promises)
         copy->removeAttr(named.getName());
     }

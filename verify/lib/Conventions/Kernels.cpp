@@ -25,11 +25,14 @@ static bool hasOffsets(ExecutableOp executable) {
 SetVector<StringAttr> findUnsettledKernels(ModuleOp before, ModuleOp after) {
   SetVector<StringAttr> names;
   DenseMap<StringAttr, ExecutableOp> seen;
+  // Once bindings are fused, even one that starts at its span may reach past
+  // it.
+  bool areFused = llvm::any_of(before.getOps<ExecutableOp>(), hasOffsets);
   for (ModuleOp module : {before, after})
     for (ExecutableOp executable : module.getOps<ExecutableOp>()) {
       auto [twin, isNew] =
           seen.try_emplace(executable.getSymNameAttr(), executable);
-      if (isNew ? isBuiltin(executable) || hasOffsets(executable)
+      if (isNew ? areFused || isBuiltin(executable) || hasOffsets(executable)
                 : !names.contains(twin->first) &&
                       !OperationEquivalence::isEquivalentTo(
                           twin->second, executable,
@@ -92,6 +95,9 @@ struct Executable {
   void leaveOutlines(bool withPrologues) {
     for (auto entry : op.getOps<ExecutableExportOp>()) {
       const KernelForm &kernel = kernels[entry.getSymNameAttr()];
+      // `public` may be spelled out or not.
+      SymbolTable::setSymbolVisibility(entry,
+                                       SymbolTable::getSymbolVisibility(entry));
       entry->setAttr("weir.body", kernel.body);
       if (withPrologues)
         entry->setAttr("weir.prologue", kernel.outlinePrologue());

@@ -114,8 +114,8 @@ private:
           if (pass == kCopyOnWrite ||
               (streamPasses.empty() && pass.starts_with("iree-stream-")))
             streamPasses.insert(pass.str());
-          else if (streamPasses.empty() && pass.starts_with("iree-util-") &&
-                   !isWrapper(pass))
+          else if (streamPasses.empty() && !isWrapper(pass) &&
+                   (pass.starts_with("iree-util-") || pass == kConstEval))
             utilPasses.insert(pass.str());
         },
         [&](StringRef line) { messages.push_back(line.str()); });

@@ -19,8 +19,13 @@ bool leavesStream(StringRef pass) {
 
 bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase,
                bool isPicked) {
-  if (pass.starts_with("iree-stream-") || pass.starts_with("iree-util-"))
+  if (pass.starts_with("iree-stream-"))
     return true;
+  // They run after the Stream pipeline too.
+  if (pass.starts_with("iree-util-"))
+    return !program.contains("hal.device.queue.");
+  if (pass == kConstEval)
+    return false;
   if (pass.starts_with("iree-") && !isAdaptor(pass) && !isPicked)
     return false;
   return isInStreamPhase || !program.contains("tensor<") ||

@@ -10,6 +10,7 @@
 namespace weir {
 
 constexpr StringLiteral kCopyOnWrite = "iree-stream-materialize-copy-on-write";
+constexpr StringLiteral kConstEval = "iree-consteval-jit-globals";
 
 /// Whether `pass` does nothing but run other passes.
 bool isWrapper(StringRef pass);

@@ -223,9 +223,22 @@ void StepFinder::addInKernel(const DumpRef &dump) {
   }
 }
 
+/// That pass compiles a module of its own, whose dumps come between its two.
+/// Where only some passes are dumped, nothing shows which of them are too late.
+bool StepFinder::isInConstEval(const Dump &dump) {
+  if (dump.pass == kConstEval)
+    constEval = dump.isBefore && !shape.isContinuous ? Begun : Outside;
+  else if (constEval == Begun)
+    constEval = StringRef(dump.text).contains("jit_eval") ? Compiling : Outside;
+  return constEval == Compiling;
+}
+
 void StepFinder::add(const DumpRef &dump) {
+  if (isInConstEval(*dump))
+    return;
   // The log goes on with another compile.
-  if (hasLeftStream && StringRef(dump->pass).starts_with("iree-stream-")) {
+  if (hasLeftStream && (StringRef(dump->pass).starts_with("iree-stream-") ||
+                        dump->pass == kConstEval)) {
     hasLeftStream = false;
     current = {};
   }

@@ -90,6 +90,7 @@ private:
     std::vector<PassStep> later;
   };
 
+  bool isInConstEval(const Dump &dump);
   void addBefore(const DumpRef &dump);
   void addAfter(const DumpRef &dump);
   void addInKernel(const DumpRef &dump);
@@ -111,6 +112,7 @@ private:
   /// The passes that have run inside kernels since the last module.
   llvm::StringSet<> kernelPasses;
   bool hasLeftStream = false;
+  enum : uint8_t { Outside, Begun, Compiling } constEval = Outside;
 };
 
 /// Gives the steps of a saved log to `onStep`.

@@ -1,7 +1,8 @@
 #include "Refinement/Initializers.h"
 #include "Dialect/HAL/HALOps.h"
 #include "Functions/Functions.h"
-#include "Semantics/Step.h"
+#include "Functions/TensorOps.h"
+#include "Semantics/PureOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -18,7 +19,7 @@ static void walkReachable(Operation *function, SymbolTableCollection &symbols,
   SetVector<Operation *> functions;
   functions.insert(function);
   for (size_t next = 0; next < functions.size(); ++next)
-    functions[next]->getRegion(0).walk([&](Operation *op) {
+    functions[next]->getRegion(0).walk<WalkOrder::PreOrder>([&](Operation *op) {
       auto call = dyn_cast<CallOpInterface>(op);
       auto callee = dyn_cast_if_present<FunctionOpInterface>(
           call ? call.resolveCallableInTable(&symbols) : nullptr);
@@ -26,6 +27,8 @@ static void walkReachable(Operation *function, SymbolTableCollection &symbols,
         functions.insert(callee);
       else
         visit(op);
+      return classifyTensorOp(op) == TensorOp::Pure ? WalkResult::skip()
+                                                    : WalkResult::advance();
     });
 }
 
@@ -46,6 +49,8 @@ static bool isRecursive(Operation *function, SymbolTableCollection &symbols,
 /// Whether running `op` at start-up, its regions aside, surely ends and has no
 /// effect.
 static bool isHarmless(Operation *op) {
+  if (classifyTensorOp(op) == TensorOp::Pure)
+    return isTotal(op);
   if (auto loop = dyn_cast<scf::ForOp>(op)) {
     std::optional<APInt> step = loop.getConstantStep();
     return step && step->isStrictlyPositive();
@@ -77,7 +82,9 @@ AddedInitializers::AddedInitializers(Operation *before, Operation *after,
     walkReachable(initializer, symbols, [&](Operation *op) {
       if (auto store = dyn_cast<util::GlobalStoreOp>(op))
         assigners[store.getGlobalAttr()].insert(initializer);
-      else if (!op->isRegistered() || isa<CallOpInterface>(op))
+      else if ((!op->isRegistered() &&
+                classifyTensorOp(op) == TensorOp::None) ||
+               isa<CallOpInterface>(op))
         withUnseenCode.insert(initializer);
     });
   // Such code may assign any global of which an unknown op takes the address.

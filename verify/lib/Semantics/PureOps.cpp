@@ -38,10 +38,38 @@ static bool dividesSafely(AffineMap map) {
   });
 }
 
+/// With static shapes, the verifier has seen to it that these stay in bounds.
+static bool isTotalOnTensors(Operation *op) {
+  static constexpr StringLiteral kNames[] = {
+      "flow.tensor.constant", "flow.tensor.reshape", "linalg.broadcast",
+      "linalg.fill",          "linalg.generic",      "linalg.matmul",
+      "linalg.batch_matmul",  "linalg.transpose",    "tensor.collapse_shape",
+      "tensor.concat",        "tensor.empty",        "tensor.expand_shape",
+      "tensor.extract_slice", "tensor.insert_slice", "tensor.from_elements",
+      "tensor.splat"};
+  StringRef name = op->getName().getStringRef();
+  auto isStatic = [&](Type type) {
+    auto tensor = dyn_cast<TensorType>(type);
+    return tensor ? tensor.hasStaticShape() : !type.isIndex();
+  };
+  if (!llvm::is_contained(kNames, name) ||
+      !llvm::all_of(op->getOperandTypes(), isStatic) ||
+      !llvm::all_of(op->getResultTypes(), isStatic))
+    return false;
+  return llvm::all_of(op->getRegions(), [](Region &region) {
+    return llvm::all_of(region.getOps(), [](Operation &inner) {
+      StringRef name = inner.getName().getStringRef();
+      return name == "linalg.yield" || name == "linalg.index" ||
+             (!inner.getNumRegions() && isPure(&inner) && isTotal(&inner) &&
+              !isa<util::AssumeIntOp>(inner));
+    });
+  });
+}
+
 // MLIR calls some ops speculatable that divide by zero.
 bool isTotal(Operation *op) {
-  if (op->getName().getStringRef() == "flow.tensor.constant")
-    return true;
+  if (classifyTensorOp(op) == TensorOp::Pure)
+    return isTotalOnTensors(op);
   StringRef dialect = op->getName().getDialectNamespace();
   if (!isSpeculatable(op) || isDivision(op))
     return false;

@@ -91,6 +91,8 @@ void Intervals::learn(Term holds) {
              atom->args[0]->kind == Kind::URem &&
              atom->args[0]->args[1]->isConstant()) {
     add(atom->args[0]->args[0], {.divisor = atom->args[0]->args[1]->payload});
+  } else if (isTrue && atom->kind == Kind::Eq && atom->args[1]->isConstant()) {
+    add(atom->args[0], get(atom->args[1]));
   } else if (atom->kind == Kind::FitsSigned ||
              atom->kind == Kind::FitsUnsigned) {
     add(atom, {isTrue, isTrue});
