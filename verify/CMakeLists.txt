@@ -22,6 +22,12 @@ endif()
 # weir-opt needs the checker for --weir-verify-each.
 weir_tool(weir-opt tools/weir-opt.cpp WeirCore WeirVerify)
 weir_tool(weir-check tools/weir-check.cpp WeirVerify)
+# It goes into another program, so it has no sanitizers.
+add_library(weir-line-buffer MODULE tools/LineBuffer.cpp)
+set_target_properties(weir-line-buffer PROPERTIES
+  COMPILE_OPTIONS "-Wall;-Wextra" LINK_OPTIONS "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS weir-line-buffer LIBRARY DESTINATION lib)
+add_dependencies(weir-check weir-line-buffer)
 weir_tool(weir-run tools/weir-run.cpp WeirVerify)
 
 weir_library(WeirOptimal optimal/*.cpp)

@@ -15,12 +15,14 @@ static std::string explain(const Proof &proof) {
          prover::describeFault(first.fault);
 }
 
-void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
-                  Solver &solver, FunctionReport &report) {
+std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
+                                               const VerifyOptions &options,
+                                               Solver &solver,
+                                               FunctionReport &report) {
   if (options.skipsUnchanged && pairing.isUnchanged &&
       pairing.obstacle.empty() && options.beforeTies == options.afterTies) {
     report.verdict = Verdict::Proved;
-    return;
+    return std::nullopt;
   }
   auto attempt = [&](const prover::Strategy &strategy) {
     Proof proof = prove(pairing, options, solver, strategy);
@@ -42,6 +44,10 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
   prover::Strategy strategy;
   Proof first = attempt({.usesIntervals = true});
   bool intervalsMatter = first.restsOnIntervals;
+  if (pairing.interface.pureCallees &&
+      (!first.isComplete || first.input != InputState::Faultless))
+    return checkMeaning({pairing.modules, pairing.before, pairing.after},
+                        options, solver, report);
   if (!first.isComplete && intervalsMatter)
     first = attempt(strategy);
   Proof proof = first;
@@ -88,7 +94,11 @@ void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
                 options.unroll, explain(first));
   } else {
     report.verdict = Verdict::Proved;
+    if (proof.asCallee && proof.input == InputState::Faultless &&
+        proof.inputFaults.empty() && pairing.addedInitializers.empty())
+      return proof.asCallee;
   }
+  return std::nullopt;
 }
 
 } // namespace weir

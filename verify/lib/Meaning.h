@@ -8,8 +8,11 @@
 namespace weir {
 
 /// Adds to `report`, which has the verdict `unknown` or is already refuted.
-void checkMeaning(const prover::Pairing &pairing, const VerifyOptions &options,
-                  Solver &solver, FunctionReport &report);
+/// Gives what callers may take the function as, if it is proved and pure.
+std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
+                                               const VerifyOptions &options,
+                                               Solver &solver,
+                                               FunctionReport &report);
 
 } // namespace weir
 

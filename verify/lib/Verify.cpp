@@ -168,14 +168,17 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
 
   Operation *change =
       isBroken ? nullptr : findModuleChange(before, after, modules);
+  bool hasAddedInitializers = llvm::any_of(outputs.keys(), [](StringRef name) {
+    return name.contains("added-initializer#");
+  });
   llvm::StringSet<> isJudgedByUsers;
   /// The added initializers that ran as a part of each function.
   llvm::StringMap<SmallVector<FunctionOpInterface>> preludes;
 
-  for (auto [entry, named, seconds] :
-       llvm::zip_equal(report.functions, outputs, spent)) {
+  for (size_t position : sortCalleesFirst(outputs)) {
+    FunctionReport &entry = report.functions[position];
     FunctionOpInterface input = inputs.lookup(entry.name),
-                        output = named.second;
+                        output = outputs.lookup(entry.name);
     if (isBroken) {
       llvm::erase(entry.checked, entry.faults.empty() ? "cycle" : "");
       giveUp(entry,
@@ -205,9 +208,12 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
     else if (!prover::haveOneSignature(input, output))
       giveUp(entry, "its signature has changed");
     else
-      withSolver(options.timeoutSeconds - seconds, [&](Solver &solver) {
-        prover::Pairing pairing(modules, input, output);
-        checkMeaning(pairing, options, solver, entry);
+      withSolver(options.timeoutSeconds - spent[position], [&](Solver &solver) {
+        prover::Pairing pairing(modules, input, output,
+                                /*skipsPureCallees=*/!hasAddedInitializers);
+        if (auto callee = checkMeaning(pairing, options, solver, entry))
+          for (Operation *version : {input, output})
+            modules.pureCallees[version] = *callee;
         preludes[entry.name] = pairing.addedInitializers;
       });
   }

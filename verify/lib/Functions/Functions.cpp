@@ -3,6 +3,8 @@
 
 #include "llvm/ADT/StringSet.h"
 
+#include <variant>
+
 namespace weir {
 
 SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
@@ -58,6 +60,32 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original) {
       getAddedInitializers(module, original);
   addFunctions(module, "", {added.begin(), added.end()}, functions);
   return functions;
+}
+
+std::vector<size_t> sortCalleesFirst(const NamedFunctions &functions) {
+  DenseMap<Operation *, size_t> unseen;
+  for (auto [position, function] : llvm::enumerate(functions.values()))
+    unseen[function] = position;
+  SymbolTableCollection symbols;
+  std::vector<size_t> order;
+  // A position stands for a function whose callees are done once it is on top.
+  SmallVector<std::variant<Operation *, size_t>> pending;
+  for (Operation *function : llvm::reverse(functions.values()))
+    pending.push_back(function);
+  while (!pending.empty()) {
+    std::variant<Operation *, size_t> next = pending.pop_back_val();
+    if (const size_t *position = std::get_if<size_t>(&next)) {
+      order.push_back(*position);
+    } else if (auto entry = unseen.find(std::get<Operation *>(next));
+               entry != unseen.end()) {
+      pending.push_back(entry->second);
+      entry->first->walk([&](CallOpInterface call) {
+        pending.push_back(call.resolveCallableInTable(&symbols));
+      });
+      unseen.erase(entry);
+    }
+  }
+  return order;
 }
 
 StringRef takeSymbol(StringRef text) {

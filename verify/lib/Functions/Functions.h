@@ -22,6 +22,10 @@ NamedFunctions getFunctions(ModuleOp module, ModuleOp original = {});
 SmallVector<FunctionOpInterface> getAddedInitializers(Operation *module,
                                                       Operation *original);
 
+/// The positions of `functions`, each after those of the ones that it calls,
+/// but for recursion.
+std::vector<size_t> sortCalleesFirst(const NamedFunctions &functions);
+
 /// How private functions are used. It reads each module once.
 class FunctionUses {
 public:

@@ -7,9 +7,11 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
 #include <cstdio>
+#include <fcntl.h>
 #include <set>
 #include <sys/wait.h>
 
@@ -27,13 +29,31 @@ static llvm::Error explainStatus(StringRef compiler, int status) {
                                                compiler, WEXITSTATUS(status)));
 }
 
+/// Shell assignments that preload tools/LineBuffer.cpp. It only saves time, so
+/// they are empty where the loader could not take it.
+static std::string preloadLineBuffer() {
+  SmallString<128> path(llvm::sys::path::parent_path(
+      llvm::sys::fs::getMainExecutable("", nullptr)));
+  llvm::sys::path::append(path, "../lib/libweir-line-buffer.so");
+  if (!llvm::sys::fs::exists(path) ||
+      path.find_first_of(" :") != StringRef::npos)
+    return "";
+  // A compiler that is built with ASan wants that to be loaded first.
+  return "LD_PRELOAD=\"$LD_PRELOAD\":" + quoteCommand(path.str().str()) +
+         " ASAN_OPTIONS=\"verify_asan_link_order=0:$ASAN_OPTIONS\" ";
+}
+
 /// Gives `onLine` all that `words` print, line by line.
-static llvm::Error run(const Words &words,
-                       function_ref<void(StringRef)> onLine) {
+static llvm::Error run(const Words &words, function_ref<void(StringRef)> onLine,
+                       const std::string &assignments = "") {
+  std::string command = assignments + "exec " + quoteCommand(words) + " 2>&1";
   // NOLINTNEXTLINE(cert-env33-c): each word is quoted.
-  FILE *pipe = popen(("exec " + quoteCommand(words) + " 2>&1").c_str(), "re");
+  FILE *pipe = popen(command.c_str(), "re");
   if (!pipe)
     return llvm::createFileError(words.front(), llvm::errnoAsErrorCode());
+  // The compiler then goes on while a dump is parsed.
+  constexpr int kPipeBytes = 1 << 20;
+  fcntl(fileno(pipe), F_SETPIPE_SZ, kPipeBytes);
   char *line = nullptr;
   size_t capacity = 0;
   for (ssize_t length = 0; (length = getline(&line, &capacity, pipe)) > 0;)
@@ -206,8 +226,9 @@ private:
           if (!line.empty())
             onMessage(line);
         });
-    llvm::Error error =
-        run(words, [&](StringRef line) { reader.addLine(line); });
+    llvm::Error error = run(
+        words, [&](StringRef line) { reader.addLine(line); },
+        preloadLineBuffer());
     (void)reader.finish("");
     finder.finish(/*isComplete=*/!error);
     return error;

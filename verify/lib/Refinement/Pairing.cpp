@@ -45,6 +45,15 @@ bool Modules::isAssigned(Operation *module, StringAttr global) {
   return entry->second.contains(global);
 }
 
+ArrayRef<util::GlobalOp> Modules::getState(Operation *module) {
+  auto [entry, isNew] = state.try_emplace(module);
+  if (isNew)
+    for (auto global : module->getRegion(0).getOps<util::GlobalOp>())
+      if (global.getIsMutable() || global->hasAttr(kHoldsView))
+        entry->second.push_back(global);
+  return entry->second;
+}
+
 bool isRefinedBy(Type before, Type after, bool isPrivate) {
   auto resource = dyn_cast<stream::ResourceType>(before);
   return before == after ||
@@ -86,15 +95,14 @@ namespace {
 /// Walks both functions and all that they call.
 class Survey {
 public:
-  explicit Survey(Pairing &pairing)
+  Survey(Pairing &pairing, bool skipsPureCallees)
       : pairing(pairing), interface(pairing.interface),
-        modules(pairing.modules) {
+        modules(pairing.modules), skipsPureCallees(skipsPureCallees) {
     functions.insert(pairing.before);
     functions.insert(pairing.after);
   }
 
   void run() {
-    bool isUnchanged = true;
     for (size_t next = 0; next < functions.size(); ++next) {
       function = functions[next];
       isInAfter = !pairing.before->getParentOp()->isAncestor(function);
@@ -112,7 +120,7 @@ public:
       Operation *twin =
           next == 0 ? pairing.after.getOperation()
                     : find(pairing.after, SymbolTable::getSymbolName(function));
-      isUnchanged = twin && modules.areEqual(function, twin);
+      isUnchanged &= twin && modules.areEqual(function, twin);
     }
     for (Operation *a = pairing.before, *b = pairing.after; a && b;
          a = a->getParentOp(), b = b->getParentOp())
@@ -124,11 +132,13 @@ public:
       global.isMutable |=
           hasUnseenCode && interface.isInitializer && global.isStored;
     isInAfter = false;
+    ArrayRef<util::GlobalOp> state =
+        modules.getState(pairing.before->getParentOp());
     if (hasUnseenCode)
-      for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
+      for (util::GlobalOp global : state)
         if (global.getIsMutable())
           addGlobal(global.getSymNameAttr(), global.getType(), true);
-    for (auto global : pairing.before->getBlock()->getOps<util::GlobalOp>())
+    for (util::GlobalOp global : state)
       if (global->hasAttr(kHoldsView))
         addView(global);
   }
@@ -182,7 +192,13 @@ private:
         compareNamed(value.getValueAttr());
     } else if (FunctionOpInterface callee =
                    modules.bodies.findCallee(op, function)) {
-      functions.insert(callee);
+      if (auto pure = modules.pureCallees.find(callee);
+          skipsPureCallees && pure != modules.pureCallees.end()) {
+        interface.pureCallees = &modules.pureCallees;
+        isUnchanged &= pure->second.isUnchanged;
+      } else {
+        functions.insert(callee);
+      }
     } else if (isa<CallOpInterface>(op) || !op->isRegistered()) {
       hasUnseenCode |= classifyTensorOp(op) == TensorOp::None;
       interface.hasMoments |= llvm::any_of(op->getOperands(), [](Value one) {
@@ -304,9 +320,10 @@ private:
   Pairing &pairing;
   Interface &interface;
   Modules &modules;
+  const bool skipsPureCallees;
   SetVector<Operation *> functions;
   Operation *function = nullptr;
-  bool isInAfter = false, hasUnseenCode = false;
+  bool isUnchanged = true, isInAfter = false, hasUnseenCode = false;
   std::array<DenseSet<Attribute>, 2> seen;
   DenseMap<StringAttr, Type> types;
 };
@@ -347,7 +364,7 @@ static void findStatedSizes(Block &entry, Interface &interface) {
 }
 
 Pairing::Pairing(Modules &modules, FunctionOpInterface before,
-                 FunctionOpInterface after)
+                 FunctionOpInterface after, bool skipsPureCallees)
     : modules(modules), before(before), after(after) {
   for (Type type : before.getArgumentTypes())
     interface.arguments.push_back(classify(type));
@@ -357,7 +374,7 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
   if (Operation *op = modules.getAddedInitializers(before, after).getObstacle())
     obstacle = "an added initializer does more than compute constants: " +
                describeAt(op);
-  Survey(*this).run();
+  Survey(*this, skipsPureCallees).run();
   interface.hasMoments |=
       interface.hasFences ||
       llvm::any_of(interface.results, std::mem_fn(&ValueType::isMoment)) ||
@@ -373,6 +390,14 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
           other != interface.globals.end() && other->second.isMutable &&
           other->second.type.isStorage())
         global.guarded = other->first;
+  // A callee's proof takes its constants as final, and speaks of no moment.
+  if (interface.pureCallees && obstacle.empty() &&
+      (interface.hasMoments || interface.isInitializer ||
+       !addedInitializers.empty() ||
+       llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
+         return global.isStored && !global.isMutable;
+       })))
+    obstacle = "the proofs of its callees do not cover its calls";
   if (obstacle.empty())
     findStatedSizes(before.front(), interface);
 

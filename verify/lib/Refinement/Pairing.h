@@ -15,6 +15,8 @@ namespace weir::prover {
 class Modules {
 public:
   Bodies bodies;
+  /// Those that have been proved so far.
+  PureCallees pureCallees;
 
   /// Those of the module of `after`, against that of `before`.
   const AddedInitializers &getAddedInitializers(Operation *before,
@@ -25,15 +27,20 @@ public:
   /// Whether some op of `module` may assign `global`.
   bool isAssigned(Operation *module, StringAttr global);
 
+  /// The globals of `module` that are mutable or hold a view.
+  ArrayRef<util::GlobalOp> getState(Operation *module);
+
 private:
+  std::map<Operation *, SmallVector<util::GlobalOp>> state;
   DenseMap<Operation *, DenseSet<StringAttr>> assigned;
   std::map<Operation *, AddedInitializers> initializers;
   DenseMap<std::pair<Operation *, Operation *>, bool> equal;
 };
 
 struct Pairing {
+  /// With `skipsPureCallees`, a proof may fail where one without would not.
   Pairing(Modules &modules, FunctionOpInterface before,
-          FunctionOpInterface after);
+          FunctionOpInterface after, bool skipsPureCallees = false);
 
   Modules &modules;
   FunctionOpInterface before, after;

@@ -222,6 +222,11 @@ Proof Attempt::run() {
   if (!settle())
     return std::move(proof);
   addNotes();
+  if (const Summary &other = after ? *after : *before;
+      before->asCallee && other.asCallee && !complete &&
+      before->asCallee->sizes == other.asCallee->sizes)
+    proof.asCallee = {pairing.before, other.asCallee->sizes,
+                      pairing.isUnchanged};
   // A program refines itself.
   if (!after) {
     Judge(terms, solver, classes, *before, false, proof).noteInputFaults();

@@ -36,6 +36,8 @@ struct Proof {
   bool isBounded = false;
   /// Whether it would have gone another way without Strategy::usesIntervals.
   bool restsOnIntervals = false;
+  /// Set if that is what the function is, once it is proved.
+  std::optional<PureCallee> asCallee;
   /// The writes of BEFORE that nothing uses, and that AFTER seems to lack.
   DenseSet<Operation *> missingWrites;
 };

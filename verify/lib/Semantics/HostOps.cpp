@@ -123,8 +123,16 @@ static void runEffect(Step &s, Operation *op) {
     for (StringRef name : {"tied_operands", "arg_attrs", "res_attrs",
                            "no_inline", "hal.abi.convention"})
       s.waive(name, "the callee's body says what it does");
+    Syms arguments = s.values(op->getOpOperands());
+    const PureCallee *pure = s.machine.lookUpCallee(callee);
     s.define(op->getResults(),
-             s.interpreter.runFunction(callee, s.values(op->getOpOperands())));
+             pure ? s.machine.callPure(*pure, arguments,
+                                       llvm::map_to_vector(op->getResults(),
+                                                           [](Value result) {
+                                                             return classify(
+                                                                 result);
+                                                           }))
+                  : s.interpreter.runFunction(callee, arguments));
   } else if (Value commandBuffer = hal::getPrivateRecording(op)) {
     runRecording(s, op, commandBuffer);
   } else {

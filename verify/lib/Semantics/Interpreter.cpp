@@ -91,6 +91,8 @@ void Interpreter::run(FunctionOpInterface function,
   for (const Sym &result : results)
     if (result.poison)
       machine.require(Claim::NoPoison, machine.terms.negate(result.poison));
+  if (function.isPrivate())
+    machine.summary.asCallee = machine.findPureCallee(results);
   machine.leave(results);
 }
 

@@ -3,6 +3,7 @@
 #ifndef WEIR_SYMBOLIC_INTERFACE_H
 #define WEIR_SYMBOLIC_INTERFACE_H
 
+#include "Symbolic/PureCallee.h"
 #include "Symbolic/Term.h"
 
 namespace weir::prover {
@@ -60,6 +61,9 @@ struct Interface {
   /// Whether either program uses a fence, and whether a fence or a timepoint
   /// may go to the outside.
   bool hasFences = false, hasMoments = false;
+
+  /// If set, the bodies of these are not run, and add nothing to the above.
+  const PureCallees *pureCallees = nullptr;
 
   /// By the unknown size of outside storage: the size that BEFORE always
   /// states.

@@ -221,6 +221,14 @@ public:
   void addObservation(const Sym &sym, ValueType type,
                       SmallVectorImpl<Term> &into);
 
+  // Callees that are proved already (PureCalls.cpp).
+  /// Null if the body of `function` is to be run.
+  const PureCallee *lookUpCallee(Operation *function) const;
+  /// Comes before `leave`. It speaks of this version alone.
+  std::optional<PureCallee> findPureCallee(ArrayRef<Sym> results);
+  Syms callPure(const PureCallee &callee, ArrayRef<Sym> arguments,
+                ArrayRef<ValueType> resultTypes);
+
   // Asserts and unseen code (Events.cpp).
   /// Aborts unless `holds`, and then tells the caller `status`, if that is set.
   void check(uint64_t name, Term holds, Term status = nullptr);
@@ -292,6 +300,9 @@ private:
   void noteLooseOrder(const Place &place, bool writes);
   void noteLoopWrite(Cell *cell, Range view);
   void noteBorrowedChange(Cell *cell, function_ref<Term()> getName);
+
+  bool hasOnlyRead();
+  bool isNewValue(const Ref &ref);
 
   void makeSlab(Cell *cell, const Packing &packing);
   Place locateSlice(const Ref &ref, Range range);
@@ -379,6 +390,8 @@ private:
   };
   std::vector<Lent> lent;
   bool hasTakenCalleeBuffer = false;
+  /// Such a copy takes over what the caller knows of its operand.
+  bool hasTiedCopy = false;
   /// Whether anything but an event uses the caller's storage.
   bool worksOnLentStorage = false;
 

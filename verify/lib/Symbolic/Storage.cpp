@@ -155,6 +155,7 @@ Ref Machine::tie(const Ref &ref, Term size, bool isValue, unsigned index) {
     summary.hasStaleWrite |= !isInRegion() && isStale({ref, ref.getRange()});
     return ref;
   }
+  hasTiedCopy = true;
   Place whole = locate(ref, size, {terms.index(0), size});
   Term bytes = peek(whole), seen = terms.window(bytes, size);
   read(whole, seen);

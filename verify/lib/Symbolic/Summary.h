@@ -5,6 +5,7 @@
 #define WEIR_SYMBOLIC_SUMMARY_H
 
 #include "Symbolic/Claim.h"
+#include "Symbolic/PureCallee.h"
 #include "Symbolic/Timeline.h"
 
 namespace weir::prover {
@@ -231,6 +232,7 @@ struct Summary {
   std::array<Operation *, 2> looseOrder = {};
   std::set<StringRef> approximations;
   bool hasLoops = false;
+  std::optional<PureCallee> asCallee;
 };
 
 } // namespace weir::prover
