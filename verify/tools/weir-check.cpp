@@ -2,6 +2,7 @@
 #include "Pipeline/StepPool.h"
 #include "Report/Report.h"
 #include "Report/StepReport.h"
+#include "Support/Files.h"
 #include "Support/Flag.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
@@ -40,6 +41,10 @@ static Flag<std::string>
     keepDirectory("weir-keep",
                   "Keep the IR around each step that is not proved",
                   cl::value_desc("dir"));
+static Flag<std::string>
+    reportPath("weir-report",
+               "Write a page with the steps, and each fault's diff and graph",
+               cl::value_desc("file.html"));
 static Flag<double> timeout("weir-timeout", "Seconds for each step",
                             cl::value_desc("seconds"), cl::init(60.0));
 static Flag<unsigned> jobs("weir-jobs",
@@ -96,6 +101,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
                 {.verify = {.timeoutSeconds = timeout, .skipsUnchanged = true},
                  .locatesWeights = true,
                  .isTimeoutForStep = true,
+                 .illustratesFaults = !reportPath.empty(),
                  .logName = "<dumps>",
                  .keepDirectory = keepDirectory},
                 jobs ? jobs
@@ -130,6 +136,11 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   if (!failure.empty())
     report.noteFailure();
   Verdict verdict = report.getVerdict();
+  std::string summary =
+      report.summarise() +
+      (failure.empty() ? "" : "; the compile did not finish") +
+      ". Not checked: kernel bodies, passes before the Stream phase other than "
+      "iree-util-*, and all after it.";
   if (printJSON) {
     llvm::json::Object object{{"version", 1}, {"verdict", toString(verdict)}};
     report.addTo(object);
@@ -137,10 +148,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
       object["error"] = toJSONText(failure);
     llvm::outs() << formatv("{0:2}\n", llvm::json::Value(std::move(object)));
   } else {
-    llvm::outs() << report.explainFirstFault() << report.summarise()
-                 << (failure.empty() ? "" : "; the compile did not finish")
-                 << ". Not checked: kernel bodies, passes before the Stream "
-                    "phase other than iree-util-*, and all after it.\n";
+    llvm::outs() << report.explainFirstFault() << summary << '\n';
   }
   llvm::outs().flush();
   if (std::error_code code = llvm::outs().error()) {
@@ -149,6 +157,11 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   }
   if (!failure.empty())
     complain(failure);
+  if (!reportPath.empty())
+    if (llvm::Error error =
+            writeFile(reportPath, report.makePage(command.model, summary)))
+      return complain("cannot write the page: " +
+                      llvm::toString(std::move(error)));
   if (!keepError.empty())
     return complain("cannot keep a step: " + keepError);
   return verdict == Verdict::Refuted  ? kRefuted
@@ -203,6 +216,9 @@ int main(int argc, char **argv) {
     return complain(llvm::toString(command.takeError()));
   if (command->output == "-")
     return complain("the report goes to standard output; give -o a file");
+  if (reportPath == "-")
+    return complain(
+        "the report goes to standard output; give --weir-report a file");
   if (command->model != "-" && !llvm::sys::fs::exists(command->model))
     return complain("there is no file " + command->model);
   llvm::Expected<std::string> compiler = findCompiler();

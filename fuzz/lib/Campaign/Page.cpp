@@ -1,8 +1,7 @@
 #include "Campaign/Page.h"
 #include "Campaign/Findings.h"
-#include "Report/Report.h"
+#include "Report/HTML.h"
 
-#include "llvm/Support/Base64.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/Path.h"
 
@@ -11,19 +10,6 @@
 namespace weir::fuzz {
 
 using llvm::json::Object;
-
-static constexpr StringLiteral kHead = R"(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<title>Weir campaign</title>
-<style>
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em; color: #1c2430 }
-table { border-collapse: collapse } th, td { padding: .25em 1.2em .25em 0; text-align: left; border-bottom: 1px solid #dde }
-pre { background: #f4f5f8; padding: .7em; overflow-x: auto; font-size: 13px } img { max-width: 100% }
-figure { display: inline-block; margin: .5em 1.5em .5em 0 } figcaption { font-weight: 600 }
-svg text { font-size: 11px; fill: #556 } section { border-top: 2px solid #dde; margin-top: 2em }
-</style>
-)";
 
 static std::string getText(const Object &record, StringRef key) {
   return escapeHTML(record.getString(key).value_or(""));
@@ -165,11 +151,8 @@ static void describeFinding(raw_ostream &page, const std::string &folder,
       finding.get("reduced") ? "The reduced program:"
                              : "The program, not yet fully reduced:",
       escapeHTML(read("reduced.mlir").value_or("")));
-  // As an image, in which nothing can run.
   if (std::optional<std::string> graph = read("graph.svg"))
-    page << "<img alt='The schedule, with the fault in red' "
-            "src='data:image/svg+xml;base64,"
-         << llvm::encodeBase64(*graph) << "'>\n";
+    page << embedGraph(*graph);
   if (std::optional<std::string> output = read("reduced.after.mlir"))
     page << "<details><summary>What the compiler made of it</summary><pre>"
          << escapeHTML(*output) << "</pre></details>\n";
@@ -195,7 +178,7 @@ llvm::Expected<std::string> makePage(StringRef campaignFolder) {
     return error;
   std::string text;
   llvm::raw_string_ostream page(text);
-  page << kHead << "<h1>Weir campaign: " << findings.size()
+  page << startPage("Weir campaign") << "<h1>Weir campaign: " << findings.size()
        << (findings.size() == 1 ? " finding" : " findings")
        << "</h1>\n<h2>Runs</h2>\n";
   std::vector<Run> runs = listRuns(page, records);

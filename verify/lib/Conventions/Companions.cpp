@@ -1,11 +1,15 @@
 // BEFORE's new globals say what was true of it all along: a resource that it
 // stores has its own size, is all of its view, and is ready.
 
+#include "Conventions/Assumptions.h"
 #include "Conventions/GlobalUses.h"
 #include "Conventions/Globals.h"
 #include "Dialect/Stream/ResourceOps.h"
+#include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Functions/GlobalMarks.h"
+
+#include "llvm/ADT/ScopeExit.h"
 
 namespace weir {
 
@@ -23,6 +27,7 @@ public:
       rewrite(
           size,
           [&](Value resource, ArrayRef<Value> parts) -> Value {
+            assumeStaticSize(parts[0]);
             return ResourceSubviewOp::create(builder, resource.getLoc(),
                                              resource, parts[0],
                                              getZero(resource), parts[0]);
@@ -113,6 +118,19 @@ private:
     }
   }
 
+  /// Each tensor that was stored in the global had its type.
+  void assumeStaticSize(Value size) {
+    auto type = global.op->getAttrOfType<TypeAttr>(kStaticType);
+    if (!type)
+      return;
+    Location location = size.getLoc();
+    assumeTrue(builder, location,
+               arith::CmpIOp::create(
+                   builder, location, arith::CmpIPredicate::eq, size,
+                   TensorSizeOfOp::create(builder, location, type.getValue(),
+                                          ValueRange(), Attribute())));
+  }
+
   Value getSize(Value resource) {
     return ResourceSizeOp::create(builder, resource.getLoc(), resource,
                                   Attribute());
@@ -140,6 +158,7 @@ private:
 void addCompanions(ModuleOp before, ModuleOp after) {
   ModuleGlobals old(before), now(after);
   for (auto &[name, global] : old.globals) {
+    llvm::scope_exit unmark([&] { global.op->removeAttr(kStaticType); });
     GlobalUses *twin = now.find(name);
     if (!twin || !global.isClosed || !twin->isClosed ||
         !isa<ResourceType>(global.op.getType()) ||

@@ -2,6 +2,7 @@
 #include "Conventions/FlowOps.h"
 #include "Dialect/Stream/ExecutableOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Functions/GlobalMarks.h"
 #include "Functions/StartUp.h"
 
 namespace weir {
@@ -65,6 +66,9 @@ static void lowerExecutable(Operation *executable) {
 static void lowerGlobal(util::GlobalOp global) {
   Type type = global.getType();
   global.setType(lowerType(type));
+  if (auto tensor = dyn_cast<RankedTensorType>(type);
+      tensor && tensor.hasStaticShape())
+    global->setAttr(kStaticType, TypeAttr::get(type));
   Attribute value = global.getInitialValueAttr();
   if (!value || type == global.getType())
     return;

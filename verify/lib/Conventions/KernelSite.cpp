@@ -1,4 +1,5 @@
 #include "Conventions/KernelSite.h"
+#include "Conventions/Assumptions.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/CmdOps.h"
 #include "Dialect/Util/UtilOps.h"
@@ -160,8 +161,10 @@ public:
     // Whatever the span is used for must lie within the resource anyway.
     if (bound.length != bound.size ||
         (bound.offset && !matchPattern(bound.offset, m_Zero()))) {
-      assumeTrue(compare(arith::CmpIPredicate::ule, length, bound.length));
-      assumeTrue(compare(arith::CmpIPredicate::ule, start,
+      assumeTrue(builder, location,
+                 compare(arith::CmpIPredicate::ule, length, bound.length));
+      assumeTrue(builder, location,
+                 compare(arith::CmpIPredicate::ule, start,
                          make<arith::SubIOp>(bound.length, length)));
     }
     return {bound.resource, bound.size,
@@ -197,22 +200,6 @@ private:
     return make<arith::CmpIOp>(predicate, a, b);
   }
 
-  Operation *assume(Value value, ArrayRef<Attribute> choices) {
-    return util::AssumeIntOp::create(
-        builder, location, value.getType(), value,
-        builder.getArrayAttr(builder.getArrayAttr(choices)));
-  }
-
-  Attribute isExactly(uint64_t value) {
-    return util::IntAssumptionAttr::get(builder.getContext(), value, value,
-                                        std::nullopt);
-  }
-
-  void assumeTrue(Value condition) {
-    if (!matchPattern(condition, m_One()))
-      assume(condition, isExactly(1));
-  }
-
   void keepPromises(Value value, ArrayRef<NamedAttribute> promises,
                     const Twine &subject) {
     auto read = [](Attribute number) {
@@ -223,13 +210,13 @@ private:
       SmallVector<Attribute> choices;
       if (auto listed = dyn_cast<ArrayAttr>(named.getValue()))
         for (Attribute number : listed)
-          choices.push_back(isExactly(read(number)));
+          choices.push_back(isExactly(builder.getContext(), read(number)));
       else
         choices.push_back(
             util::IntAssumptionAttr::get(builder.getContext(), std::nullopt,
                                          std::nullopt, read(named.getValue())));
       // A report shows this op, which the user's program does not have.
-      assume(value, choices)
+      assume(builder, location, value, choices)
           ->setAttr("weir.stands_for",
                     builder.getStringAttr(named.getName().getValue() + " of " +
                                           subject + " of @" +
@@ -252,7 +239,8 @@ private:
         if (Value part = values.lookupOrNull(
                 counter->getOperand(ordinal.getValue().getZExtValue()));
             part && part.getType() == value.getType())
-          assumeTrue(compare(arith::CmpIPredicate::eq, value, part));
+          assumeTrue(builder, location,
+                     compare(arith::CmpIPredicate::eq, value, part));
   }
 
   void run(const SplitBlock &split) {

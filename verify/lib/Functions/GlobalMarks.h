@@ -19,6 +19,9 @@ constexpr std::array<llvm::StringLiteral, 3> kViewSuffixes = {
 /// Of a resource: nothing else refers to its storage between calls.
 constexpr llvm::StringLiteral kIsExclusive = "weir.exclusive";
 
+/// Of a resource: the tensor type that it had, if that has a static shape.
+constexpr llvm::StringLiteral kStaticType = "weir.static_type";
+
 /// Of a module: it had other private globals than its partner, so they may
 /// rightly hold other values.
 constexpr llvm::StringLiteral kHasOtherGlobals = "weir.other_globals";

@@ -2,6 +2,8 @@
 #include "Functions/Functions.h"
 #include "Pipeline/Assembly.h"
 #include "Pipeline/Weights.h"
+#include "Report/Diff.h"
+#include "Report/Graph.h"
 #include "Report/Report.h"
 #include "Support/Files.h"
 #include "Support/FirstError.h"
@@ -110,6 +112,29 @@ static llvm::Error keep(const std::string &folder, ModuleOp before,
                     .str()));
 }
 
+static void illustrate(const FunctionReport &function, ModuleOp before,
+                       ModuleOp after, StepResult &result) {
+  auto print = [](Operation *op) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    op->print(stream,
+              OpPrintingFlags().elideLargeElementsAttrs().useLocalScope());
+    return text;
+  };
+  Operation *old = getFunctions(before).lookup(function.name),
+            *now = getFunctions(after, before).lookup(function.name);
+  if (old && now)
+    result.diff = diffPrograms(print(old), print(now));
+  // The change is then in a callee, a global or a kernel.
+  if (result.diff.empty())
+    result.diff = diffPrograms(print(before), print(after));
+  if (!now)
+    return;
+  ScheduleGraph graph;
+  graph.add(now, function, /*isCutDown=*/true);
+  result.graph = graph.toDOT();
+}
+
 static StepResult summarise(const Report &report, const PassStep &step,
                             ModuleOp before, ModuleOp after,
                             const StepOptions &options) {
@@ -130,8 +155,11 @@ static StepResult summarise(const Report &report, const PassStep &step,
       result.reason = step.function.empty()
                           ? "@" + function.name + ": " + function.reason
                           : function.reason;
-    result.hasFaultyInput |=
-        !function.faults.empty() && function.input != InputState::Faultless;
+    result.hasFaultyInput |= function.verdict != Verdict::Proved &&
+                             function.input != InputState::Faultless;
+    if (options.illustratesFaults && result.faults.empty() &&
+        !function.faults.empty())
+      illustrate(function, before, after, result);
     for (const Fault &fault : function.faults) {
       result.faults.push_back(
           {function.name, fault.kind, fault.message, fault.replayFlags});

@@ -21,6 +21,8 @@ struct StepOptions {
   bool locatesWeights = false;
   /// Whether all functions of a step share the timeout of `verify`.
   bool isTimeoutForStep = false;
+  /// Whether a refuted step gets a diff and a graph.
+  bool illustratesFaults = false;
   /// What the dumps are called in locations.
   std::string logName;
   /// If not empty, gets a folder for each step that is not proved.

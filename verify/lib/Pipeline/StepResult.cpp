@@ -46,6 +46,8 @@ json::Value toJSON(const StepResult &result) {
       {"faulty_input", result.hasFaultyInput},
       {"reason", toJSONText(result.reason)},
       {"faults", result.faults},
+      {"diff", toJSONText(result.diff)},
+      {"graph", toJSONText(result.graph)},
       {"text", toJSONText(result.text)},
       {"keep_error", toJSONText(result.keepError)},
       {"seconds", result.seconds},
@@ -60,6 +62,7 @@ bool fromJSON(const json::Value &value, StepResult &result, json::Path path) {
       !from.map("faulty_input", result.hasFaultyInput) ||
       !from.map("reason", result.reason) ||
       !from.map("faults", result.faults) || !from.map("text", result.text) ||
+      !from.map("diff", result.diff) || !from.map("graph", result.graph) ||
       !from.map("seconds", result.seconds) ||
       !from.map("keep_error", result.keepError))
     return false;

@@ -31,11 +31,14 @@ struct StepResult {
   std::optional<Verdict> verdict;
   /// Whether its text and its meaning are the same on both sides.
   bool isUnchanged = false;
-  /// Whether a function that it refutes had a fault of its own before.
+  /// Whether a function that it does not prove had a fault of its own before.
   bool hasFaultyInput = false;
   /// Why it is neither proved nor refuted.
   std::string reason;
   std::vector<StepFault> faults;
+  /// For its first fault, if asked for: what the pass changed, and a graph as
+  /// DOT.
+  std::string diff, graph;
   /// The reports on its functions, as weir-verify prints them.
   std::string text;
   llvm::json::Array functions;

@@ -1,11 +1,10 @@
 #include "Report/Graph.h"
 #include "Dialect/Stream/AsyncOps.h"
-#include "Report/Report.h"
+#include "Report/HTML.h"
 #include "Structure/Structure.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -32,17 +31,48 @@ static bool isWorthDrawing(Operation *op) {
          llvm::any_of(op->getResultTypes(), matters);
 }
 
-void ScheduleGraph::add(Operation *function, const FunctionReport &report) {
+/// The ops that are worth drawing and nearest to the faulty ones, or else to
+/// the end.
+static DenseSet<Operation *> findNear(Operation *function,
+                                      const DenseSet<Location> &faulty) {
+  constexpr size_t kMostOps = 40;
+  SetVector<Operation *> near;
+  function->walk([&](Operation *op) {
+    if (faulty.contains(op->getLoc()))
+      near.insert(op);
+  });
+  if (near.empty())
+    near.insert(&function->getRegion(0).back().back());
+  for (size_t next = 0; next < near.size() && near.size() < kMostOps; ++next) {
+    Operation *op = near[next];
+    if (op->getParentOp() != function && op != function)
+      near.insert(op->getParentOp());
+    SmallVector<Operation *> neighbours(op->getUsers());
+    for (Value operand : op->getOperands())
+      neighbours.push_back(operand.getDefiningOp());
+    for (Operation *other : neighbours)
+      if (other && isWorthDrawing(other) && near.size() < kMostOps)
+        near.insert(other);
+  }
+  return {near.begin(), near.end()};
+}
+
+void ScheduleGraph::add(Operation *function, const FunctionReport &report,
+                        bool isCutDown) {
   DenseSet<Location> faulty;
   for (const Fault &fault : report.faults)
     for (const FaultStep &step : fault.steps)
       faulty.insert(step.location);
 
+  DenseSet<Operation *> near;
+  if (isCutDown)
+    near = findNear(function, faulty);
+
   MapVector<Operation *, unsigned> ids;
   DenseMap<Location, unsigned> idsByLocation;
   std::map<std::string, std::string> nodesByDevice;
   function->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op == function ||
+    if (op == function || (isCutDown && !near.contains(op)) ||
         !(isWorthDrawing(op) || faulty.contains(op->getLoc())))
       return WalkResult::advance();
     unsigned id = ids[op] = nodeCount++;
@@ -103,19 +133,26 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report) {
   stream << "  }\n";
 }
 
+std::string ScheduleGraph::toDOT() const {
+  return "digraph schedule {\n  graph [fontname=Helvetica];\n"
+         "  edge [fontname=Helvetica];\n"
+         "  node [shape=box, style=filled, fillcolor=white, "
+         "fontname=Helvetica];\n" +
+         body + "}\n";
+}
+
 llvm::Error ScheduleGraph::write(StringRef path) const {
-  std::string text = "digraph schedule {\n  graph [fontname=Helvetica];\n"
-                     "  edge [fontname=Helvetica];\n"
-                     "  node [shape=box, style=filled, fillcolor=white, "
-                     "fontname=Helvetica];\n" +
-                     body + "}\n";
   StringRef format = llvm::sys::path::extension(path).ltrim('.');
-  if (format == "dot")
-    return writeFile(path, text);
-  llvm::ErrorOr<std::string> dot = llvm::sys::findProgramByName("dot");
-  if (!dot)
+  llvm::Expected<std::string> text =
+      format == "dot" ? toDOT() : drawGraph(toDOT(), format);
+  return text ? writeFile(path, *text) : text.takeError();
+}
+
+llvm::Expected<std::string> drawGraph(StringRef dot, StringRef format) {
+  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("dot");
+  if (!program)
     return llvm::createStringError(
-        "Graphviz's `dot` is not installed; ask for a .dot file instead");
+        "Graphviz's `dot` is not installed; install it, or draw a .dot file");
 
   SmallString<128> source, picture;
   for (SmallString<128> *file : {&source, &picture})
@@ -123,14 +160,12 @@ llvm::Error ScheduleGraph::write(StringRef path) const {
             llvm::sys::fs::createTemporaryFile("weir", "graph", *file))
       return llvm::errorCodeToError(error);
   llvm::FileRemover removeSource(source), removePicture(picture);
-  if (llvm::Error error = writeFile(source, text))
+  if (llvm::Error error = writeFile(source, dot))
     return error;
   if (llvm::sys::ExecuteAndWait(
-          *dot, {"dot", ("-T" + format).str(), "-o", picture, source}))
+          *program, {"dot", ("-T" + format).str(), "-o", picture, source}))
     return llvm::createStringError("Graphviz could not draw the graph");
-  auto drawn = llvm::MemoryBuffer::getFile(picture);
-  return drawn ? writeFile(path, (*drawn)->getBuffer())
-               : llvm::errorCodeToError(drawn.getError());
+  return readFile(picture);
 }
 
 } // namespace weir

@@ -12,8 +12,11 @@ namespace weir {
 /// by device, with the host ops that wait for them. Faults are red.
 class ScheduleGraph {
 public:
-  void add(Operation *function, const FunctionReport &report);
+  /// With `isCutDown`, it shows only the ops near the faults.
+  void add(Operation *function, const FunctionReport &report,
+           bool isCutDown = false);
 
+  std::string toDOT() const;
   /// Writes DOT, or has `dot` make the format that the extension names.
   llvm::Error write(StringRef path) const;
 
@@ -21,6 +24,9 @@ private:
   std::string body;
   unsigned nodeCount = 0;
 };
+
+/// Has Graphviz make a picture in `format`, such as `svg`.
+llvm::Expected<std::string> drawGraph(StringRef dot, StringRef format);
 
 } // namespace weir
 

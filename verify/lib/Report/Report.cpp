@@ -89,11 +89,4 @@ llvm::json::Object toJSON(const FunctionReport &function,
   return object;
 }
 
-std::string escapeHTML(StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(*toJSONText(text).getAsString(), stream);
-  return escaped;
-}
-
 } // namespace weir

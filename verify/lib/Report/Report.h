@@ -27,7 +27,6 @@ llvm::json::Object toJSON(const FunctionReport &function,
 
 /// JSON must be UTF-8, and names and paths need not be.
 llvm::json::Value toJSONText(StringRef text);
-std::string escapeHTML(StringRef text);
 
 } // namespace weir
 

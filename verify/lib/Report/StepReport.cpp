@@ -19,8 +19,13 @@ static std::string shorten(StringRef function) {
 
 std::string StepReport::add(const PassStep &step, StepResult &result) {
   // A pass may do anything with a program that an earlier one has broken.
-  if (result.hasFaultyInput && findFirstRefuted())
-    result = makeUnknownStep("an earlier pass has broken what it was given");
+  if (result.hasFaultyInput && findFirstRefuted()) {
+    constexpr StringLiteral kReason =
+        "an earlier pass has broken what it was given";
+    if (result.verdict == Verdict::Refuted)
+      result = makeUnknownStep(kReason);
+    result.reason = kReason;
+  }
   if (result.isUnchanged) {
     if (step.isPair)
       least = Verdict::Proved;
@@ -111,16 +116,19 @@ static std::string describeInputs(ArrayRef<std::string> flags) {
 
 std::string StepReport::explainFirstFault(StringRef name) const {
   const Entry *entry = findFirstRefuted();
-  if (!entry)
-    return "";
-  const StepFault &fault = entry->result.faults.front();
-  std::string text = "first pass that went wrong: " +
-                     (name.empty() ? entry->pass : name.str());
+  return entry ? formatv("first pass that went wrong: {0}\n{1}",
+                         name.empty() ? entry->pass : name, explain(*entry))
+               : std::string();
+}
+
+std::string StepReport::explain(const Entry &entry) {
+  const StepFault &fault = entry.result.faults.front();
+  std::string text;
   llvm::raw_string_ostream stream(text);
-  stream << formatv(
-      "\n  which run: number {0} of those that changed {1}{2}\n", entry->run,
-      entry->function.empty() ? "the module" : entry->function,
-      entry->landmark.empty() ? "" : ", after " + entry->landmark);
+  stream << formatv("  which run: number {0} of those that changed {1}{2}\n",
+                    entry.run,
+                    entry.function.empty() ? "the module" : entry.function,
+                    entry.landmark.empty() ? "" : ", after " + entry.landmark);
   stream << formatv("  after it, @{0} {1}\n  {2}: {3}\n", fault.function,
                     explainKind(fault.kind), fault.kind, fault.message);
   if (llvm::any_of(fault.ops, std::mem_fn(&FaultyOp::line)))

@@ -28,6 +28,9 @@ public:
   std::string summarise() const;
   /// Adds the keys `first_fault` and `steps`.
   void addTo(llvm::json::Object &object) const;
+  /// An HTML page with the steps, and each fault's diff and graph
+  /// (StepPage.cpp).
+  std::string makePage(StringRef model, StringRef summary) const;
 
 private:
   struct Entry {
@@ -40,6 +43,8 @@ private:
   };
 
   const Entry *findFirstRefuted() const;
+  /// The lines under the name of its pass.
+  static std::string explain(const Entry &entry);
 
   std::vector<Entry> entries;
   llvm::StringMap<unsigned> runs;

@@ -70,6 +70,9 @@ static void runUnseen(Step &s, Operation *op) {
         operand.get() != signal)
       return machine.giveUp(
           "it is given a moment that it neither waits for nor signals");
+    if (one.type.form == ValueType::Fence &&
+        op->getName().getStringRef() == "hal.tensor.import")
+      machine.wait(machine.importFence(one.sym.time), /*blocks=*/false);
     one.isWritten = isa<BaseMemRefType>(type) ||
                     (one.type.form == ValueType::Buffer &&
                      !op->isRegistered() && !machine.isConstant(one.sym.ref));
@@ -94,6 +97,9 @@ static void runUnseen(Step &s, Operation *op) {
                               /*isValue=*/false, result.getResultNumber());
   }
   s.attribute("tied_operands");
+  if (Operation *callee = s.interpreter.findDeclaration(op);
+      callee && callee->hasAttr("nosideeffects"))
+    s.waive("nosideeffects", "the callee's declaration says so too");
   s.waive("await_limit", "it only says how many waits a pass may add");
   event.name =
       s.terms.getName(ties + std::to_string(takeOpName(s, op)),

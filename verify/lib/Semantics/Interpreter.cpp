@@ -32,6 +32,12 @@ Syms Interpreter::runOp(Operation *op) {
   return std::move(step.yielded);
 }
 
+Operation *Interpreter::findDeclaration(Operation *op) {
+  auto name = op->getAttrOfType<FlatSymbolRefAttr>("callee");
+  return name ? bodies.symbols.lookupNearestSymbolFrom(callStack.back(), name)
+              : nullptr;
+}
+
 Syms Interpreter::runBlock(Block &block, ArrayRef<Sym> arguments) {
   if (machine.hasStopped())
     return {};

@@ -28,6 +28,9 @@ public:
     return bodies.findCallee(call, callStack.back());
   }
 
+  /// What `op` calls, if it is a call.
+  Operation *findDeclaration(Operation *op);
+
   const Sym &lookUp(Value value) const { return values.at(value); }
   void bind(Value value, Sym sym) { values[value] = std::move(sym); }
 

@@ -300,6 +300,12 @@ Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
         (a->args[1]->isConstant() || a->args[2]->isConstant()))
       return ite(a->args[0], equal(a->args[1], b), equal(a->args[2], b));
   }
+  auto isChoiceOfConstants = [](Term term) {
+    return term->kind == Kind::Ite && term->args[1]->isConstant() &&
+           term->args[2]->isConstant();
+  };
+  if (kind == Kind::Ult && isChoiceOfConstants(a) && b->isConstant())
+    return ite(a->args[0], less(a->args[1], b), less(a->args[2], b));
   if (kind == Kind::Or)
     for (auto [low, high] : {std::pair(a, b), std::pair(b, a)})
       if (Term whole = joinHalves(*this, low, high))

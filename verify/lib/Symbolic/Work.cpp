@@ -50,7 +50,8 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
                  bool isBorrowedArgument) {
     if (condition->isFalse())
       return;
-    worksOnLentStorage |= !site.isEvent && !isHandover;
+    worksOnLentStorage |=
+        !site.isEvent && !isHandover && storage != nameForeign();
     Time declared = isInRegion() ? actor.time : blocked->value.time;
     summary.outsideAccesses.push_back(
         {site.op, storage, fingerprint, range,
