@@ -31,7 +31,7 @@ struct Caller {
 };
 
 /// The last writes to a run of bytes in each run.
-struct Piece {
+struct LastWrites {
   SmallVector<const Command *, 1> before, after;
 };
 
@@ -49,7 +49,7 @@ struct Leaving {
   /// Null for lent storage.
   const Output *output = nullptr;
   Storage *storage = nullptr;
-  SmallVector<Piece, 1> pieces;
+  SmallVector<LastWrites, 1> pieces;
   OutsideFences fencesBefore, fencesAfter;
 
   bool isDueAtReturn = false, isDueAtAnExit = false;
@@ -92,9 +92,9 @@ static OutsideFences findOutsideFences(Device &device, Span span) {
 
 /// A write that may be dropped may also be late. `droppable` has their
 /// fingerprints.
-static SmallVector<Piece, 1> findPieces(Span before, Span after,
-                                        const DenseSet<Hash> &droppable) {
-  SmallVector<Piece, 1> pieces;
+static SmallVector<LastWrites, 1> findPieces(Span before, Span after,
+                                             const DenseSet<Hash> &droppable) {
+  SmallVector<LastWrites, 1> pieces;
   SmallVector<Range> ranges;
   before.storage->forEachHistory(before.offset,
                                  std::min(before.length, after.length),
@@ -113,7 +113,7 @@ static SmallVector<Piece, 1> findPieces(Span before, Span after,
               piece.after.push_back(write);
         });
   }
-  llvm::erase_if(pieces, [](const Piece &piece) {
+  llvm::erase_if(pieces, [](const LastWrites &piece) {
     return piece.before.empty() && piece.after.empty();
   });
   return pieces;
@@ -124,7 +124,7 @@ static uint64_t findDue(const Leaving &leaving, const Descendants &wanted) {
   uint64_t due = ~uint64_t(0) >> (kEventsAtOnce - wanted.size());
   if (leaving.output && leaving.output->before.barrier)
     due &= wanted.actual(leaving.output->before.barrier);
-  for (const Piece &piece : leaving.pieces)
+  for (const LastWrites &piece : leaving.pieces)
     for (const Command *write : piece.before)
       due &= wanted.actual(*write);
   for (auto [fence, await] : leaving.fencesBefore)
@@ -133,7 +133,7 @@ static uint64_t findDue(const Leaving &leaving, const Descendants &wanted) {
 }
 
 /// The exits that the reference declares to follow the writes of `piece`.
-static uint64_t findDeclared(const Leaving &leaving, const Piece &piece,
+static uint64_t findDeclared(const Leaving &leaving, const LastWrites &piece,
                              const Descendants &wanted) {
   // No caller sees new storage before the return, so unscheduled work on it
   // is held to an exit only by a barrier of its own.
@@ -182,7 +182,7 @@ static void checkBatch(Leaving &leaving, const Device &after,
     note(leaving.atEnd, due & ~done & kEndBit, write);
     note(leaving.atExit, due & ~done & kExitBits, write);
   };
-  for (const Piece &piece : leaving.pieces) {
+  for (const LastWrites &piece : leaving.pieces) {
     uint64_t declared = findDeclared(leaving, piece, wanted);
     for (const Command *write : piece.after) {
       uint64_t done = found.actual(*write);
@@ -229,14 +229,14 @@ static std::vector<Leaving> collectLeaving(Machine &before, Machine &after,
   }
   for (const auto &[storage, name] : after.callerStorage) {
     Storage *wanted = before.getOutsideStorage(storage->key);
-    SmallVector<Piece, 1> pieces = findPieces(
+    SmallVector<LastWrites, 1> pieces = findPieces(
         {wanted, 0, kUnbounded}, {storage, 0, kUnbounded}, droppable);
     // The caller does not look at the rest of what it gave away.
     if (wanted->consumer || wanted->isScratch)
-      llvm::erase_if(pieces,
-                     [](const Piece &piece) { return piece.before.empty(); });
+      llvm::erase_if(
+          pieces, [](const LastWrites &piece) { return piece.before.empty(); });
     // A callee answers for filling a buffer of its own.
-    for (Piece &piece : pieces)
+    for (LastWrites &piece : pieces)
       llvm::erase_if(piece.after, [](const Command *write) {
         return write->kind == Command::Touch;
       });

@@ -94,12 +94,12 @@ static bool compareBytes(const Twine &name, Span wanted, Span found,
   });
   bool isWritten = byte.getUnwritten().empty();
   std::string value =
-      isWritten ? formatv("{0:x2}", byte.getBytes()[0]).str() : "unwritten";
+      isWritten ? formatv("{0:x2}", byte.read()[0]).str() : "unwritten";
   faults.push_back(
       {isWritten ? Cause::OtherValue : Cause::UnwrittenBytes,
        formatv("byte {0} of {1} is {2} instead of {3:x2}", start + *at,
                name.str(), value,
-               wanted.storage->getBytes(wanted.offset + *at, 1)[0]),
+               wanted.storage->contents.read(wanted.offset + *at, 1)[0]),
        {writer, returnOp}});
   return false;
 }
@@ -175,7 +175,8 @@ static void compareLentStorage(Machine &before, Machine &after,
       compareWrittenBytes(title, *storage, *found.storage, after.returnOp,
                           faults);
     else if (storage->writtenEnd || found.storage->writtenEnd ||
-             storage->pattern != found.storage->pattern)
+             storage->contents.getPattern() !=
+                 found.storage->contents.getPattern())
       compareStorage(title, wanted, found, after.returnOp, faults);
   }
 }

@@ -8,9 +8,8 @@
 
 namespace weir::sim {
 
-using Bytes = SmallVector<uint8_t, 8>;
-
-static constexpr uint64_t kMostBytes = uint64_t(1) << 28;
+/// Pieces end to end, of which none is empty.
+using Parts = SmallVector<Piece, 0>;
 
 uint64_t getElementSize(Type type) {
   unsigned width = getWidth(type);
@@ -30,26 +29,29 @@ static std::optional<StringRef> getUtilBody(Attribute value, StringRef name) {
   return std::nullopt;
 }
 
-static std::optional<Bytes> getBytes(Attribute value);
-
-/// The bytes that `value` repeats. Empty if it does not hold them.
-static Bytes getPeriod(Attribute value) {
+/// The bytes that `value` repeats, if it holds any, out to `size`. The context
+/// keeps those of an attribute for longer than any run.
+static std::optional<Piece> getRepeats(Attribute value, uint64_t size) {
+  auto borrow = [&](ArrayRef<uint8_t> unit) {
+    return unit.empty() ? std::nullopt
+                        : std::optional(Piece::borrowing(unit, size));
+  };
   if (auto text = dyn_cast<StringAttr>(value))
-    return Bytes(text.getValue().bytes());
-  if (getUtilBody(value, "composite"))
-    return getBytes(value).value_or(Bytes());
+    return borrow(llvm::arrayRefFromStringRef(text.getValue()));
   if (std::optional<StringRef> text = getUtilBody(value, "byte_pattern"))
     if (unsigned byte; !text->getAsInteger(0, byte))
-      return {static_cast<uint8_t>(byte)};
+      return Piece::owning(static_cast<uint8_t>(byte), size);
   auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
-  if (!dense)
-    return {};
-  if (!dense.getElementType().isInteger(1))
-    return Bytes(dense.getRawData());
+  if (!dense || dense.empty())
+    return std::nullopt;
+  if (ArrayRef<char> raw = dense.getRawData();
+      !dense.getElementType().isInteger(1))
+    return borrow(llvm::arrayRefFromStringRef({raw.data(), raw.size()}));
   // MLIR packs these, while a device gives each a byte.
   if (dense.isSplat())
-    return {dense.getSplatValue<bool>()};
-  return llvm::to_vector_of<uint8_t, 8>(dense.getValues<bool>());
+    return Piece::owning(uint8_t(dense.getSplatValue<bool>()), size);
+  return Piece::owning(llvm::to_vector_of<uint8_t>(dense.getValues<bool>()),
+                       size);
 }
 
 /// Parsing the name of a resource would declare it anew, under another name. So
@@ -75,58 +77,58 @@ static ArrayAttr parseParts(StringRef composite, MLIRContext *context) {
       parseAttribute("[" + disguiseResources(parts) + "]", context));
 }
 
-/// The pattern that `setContents` gives the same resource alone.
-static std::optional<Bytes> getResourceBytes(StringRef key, ShapedType type) {
-  Type element = type.getElementType();
-  uint64_t count = type.getNumElements(), width = getWidth(element);
-  bool isPacked = width == 2 || width == 4;
-  if (!isPacked && !getElementSize(element))
-    return std::nullopt;
-  uint64_t size =
-      isPacked ? llvm::divideCeil(count, 8 / width)
-               : llvm::SaturatingMultiply(count, getElementSize(element));
-  if (size > kMostBytes)
-    return std::nullopt;
-  Bytes bytes(size);
-  fillPattern(bytes, hashResource(key.trim("\" "), type));
-  return bytes;
+static uint64_t countBytes(ArrayRef<Piece> parts) {
+  uint64_t size = 0;
+  for (const Piece &part : parts)
+    size = llvm::SaturatingAdd(size, part.length);
+  return size;
 }
 
-/// All bytes of `value`, if it holds them and they are not too many.
-static std::optional<Bytes> getBytes(Attribute value) {
-  if (std::optional<StringRef> text = getUtilBody(value, "composite")) {
-    ArrayAttr parts = parseParts(*text, value.getContext());
-    if (!parts)
-      return std::nullopt;
-    Bytes bytes;
-    for (Attribute part : parts) {
-      std::optional<Bytes> more = getBytes(part);
-      if (!more || bytes.size() > kMostBytes)
-        return std::nullopt;
-      bytes.append(*more);
-    }
-    return bytes;
-  }
-
-  Bytes period = getPeriod(value);
-  if (isa<StringAttr>(value))
-    return period;
+/// The size of a value that is no composite, if it states one.
+static std::optional<uint64_t> getSize(Attribute value) {
+  if (auto text = dyn_cast<StringAttr>(value))
+    return text.size();
   auto typed = dyn_cast<TypedAttr>(value);
   auto type = typed ? dyn_cast<ShapedType>(typed.getType()) : ShapedType();
   if (!type || !type.hasStaticShape())
     return std::nullopt;
+  Type element = type.getElementType();
+  if (uint64_t size = getElementSize(element))
+    return getDenseSize(size, type.getShape());
+  if (unsigned width = getWidth(element);
+      (width == 2 || width == 4) && getUtilBody(value, "dense_resource"))
+    return llvm::divideCeil(getDenseSize(1, type.getShape()), 8 / width);
+  return std::nullopt;
+}
+
+/// False if some bytes of `value` are not known.
+static bool appendParts(Attribute value, Parts &parts) {
+  if (std::optional<StringRef> text = getUtilBody(value, "composite")) {
+    ArrayAttr inner = parseParts(*text, value.getContext());
+    return inner && llvm::all_of(inner, [&](Attribute part) {
+             return appendParts(part, parts);
+           });
+  }
+  std::optional<uint64_t> size = getSize(value);
+  if (!size || !*size)
+    return size.has_value();
+  std::optional<Piece> piece = getRepeats(value, *size);
+  // The pattern that `setContents` gives the same resource alone.
   if (std::optional<StringRef> key = getUtilBody(value, "dense_resource"))
-    return getResourceBytes(*key, type);
-  if (!getElementSize(type.getElementType()))
+    piece = Piece::ofPattern(
+        hashResource(key->trim("\" "), cast<TypedAttr>(value).getType()), 0,
+        *size);
+  if (piece)
+    parts.push_back(*piece);
+  return piece.has_value();
+}
+
+/// All bytes of `value`, if they are known.
+static std::optional<Parts> getParts(Attribute value) {
+  Parts parts;
+  if (!appendParts(value, parts) || countBytes(parts) >= kUnbounded)
     return std::nullopt;
-  uint64_t size = llvm::SaturatingMultiply<uint64_t>(
-      type.getNumElements(), getElementSize(type.getElementType()));
-  if (size > kMostBytes || (size && period.empty()))
-    return std::nullopt;
-  Bytes bytes(size);
-  for (auto [position, byte] : llvm::enumerate(bytes))
-    byte = period[position % period.size()];
-  return bytes;
+  return parts;
 }
 
 static void setParameter(Machine &machine, Command &command,
@@ -136,11 +138,10 @@ static void setParameter(Machine &machine, Command &command,
                         getParameterKey(hashOf(scope ? scope.getValue() : ""),
                                         hashOf(parameter.getKey().getValue())));
   DictionaryAttr config = parameter.getConfig();
-  if (auto offset = config ? config.getAs<IntegerAttr>("offset") : nullptr) {
-    command.data.resize(size);
-    fillPattern(command.data, command.subject,
-                offset.getValue().getLimitedValue());
-  }
+  if (auto offset = config ? config.getAs<IntegerAttr>("offset") : nullptr)
+    command.parts = {Piece::ofPattern(
+        command.subject, offset.getValue().getLimitedValue() % kUnbounded,
+        size)};
 }
 
 void setContents(Machine &machine, Command &command, Attribute value,
@@ -152,8 +153,10 @@ void setContents(Machine &machine, Command &command, Attribute value,
     setParameter(machine, command, parameter, size);
   else if (opaque && opaque.getAttrData() == "uninitialized")
     command.kind = Command::Discard;
-  else
-    command.data = getPeriod(value);
+  else if (getUtilBody(value, "composite"))
+    command.parts = getParts(value).value_or(Parts());
+  else if (std::optional<Piece> repeats = getRepeats(value, size))
+    command.parts = {*repeats};
 }
 
 Datum getConstantBuffer(Machine &machine, Attribute value, Type type) {
@@ -162,17 +165,16 @@ Datum getConstantBuffer(Machine &machine, Attribute value, Type type) {
   if (!isNew)
     return buffer;
   Hash hash = machine.program.hashAttribute(value);
-  if (std::optional<Bytes> bytes = getBytes(value)) {
-    buffer = machine.allocate(bytes->size());
+  if (std::optional<Parts> parts = getParts(value)) {
+    buffer = machine.allocate(countBytes(*parts));
     buffer.bits = APInt(64, hash | 1);
     buffer.storage->noteWrite(0, buffer.size, /*droppable=*/false);
-    llvm::copy(ArrayRef(*bytes).take_front(buffer.size),
-               buffer.getSpan().getBytes().begin());
+    buffer.storage->contents.fill(0, buffer.size, *parts);
   } else {
     if (getUtilBody(value, "composite"))
       machine.giveUp("has no model for a part of this composite");
     buffer = machine.invent(type, mix(hash, 0));
-    buffer.storage->pattern = hash;
+    buffer.storage->contents.reset(hash);
   }
   buffer.storage->isReadOnly = true;
   return buffer;

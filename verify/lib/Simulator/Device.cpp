@@ -80,7 +80,7 @@ void Device::shuffleWave(MutableArrayRef<Command *> wave) {
 
 void Device::run(Command &command) {
   command.position = commandsRun++;
-  if (isOutOfTime(kWorkOfACommand))
+  if (isOutOfTime(kWorkOfACommand) || footprint.isPastLimit())
     return;
   command.forEachAccess([&](Span span, bool isWrite) {
     recordAccess(command, span, isWrite);
@@ -96,23 +96,12 @@ void Device::run(Command &command) {
     moveBytes(command);
 }
 
-static void repeat(ArrayRef<uint8_t> unit, MutableArrayRef<uint8_t> bytes) {
-  size_t done = std::min(unit.size(), bytes.size());
-  std::copy_n(unit.begin(), done, bytes.begin());
-  for (; done && done < bytes.size(); done *= 2)
-    std::copy_n(bytes.begin(), std::min(done, bytes.size() - done),
-                bytes.begin() + done);
-}
-
 static void copy(Span from, Write to) {
   from.length = to.length = std::min(from.length, to.length);
   Mask unwritten = from.getUnwritten();
   to.storage->noteWrite(to.offset, to.length, to.droppable);
-  // Growing the target may move the source, if they are one storage.
-  (void)from.getBytes();
-  MutableArrayRef<uint8_t> target = to.getBytes();
-  if (!target.empty())
-    std::memmove(target.data(), from.getBytes().data(), target.size());
+  to.storage->contents.copy(to.offset, from.storage->contents, from.offset,
+                            to.length);
   for (Range range : unwritten)
     to.storage->markUnwritten(to.offset + range.begin, range.end - range.begin);
 }
@@ -125,7 +114,7 @@ void Device::moveBytes(Command &command) {
         command.signature, command.reads, options.isReference);
   else
     for (Span span : command.reads)
-      command.fingerprint = mix(command.fingerprint, hashOf(span.getBytes()));
+      command.fingerprint = mix(command.fingerprint, span.hash());
   Hash output = command.fingerprint;
   if (command.kind == Command::Collective) {
     output = mix(output, channels[command.subject].size());
@@ -133,6 +122,8 @@ void Device::moveBytes(Command &command) {
   }
 
   for (auto [number, write] : llvm::enumerate(command.writes)) {
+    if (footprint.isPastLimit())
+      return;
     if (write.length == kUnbounded) {
       write.storage->reset(command.subject);
       continue;
@@ -142,15 +133,21 @@ void Device::moveBytes(Command &command) {
       continue;
     }
     write.storage->noteWrite(write.offset, write.length, write.droppable);
+    Contents &contents = write.storage->contents;
     if (command.kind == Command::Discard)
       write.storage->markUnwritten(write.offset, write.length);
     else if (!command.data.empty())
-      repeat(command.data, write.getBytes());
+      contents.write(write.offset,
+                     Piece::borrowing(command.data, write.length));
+    else if (!command.parts.empty())
+      contents.fill(write.offset, write.length, command.parts);
     else if (command.kind == Command::Constant ||
              command.kind == Command::Clobber)
-      fillPattern(write.getBytes(), command.subject);
+      contents.write(write.offset,
+                     Piece::ofPattern(command.subject, 0, write.length));
     else
-      fillPattern(write.getBytes(), mix(output, number));
+      contents.write(write.offset,
+                     Piece::ofPattern(mix(output, number), 0, write.length));
   }
 }
 
@@ -166,7 +163,7 @@ void Device::observe(const Command &command) {
     span.length =
         std::max(options.contract ? agreed.size : span.storage->extent,
                  span.storage->writtenEnd);
-    digest = span.length ? 0 : span.storage->pattern;
+    digest = span.length ? 0 : span.storage->contents.getPattern();
   }
   Mask unwritten = span.getUnwritten();
   if (options.isReference) {

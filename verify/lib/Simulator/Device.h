@@ -74,10 +74,12 @@ struct Command {
   /// For Kernel, all bindings. One that is only written has no storage here.
   SmallVector<Span, 2> reads;
   SmallVector<Write, 1> writes;
-  /// For Fill, the bytes to repeat. For Constant, the bytes, if they are known.
+  /// For Fill, the bytes to repeat.
   SmallVector<uint8_t, 8> data;
+  /// For Constant, the bytes, if they are known.
+  SmallVector<Piece, 0> parts;
   /// For Collective, the channel. For Observe and Clobber, the operand's key.
-  /// For Constant without data, the pattern.
+  /// For Constant without parts, the pattern.
   Hash subject = 0;
 
   /// What it does, whatever its op, position, storage and device. The
@@ -210,6 +212,7 @@ public:
   bool isOutOfTime(uint64_t work);
 
   const RunOptions options;
+  Footprint footprint;
   Timeline timeline;
   std::deque<Command> commands;
   std::vector<Effect> trace;

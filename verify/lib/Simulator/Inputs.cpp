@@ -38,7 +38,9 @@ static std::optional<APInt> parseScalar(StringRef text, Type type) {
 
 namespace {
 struct GivenBytes {
+  /// They repeat until there are `size` of them.
   SmallVector<uint8_t> bytes;
+  uint64_t size = 0;
   /// If there is one, the bytes are all that the storage has.
   std::optional<View> view;
 };
@@ -64,9 +66,9 @@ static std::optional<View> parseView(StringRef text, MLIRContext *context) {
 /// Takes `hex:00ff`, `2xi8=hex:00ff`, `2xi8=0,-1`, or `2xi8=7` for a splat.
 static std::optional<GivenBytes> parseBytes(StringRef text,
                                             MLIRContext *context) {
-  constexpr uint64_t kMostBytes = uint64_t(1) << 30;
   GivenBytes given;
   uint64_t size = 0;
+  bool isSplat = false;
   if (text.contains('=')) {
     if (!(given.view = parseView(text.split('=').first, context)))
       return std::nullopt;
@@ -77,7 +79,7 @@ static std::optional<GivenBytes> parseBytes(StringRef text,
     if (text.size() % 2 || !llvm::tryGetFromHex(text, bytes))
       return std::nullopt;
     given.bytes.assign(bytes.begin(), bytes.end());
-  } else if (given.view && size <= kMostBytes) {
+  } else if (given.view && size < kUnbounded) {
     SmallVector<StringRef> elements;
     llvm::SplitString(text, elements, " ,[]");
     for (StringRef element : elements) {
@@ -86,15 +88,12 @@ static std::optional<GivenBytes> parseBytes(StringRef text,
         return std::nullopt;
       given.bytes.append(toBytes(*bits));
     }
-    if (size_t width = given.bytes.size(); elements.size() == 1) {
-      given.bytes.resize(size);
-      for (size_t at = width; at < size; ++at)
-        given.bytes[at] = given.bytes[at - width];
-    }
+    isSplat = elements.size() == 1;
   } else {
     return std::nullopt;
   }
-  if (given.view && given.bytes.size() != size)
+  given.size = isSplat ? size : given.bytes.size();
+  if (given.view && given.size != size)
     return std::nullopt;
   return given;
 }
@@ -272,9 +271,9 @@ static void applyGiven(Machine &machine, Datum &datum, Type type,
       datum.bits = *bits;
   } else if (std::optional<GivenBytes> given =
                  parseBytes(text, type.getContext())) {
-    size_t size = given->bytes.size();
+    uint64_t size = given->size;
     machine.extend(*datum.storage, size);
-    llvm::copy(given->bytes, datum.storage->getBytes(0, size).begin());
+    datum.storage->contents.write(0, Piece::owning(given->bytes, size));
     if (!given->view)
       return;
     machine.stateSize(*datum.storage, size);
@@ -328,7 +327,7 @@ Datum Machine::getInitialState(const Global &global) {
     return getConstantBuffer(*this, value, global.type);
   if (isStorage(global.type)) {
     Datum datum = invent(global.type, getGlobalKey(global.name));
-    datum.storage->pattern = program.hashAttribute(value);
+    datum.storage->contents.reset(program.hashAttribute(value));
     datum.storage->lentUntil = 0;
     return datum;
   }

@@ -63,6 +63,10 @@ void Machine::run() {
     timeline.drain();
   if (device.isOutOfTime(0))
     halt = {Halt::Unsupported, "the run is past the limit of time", {}};
+  else if (device.footprint.isPastLimit())
+    halt = {Halt::Unsupported,
+            "the run is past the limit of 1 GiB of materialised bytes",
+            {}};
   for (auto [key, fence] : device.sharedFences)
     if (!fence || !fence->isOpen())
       device.learned.signalled.insert(key);
@@ -203,6 +207,8 @@ Data Machine::runRegion(Region &region, ArrayRef<Datum> arguments) {
         giveUp("is past the limit of " + Twine(inputs.maxSteps) + " steps");
       else if (device.isOutOfTime(kWorkOfAnOp))
         giveUp("is past the limit of time");
+      else if (device.footprint.isPastLimit())
+        giveUp("is past the limit of memory");
       else if (&op != &block->back())
         runOp(&op);
       if (halt)

@@ -186,7 +186,7 @@ public:
   Span getSpan(const Datum &resource, uint64_t offset, uint64_t length);
   /// Also checks `end`, unless it is null.
   Span getSpan(const Datum &resource, Value offset, Value end, Value length);
-  /// Notes that bytes up to `end` exist, within the limit on memory.
+  /// Notes that bytes up to `end` exist, within the limit on sizes.
   void extend(Storage &storage, uint64_t end);
 
   // Work.
@@ -286,7 +286,7 @@ private:
 
   DenseMap<Value, Datum> *frame = nullptr;
   unsigned depth = 0;
-  uint64_t bytesInUse = 0;
+  uint64_t statedBytes = 0;
   std::deque<Storage> storages;
   DenseMap<Hash, Storage *> outsideStorage;
   /// From the key of storage to that of storage that it is the same as.

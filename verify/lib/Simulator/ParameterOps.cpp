@@ -13,8 +13,7 @@ static Hash hashParameterName(Machine &machine, Value buffer) {
   if (!buffer)
     return hashOf("");
   Datum name = machine.get(buffer);
-  return name.isSized ? hashOf(name.getSpan().getBytes())
-                      : machine.hashScalar(buffer);
+  return name.isSized ? name.getSpan().hash() : machine.hashScalar(buffer);
 }
 
 static Span getEndless(Machine &machine, Storage *storage, Value offset,

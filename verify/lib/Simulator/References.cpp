@@ -4,16 +4,17 @@
 
 namespace weir::sim {
 
-static constexpr uint64_t kMostBytes = uint64_t(1) << 30;
+/// Keeps sums of sizes far from overflow, and from `kUnbounded`.
+static constexpr uint64_t kMostStatedBytes = uint64_t(1) << 48;
 
 Storage *Machine::getOutsideStorage(Hash key, const Twine &description) {
   while (Hash same = aliases.lookup(key))
     key = same;
   Storage *&storage = outsideStorage[key];
   if (!storage) {
-    storage = &storages.emplace_back();
+    storage = &storages.emplace_back(device.footprint);
     storage->key = key;
-    storage->pattern = mix(inputs.seed, key);
+    storage->contents.reset(mix(inputs.seed, key));
   }
   if (!description.isTriviallyEmpty() && !callerStorage.contains(storage))
     callerStorage.insert({storage, description.str()});
@@ -25,15 +26,15 @@ void Machine::extend(Storage &storage, uint64_t end) {
     return;
   if (static_cast<int64_t>(end) < 0)
     return stop(Cause::OutOfRange, "states a negative size");
-  if (end - storage.extent > kMostBytes - bytesInUse)
-    return giveUp("is past the limit of 1 GiB of storage");
-  bytesInUse += end - storage.extent;
+  if (end - storage.extent > kMostStatedBytes - statedBytes)
+    return giveUp("is past the limit of 256 TiB of storage");
+  statedBytes += end - storage.extent;
   storage.extent = end;
 }
 
 Datum Machine::allocate(uint64_t size) {
   Datum resource;
-  resource.storage = &storages.emplace_back();
+  resource.storage = &storages.emplace_back(device.footprint);
   extend(*resource.storage, size);
   resource.size = resource.storage->extent;
   resource.storage->markUnwritten(0, resource.size);

@@ -147,7 +147,7 @@ void load(Machine &machine, Span span) {
   work.read(span);
   work.issue();
   Value result = machine.current->getResult(0);
-  Datum datum(fromBytes(span.getBytes(), getWidth(result.getType())));
+  Datum datum(fromBytes(span.read(), getWidth(result.getType())));
   datum.isPoison = !span.getUnwritten().empty();
   datum.source = &work.command;
   machine.set(result, std::move(datum));

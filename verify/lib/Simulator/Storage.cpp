@@ -1,21 +1,6 @@
 #include "Simulator/Storage.h"
 
-#include "llvm/Support/Endian.h"
-
 namespace weir::sim {
-
-void fillPattern(MutableArrayRef<uint8_t> bytes, Hash key, uint64_t position) {
-  for (size_t done = 0; done < bytes.size();) {
-    uint64_t at = position + done;
-    Hash word = mix(key, at / 8);
-    if (at % 8 == 0 && bytes.size() - done >= 8) {
-      llvm::support::endian::write64le(&bytes[done], word);
-      done += 8;
-    } else {
-      bytes[done++] = word >> (at % 8 * 8);
-    }
-  }
-}
 
 void append(Mask &mask, Range range) {
   if (!mask.empty() && mask.back().end == range.begin)
@@ -38,9 +23,19 @@ bool covers(const Mask &outer, const Mask &inner) {
   });
 }
 
-MutableArrayRef<uint8_t> Span::getBytes() const {
-  return storage->getBytes(offset, length);
+/// Whether `position` is in `mask`. Shortens `length` to where that changes.
+static bool isMasked(const Mask &mask, uint64_t position, uint64_t &length) {
+  const Range *next = findFrom(mask, position);
+  if (next == mask.end())
+    return false;
+  bool isInside = next->begin <= position;
+  length = std::min(length, (isInside ? next->end : next->begin) - position);
+  return isInside;
 }
+
+Bytes Span::read() const { return storage->contents.read(offset, length); }
+
+Hash Span::hash() const { return storage->contents.hash(offset, length); }
 
 Mask Span::getUnwritten() const {
   return storage->getUnwritten(offset, length);
@@ -52,27 +47,19 @@ Hash Span::hashOutside(const Mask &mask, uint64_t start) const {
   for (const Range *next = findFrom(mask, start); at < end; at = next++->end) {
     uint64_t stop = next == mask.end() ? end : std::min(end, next->begin);
     if (at < stop)
-      hash =
-          mix(hash, hashOf(storage->getBytes(offset + at - start, stop - at)));
+      hash = mix(hash, storage->contents.hash(offset + at - start, stop - at));
     if (stop == end)
       break;
   }
   return hash;
 }
 
-MutableArrayRef<uint8_t> Storage::getBytes(uint64_t offset, uint64_t length) {
-  if (!length)
-    return {};
-  if (size_t known = bytes.size(); offset + length > known) {
-    bytes.resize_for_overwrite(offset + length);
-    fillPattern(MutableArrayRef(bytes).drop_front(known), pattern, known);
-  }
-  return MutableArrayRef(bytes).slice(offset, length);
-}
-
 void Storage::reset(Hash newPattern) {
-  pattern = newPattern;
-  bytes.clear();
+  contents.reset(newPattern);
+  // This gives their memory back to the footprint.
+  for (Overwrite &write : overwrites)
+    if (write.replaced)
+      write.replaced->contents.reset(newPattern);
   unwritten.clear();
   overwrites.clear();
 }
@@ -106,14 +93,6 @@ void Storage::markUnwritten(uint64_t offset, uint64_t length) {
     unwritten.emplace(offset + length, offset);
 }
 
-std::vector<int16_t> Storage::getSnapshot(uint64_t offset, uint64_t length) {
-  ArrayRef<uint8_t> own = getBytes(offset, length);
-  std::vector<int16_t> snapshot(own.begin(), own.end());
-  for (Range range : getUnwritten(offset, length))
-    std::fill_n(&snapshot[range.begin], range.end - range.begin, -1);
-  return snapshot;
-}
-
 Storage::Histories::iterator Storage::splitAt(uint64_t offset) {
   auto next = histories.lower_bound(offset);
   if (next != histories.end() && next->first == offset)
@@ -144,39 +123,70 @@ void Storage::replaceHistory(uint64_t offset, uint64_t length,
 
 void Storage::noteWrite(uint64_t offset, uint64_t length, bool droppable) {
   writtenEnd = std::max(writtenEnd, length ? offset + length : 0);
-  if (droppable)
-    overwrites.push_back({offset, length, getSnapshot(offset, length)});
-  else if (!overwrites.empty())
-    overwrites.push_back({offset, length, {}});
+  if (droppable) {
+    Snapshot replaced = {Contents(contents.getFootprint()),
+                         getUnwritten(offset, length)};
+    replaced.contents.copy(0, contents, offset, length);
+    overwrites.push_back({offset, length, std::move(replaced)});
+  } else if (!overwrites.empty()) {
+    overwrites.push_back({offset, length, std::nullopt});
+  }
   markWritten(offset, length);
 }
 
+SmallVector<Piece, 2> Storage::getAllowed(uint64_t offset,
+                                          uint64_t &length) const {
+  SmallVector<Piece, 2> allowed = {contents.getPiece(offset, length)};
+  length = allowed.back().length;
+  for (const Overwrite &write : llvm::reverse(overwrites)) {
+    if (offset < write.offset) {
+      length = std::min(length, write.offset - offset);
+      continue;
+    }
+    uint64_t inside = offset - write.offset;
+    if (inside >= write.length)
+      continue;
+    length = std::min(length, write.length - inside);
+    if (!write.replaced)
+      break;
+    if (isMasked(write.replaced->unwritten, inside, length))
+      return {};
+    allowed.push_back(write.replaced->contents.getPiece(inside, length));
+    length = allowed.back().length;
+  }
+  return allowed;
+}
+
 std::optional<uint64_t> Storage::findDifference(uint64_t offset, Span other) {
-  // Growing one may move the other, if they are one storage.
-  (void)other.getBytes();
-  ArrayRef<uint8_t> own = getBytes(offset, other.length);
-  if (own.equals(other.getBytes()) &&
-      covers(getUnwritten(offset, other.length), other.getUnwritten()))
+  Contents &theirs = other.storage->contents;
+  Mask free = getUnwritten(offset, other.length), lost = other.getUnwritten();
+  if (covers(free, lost) &&
+      contents.equals(offset, theirs, other.offset, other.length))
     return std::nullopt;
 
-  std::vector<int16_t> wanted = getSnapshot(offset, other.length),
-                       found = other.storage->getSnapshot(other.offset,
-                                                          other.length);
-  auto allows = [&](int16_t byte, uint64_t at) {
-    return byte < 0 || byte == found[at];
-  };
-  std::vector<bool> excused(other.length);
-  for (const Overwrite &write : overwrites) {
-    uint64_t end = std::min(write.offset + write.length, offset + other.length);
-    for (uint64_t at = std::max(write.offset, offset); at < end; ++at)
-      excused[at - offset] =
-          !write.replaced.empty() &&
-          (excused[at - offset] ||
-           allows(write.replaced[at - write.offset], at - offset));
-  }
-  for (uint64_t at = 0; at < other.length; ++at)
-    if (!allows(wanted[at], at) && !excused[at])
+  for (uint64_t at = 0, length; at < other.length; at += length) {
+    length = other.length - at;
+    if (isMasked(free, at, length))
+      continue;
+    bool isLost = isMasked(lost, at, length);
+    Piece wanted = contents.getPiece(offset + at, length),
+          found = theirs.getPiece(other.offset + at, wanted.length);
+    length = found.length;
+    // Only a difference is worth a search of the overwrites.
+    if (uint64_t same =
+            isLost ? 0 : findMismatch(found, wanted).value_or(length)) {
+      length = same;
+      continue;
+    }
+    SmallVector<Piece, 2> allowed = getAllowed(offset + at, length);
+    if (allowed.empty())
+      continue;
+    if (isLost)
       return at;
+    if (std::optional<uint64_t> mismatch =
+            findMismatch(found.slice(0, length), allowed))
+      return at + *mismatch;
+  }
   return std::nullopt;
 }
 

@@ -3,9 +3,7 @@
 #ifndef WEIR_SIMULATOR_STORAGE_H
 #define WEIR_SIMULATOR_STORAGE_H
 
-#include "Simulator/Hash.h"
-
-#include <map>
+#include "Simulator/Contents.h"
 
 namespace weir::sim {
 
@@ -14,12 +12,6 @@ class Storage;
 
 /// The length of a range that runs to the end of storage of no declared size.
 constexpr uint64_t kUnbounded = uint64_t(1) << 62;
-/// The pattern of storage that nothing has written.
-constexpr Hash kUndefinedPattern = 0xa110ca;
-
-/// Fills `bytes` with the endless pattern `key`, from its byte `position` on.
-void fillPattern(MutableArrayRef<uint8_t> bytes, Hash key,
-                 uint64_t position = 0);
 
 struct Range {
   bool operator==(const Range &) const = default;
@@ -35,7 +27,8 @@ void append(Mask &mask, Range range);
 bool covers(const Mask &outer, const Mask &inner);
 
 struct Span {
-  MutableArrayRef<uint8_t> getBytes() const;
+  Bytes read() const;
+  Hash hash() const;
   /// Counted from the start of the span.
   Mask getUnwritten() const;
   /// Of the bytes outside `mask`, in which the span starts at `start`.
@@ -57,8 +50,8 @@ struct History {
 
 class Storage {
 public:
-  /// Bytes come into being, from `pattern`, when they are first asked for.
-  MutableArrayRef<uint8_t> getBytes(uint64_t offset, uint64_t length);
+  explicit Storage(Footprint &footprint) : contents(footprint) {}
+
   /// Overwrites all of it, however long it turns out to be.
   void reset(Hash newPattern);
 
@@ -80,9 +73,9 @@ public:
 
   bool isOutside() const { return key != 0; }
 
+  Contents contents;
   /// The name that the outside knows it by, or 0 if the program allocated it.
   Hash key = 0;
-  Hash pattern = kUndefinedPattern;
   /// The largest size that an op has stated, and the end of the last byte that
   /// one has written.
   uint64_t extent = 0, writtenEnd = 0;
@@ -111,16 +104,21 @@ private:
   Histories::iterator splitAt(uint64_t offset);
 
   void markWritten(uint64_t offset, uint64_t length);
-  /// Bytes, with -1 for each that is unwritten.
-  std::vector<int16_t> getSnapshot(uint64_t offset, uint64_t length);
+  /// The values that the bytes from `offset` on may have, as far as one set of
+  /// pieces says. It shortens `length` to that. Empty if they may have any.
+  SmallVector<Piece, 2> getAllowed(uint64_t offset, uint64_t &length) const;
 
+  /// Bytes that a write has replaced, counted from its start.
+  struct Snapshot {
+    Contents contents;
+    Mask unwritten;
+  };
   struct Overwrite {
     uint64_t offset, length;
     /// Empty if the write is certain.
-    std::vector<int16_t> replaced;
+    std::optional<Snapshot> replaced;
   };
 
-  SmallVector<uint8_t, 0> bytes;
   /// From the end of each unwritten range to its first byte.
   std::map<uint64_t, uint64_t> unwritten;
   /// By first byte. Each one lasts until the next.

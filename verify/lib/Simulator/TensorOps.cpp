@@ -67,6 +67,7 @@ static Layout getLayout(Machine &machine, Type encoding, ValueRange dynamic,
 static SmallVector<Span> getBox(Machine &machine, const Datum &tensor,
                                 const Layout &layout, const Indices &starts,
                                 const Indices &lengths) {
+  constexpr uint64_t kMostRuns = 1 << 22;
   size_t rank = layout.shape.size();
   bool isInside = starts.size() == rank && lengths.size() == rank;
   for (auto [extent, start, length] : llvm::zip(layout.shape, starts, lengths))
@@ -88,6 +89,11 @@ static SmallVector<Span> getBox(Machine &machine, const Datum &tensor,
     if (count == 1 && runs.front().length == stride) {
       runs.front().length *= lengths[dim];
       continue;
+    }
+    if (lengths[dim] > kMostRuns / count) {
+      machine.giveUp("is past the limit of " + Twine(kMostRuns) +
+                     " separate rows");
+      return {};
     }
     for (uint64_t step = 1; step < lengths[dim]; ++step)
       for (size_t run = 0; run < count; ++run)

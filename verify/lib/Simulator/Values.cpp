@@ -51,7 +51,7 @@ static std::string printElements(Span span, const View &view) {
       return text + " ...";
     stream << (at ? " " : "")
            << (element.getUnwritten().empty()
-                   ? print(Datum(fromBytes(element.getBytes(),
+                   ? print(Datum(fromBytes(element.read(),
                                            getWidth(view.element))),
                            view.element)
                    : "?");
@@ -62,14 +62,15 @@ static std::string printElements(Span span, const View &view) {
 static std::string printStorage(const Datum &datum, bool isWhole) {
   Span span = {datum.storage, datum.offset,
                datum.isSized ? datum.size : datum.storage->extent};
+  isWhole &= span.length <= Footprint::kLimit;
   if (isWhole && datum.view && getElementSize(datum.view->element))
     return printElements(span, *datum.view);
   Mask unwritten = span.getUnwritten();
   if (span.length > kLongestPrinted && !isWhole)
     return formatv("{0} bytes, hash {1:x-16}", span.length,
-                   unwritten.empty() ? hashOf(span.getBytes())
+                   unwritten.empty() ? span.hash()
                                      : span.hashOutside(unwritten));
-  std::string digits = llvm::toHex(span.getBytes(), /*LowerCase=*/true);
+  std::string digits = llvm::toHex(span.read(), /*LowerCase=*/true);
   for (Range range : unwritten)
     std::fill_n(&digits[2 * range.begin], 2 * (range.end - range.begin), '?');
   return formatv("{0} bytes{1}{2}", span.length, span.length ? ": " : "",

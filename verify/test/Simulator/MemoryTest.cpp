@@ -46,26 +46,6 @@ TEST(FaultTest, EachCauseHasTheKindOfItsGroup) {
                                  "lifetime", "undefined", "undefined"));
 }
 
-TEST(StorageTest, TracksUnwrittenBytesLikeABitmap) {
-  Random random(1);
-  Storage storage;
-  std::array<bool, 32> unwritten = {};
-  for (int step = 0; step < 500; ++step) {
-    size_t offset = random.below(32), length = random.below(33 - offset);
-    bool isDiscard = random.below(2);
-    if (isDiscard)
-      storage.markUnwritten(offset, length);
-    else
-      storage.noteWrite(offset, length, /*droppable=*/false);
-    std::fill_n(unwritten.begin() + offset, length, isDiscard);
-    Mask expected;
-    for (uint64_t at = 3; at < 29; ++at)
-      if (unwritten[at])
-        append(expected, {at - 3, at - 2});
-    ASSERT_TRUE(storage.getUnwritten(3, 26) == expected);
-  }
-}
-
 TEST(PackingTest, KeepsSlicesApartOnlyWhileBothAreLive) {
   Random random(2);
   for (uint64_t layout = 0; layout < 40; ++layout) {
