@@ -163,10 +163,12 @@ static void runDim(Machine &machine, hal::BufferViewDimOp op) {
   Datum buffer = machine.getResource(op.getSubject(), nullptr);
   uint64_t number = op.getIndex().getLimitedValue();
   if (Hash key = buffer.storage->key;
-      key && !machine.shapedStorage.contains(buffer.storage))
-    return machine.setIndex(
-        op,
-        kExtents[mix(machine.inputs.seed, key, number) % std::size(kExtents)]);
+      key && !machine.shapedStorage.contains(buffer.storage)) {
+    // Models assert that the extents of their arguments agree.
+    uint64_t seed = machine.inputs.seed;
+    Hash choice = seed % 4 == 3 ? seed / 4 + 1 : mix(seed, key, number);
+    return machine.setIndex(op, kExtents[choice % std::size(kExtents)]);
+  }
   if (!buffer.view || number >= buffer.view->shape.size())
     return machine.stop(Cause::OutOfRange, "is out of range");
   machine.setIndex(op, buffer.view->shape[number]);

@@ -214,3 +214,21 @@ TEST(DumpLog, NamesLargeConstantsByTheirBytes) {
   EXPECT_EQ(read('A'), read('A'));
   EXPECT_NE(read('A'), read('B'));
 }
+
+TEST(DumpLog, PassesOverTheCompileInsideConstantEvaluation) {
+  constexpr StringLiteral kPatterns = "Apply: iree-util-apply-patterns";
+  auto dumpModule = [](StringRef side) {
+    return formatv("// -----// IR Dump {0} Jit: iree-consteval-jit-globals "
+                   "//----- //\nmodule {{\n}\n",
+                   side)
+        .str();
+  };
+  std::string checked;
+  for (const PassStep &step :
+       getSteps(dumpModule("Before") + runOn("jit_eval", kPatterns) +
+                runOn("memoize", kPatterns) + dumpModule("After") +
+                runOn("main", kPatterns)))
+    if (step.status == PassStep::ToCheck)
+      checked += step.function;
+  EXPECT_EQ(checked, "@main");
+}

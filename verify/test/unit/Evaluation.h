@@ -82,6 +82,45 @@ private:
     case Kind::Align:
       return (arg(0) + arg(1) - 1) & -arg(1);
     default:
+      return computeOnBits(term);
+    }
+  }
+
+  /// Division by zero and long shifts give what SMT-LIB says.
+  uint64_t computeOnBits(Term term) const {
+    auto read = [&](Term arg) { return APInt(arg->width, getNumber(arg)); };
+    APInt a = read(term->args.front()), b = read(term->args.back());
+    bool overflows = false;
+    switch (term->kind) {
+    case Kind::Slt:
+      return a.slt(b);
+    case Kind::FitsSigned:
+      std::ignore = a.smul_ov(b, overflows);
+      return !overflows;
+    case Kind::FitsUnsigned:
+      std::ignore = a.umul_ov(b, overflows);
+      return !overflows;
+    case Kind::UDiv:
+      return b.isZero() ? UINT64_MAX : a.udiv(b).getZExtValue();
+    case Kind::SDiv:
+      return b.isZero() ? (a.isNegative() ? 1 : UINT64_MAX)
+                        : a.sdiv(b).getZExtValue();
+    case Kind::URem:
+      return (b.isZero() ? a : a.urem(b)).getZExtValue();
+    case Kind::SRem:
+      return (b.isZero() ? a : a.srem(b)).getZExtValue();
+    case Kind::Shl:
+      return a.shl(b).getZExtValue();
+    case Kind::LShr:
+      return a.lshr(b).getZExtValue();
+    case Kind::AShr:
+      return a.ashr(b).getZExtValue();
+    case Kind::Trunc:
+    case Kind::ZExt:
+      return a.getZExtValue();
+    case Kind::SExt:
+      return a.getSExtValue();
+    default:
       return refuse(term);
     }
   }
