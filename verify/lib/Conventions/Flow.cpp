@@ -1,6 +1,8 @@
 #include "Conventions/Flow.h"
 #include "Conventions/FlowOps.h"
+#include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/ExecutableOps.h"
+#include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Util/UtilOps.h"
 #include "Functions/GlobalMarks.h"
 #include "Functions/StartUp.h"
@@ -122,6 +124,19 @@ static Operation *lowerFunction(FunctionOpInterface function) {
                                 llvm::any_of(op->getResults(), isTensor)))
       ops.push_back(op);
   });
+  // A global gets a value, which no barrier on its source says to be ready.
+  if (!isa<util::InitializerOp>(function))
+    function->walk([&](util::GlobalStoreOp store) {
+      OpBuilder builder(store);
+      Value value = store.getValue();
+      if (!isTensor(value))
+        return;
+      Value size =
+          ResourceSizeOp::create(builder, store.getLoc(), value, Attribute());
+      store.getValueMutable().set(
+          AsyncCloneOp::create(builder, store.getLoc(), value.getType(), value,
+                               size, size, Attribute()));
+    });
   for (Operation *op : ops)
     if (op->getNumRegions() || failed(lowerFlowOp(op, types)))
       return op;

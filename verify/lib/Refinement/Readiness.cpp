@@ -96,18 +96,18 @@ static Time getUnfinished(Timeline &timeline, const Handover::Item &item) {
   return timeline.join(timeline.join(item.written, item.overlapping), item.due);
 }
 
-/// What a barrier leaves to a signal is not due because the host happened to
-/// await something else.
+/// What a barrier or a region leaves to a signal or a timepoint is not due
+/// because the host happened to await something else.
 bool ReadinessMatcher::isLeftToSignal(const Item &old) {
   constexpr size_t kMaxTried = 4;
-  return old.due && before.covers(old.due, old.after)->isTrue() &&
-         llvm::any_of(findLaterObservers(old.due, kMaxTried),
-                      [&](size_t position) {
-                        return before
-                            .covers(wanted.observers[position].time,
-                                    getUnfinished(before, old))
-                            ->isTrue();
-                      });
+  Time end = old.due ? old.due : old.isUnawaited ? old.after : nullptr;
+  return end && before.covers(end, old.after)->isTrue() &&
+         llvm::any_of(findLaterObservers(end, kMaxTried), [&](size_t position) {
+           const Handover::Observer &observer = wanted.observers[position];
+           return (old.due || observer.speaksOf(old.name)) &&
+                  before.covers(observer.time, getUnfinished(before, old))
+                      ->isTrue();
+         });
 }
 
 void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
@@ -116,7 +116,8 @@ void ReadinessMatcher::compareWrites(const Item &old, const Item &item) {
     keep({isLeft ? wanted.declared : wanted.actual, getUnfinished(before, old)},
          {actual.actual, getUnfinished(after, item)}, item.name);
   if (Time waits = item.isLent ? nullptr : outside.oldWaits.get(old.after))
-    keep({wanted.actual, before.join(old.after, old.due)},
+    keep({isLeft && !old.due ? wanted.declared : wanted.actual,
+          before.join(old.after, old.due)},
          {actual.actual, waits}, item.name + ", which the outside writes",
          terms.negate(
              after.covers(nullptr, outside.oldWaits.get(wanted.actual))));

@@ -199,8 +199,10 @@ void addAsyncOps(Table &table) {
     Syms results;
     Time done = s.machine.submit(s.moment(op.getAwaitTimepointMutable()),
                                  [&] { results = runBody(s, op); });
-    for (Sym &result : results)
+    for (Sym &result : results) {
       result.ref.after = s.machine.timeline.join(result.ref.after, done);
+      result.ref.isUnawaited = true;
+    }
     results.emplace_back(done);
     s.define(op->getResults(), results);
   });

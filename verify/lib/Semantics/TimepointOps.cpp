@@ -75,6 +75,7 @@ void addTimepointOps(Table &table) {
                          Operands(op.getResourceOperandSizes()))) {
       Ref ref = s.sized(resource, size);
       ref.after = s.machine.timeline.join(ref.after, time);
+      ref.isUnawaited = false;
       s.define(result, ref);
     }
   });

@@ -73,9 +73,11 @@ std::vector<Output> pairOutputs(Machine &before, Machine &after) {
     bool isMutable =
         declared != after.program.globals.end() && declared->second.isMutable;
     if (!before.isAborted() || (isMutable && !isWrittenSinceStore(global)))
-      outputs.push_back({("@" + name).str(), global.type, global.datum, other,
-                         global.isStored || after.globals[name].isStored,
-                         /*isUnawaited=*/false, isMutable});
+      outputs.push_back(
+          {("@" + name).str(), global.type, global.datum, other,
+           global.isStored || after.globals[name].isStored,
+           global.source && isAsynchronous(global.source.getDefiningOp()),
+           isMutable});
   }
   return outputs;
 }

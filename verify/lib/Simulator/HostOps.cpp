@@ -23,7 +23,8 @@ static void loadGlobal(Machine &machine, StringRef name, Value result) {
 static void storeGlobal(Machine &machine, StringRef name, Value value) {
   if (machine.requireHost())
     machine.globals[name] = {value.getType(), machine.get(value),
-                             /*isStored=*/true, machine.device.commands.size()};
+                             /*isStored=*/true, machine.device.commands.size(),
+                             value};
 }
 
 static void runGlobalLoad(Machine &machine, util::GlobalLoadOp op) {

@@ -230,6 +230,8 @@ public:
     bool isStored = false;
     /// How many commands were submitted before the last store.
     size_t storedAfter = 0;
+    /// What that store was given.
+    Value source;
   };
   std::map<StringRef, Variable> globals;
 

@@ -195,6 +195,7 @@ void Machine::addToHandover(Handover &handover, const Twine &name,
   item.isFreed = isLent ? cell->get(kIsFreed) : nullptr;
   item.birth = isLent ? 0 : cell->birth;
   item.range = ref.getRange();
+  item.isUnawaited = ref.isUnawaited;
   item.isArgument = isLent && cell->isArgument;
   if (item.isArgument || (!type.isConstant && item.name.front() == '@')) {
     item.accessed = cell->getTime(kAccessed);

@@ -67,6 +67,7 @@ void LoopRunner::makeViewHead(Variable &variable) {
   }
   ref.after = carry(first.after);
   ref.due = carry(first.due);
+  ref.isUnawaited = false;
   ref.version = state.nextSerial();
   variable.head = ref;
 }

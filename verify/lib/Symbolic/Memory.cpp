@@ -283,6 +283,7 @@ Sym Memory::merge(Term condition, const Sym &a, const Sym &b, Origin origin) {
   merged.shape = terms.ite(condition, a.ref.shape, b.ref.shape);
   merged.after = timeline.select(condition, a.ref.after, b.ref.after);
   merged.due = timeline.select(condition, a.ref.due, b.ref.due);
+  merged.isUnawaited = a.ref.isUnawaited && b.ref.isUnawaited;
   merged.version = state.nextSerial();
   return merged;
 }

@@ -35,6 +35,8 @@ struct Ref {
   Time due = nullptr;
   /// The writes before this serial number are ones that the value has seen.
   unsigned version = 0;
+  /// Whether it surely comes straight from an execute region.
+  bool isUnawaited = false;
 
   Range getRange() const { return {offset, size}; }
 };

@@ -205,6 +205,7 @@ void Machine::noteExport(const Place &place) {
 
 Ref Machine::markWritten(Ref ref) {
   ref.due = nullptr;
+  ref.isUnawaited = false;
   return renew(std::move(ref));
 }
 

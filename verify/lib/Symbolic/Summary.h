@@ -126,6 +126,8 @@ struct Handover {
     /// For an argument: when its unscheduled reads are done.
     Time promisedReads = nullptr;
     bool isArgument = false;
+    /// As in Ref.
+    bool isUnawaited = false;
     /// For other storage than lent: its cell's birth and its range there, and
     /// then the writes that made its bytes, as WriteHistory finds them.
     unsigned birth = 0;
