@@ -41,32 +41,30 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
   };
 
   // The cheap way to either verdict is tried first.
-  prover::Strategy strategy;
-  Proof first = attempt({.usesIntervals = true});
-  bool intervalsMatter = first.restsOnIntervals;
+  const Proof first = attempt({.usesIntervals = true});
   if (pairing.interface.pureCallees &&
       (!first.isComplete || first.input != InputState::Faultless))
     return checkMeaning({pairing.modules, pairing.before, pairing.after},
                         options, solver, report);
-  if (!first.isComplete && intervalsMatter)
-    first = attempt(strategy);
   Proof proof = first;
   auto isSettled = [&] { return proof.isComplete || !faults.empty(); };
-  if (!isSettled() && !first.missingWrites.empty())
-    proof = attempt({.droppedWrites = first.missingWrites});
+  auto attemptIf = [&](bool isWorthIt, const prover::Strategy &strategy) {
+    if (isWorthIt && !isSettled())
+      proof = attempt(strategy);
+  };
+  attemptIf(!first.missingWrites.empty(),
+            {.droppedWrites = first.missingWrites});
   if (!isSettled() && !isRefuted(first) && pairing.obstacle.empty()) {
-    strategy.isThorough = true;
-    if (first.obstacle.empty())
-      proof = attempt(strategy);
-    if (!isSettled() && intervalsMatter)
-      proof = attempt({.isThorough = true, .usesIntervals = true});
-    if (!isSettled() && !first.missingWrites.empty())
-      proof = attempt({true, std::nullopt, first.missingWrites});
-    strategy.unroll = options.unroll;
+    attemptIf(first.restsOnIntervals, {});
+    attemptIf(first.obstacle.empty(), {.isThorough = true});
+    attemptIf(first.restsOnIntervals,
+              {.isThorough = true, .usesIntervals = true});
+    attemptIf(!first.missingWrites.empty(),
+              {true, std::nullopt, first.missingWrites});
     if (!isSettled() && first.hasLoops) {
-      proof = attempt(strategy);
-      if (!proof.isComplete && !proof.missingWrites.empty())
-        proof = attempt({true, options.unroll, proof.missingWrites});
+      proof = attempt({true, options.unroll});
+      attemptIf(!proof.missingWrites.empty(),
+                {true, options.unroll, proof.missingWrites});
       if (!proof.isComplete && !proof.suspicions.empty())
         isRefuted(proof);
     }

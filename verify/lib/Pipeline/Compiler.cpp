@@ -220,6 +220,8 @@ private:
     DumpReader reader(
         [&](const DumpRef &dump) {
           dump->ties = stages.advance(*dump, Ties::Value);
+          // No file has these lines, and each new number costs a location.
+          dump->line = 0;
           finder.add(dump);
         },
         [&](StringRef line) {

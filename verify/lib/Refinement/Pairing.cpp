@@ -400,6 +400,9 @@ Pairing::Pairing(Modules &modules, FunctionOpInterface before,
     obstacle = "the proofs of its callees do not cover its calls";
   if (obstacle.empty())
     findStatedSizes(before.front(), interface);
+  for (const auto &entry : interface.globals)
+    if (entry.second.isMutable || entry.second.isStored)
+      interface.state.insert(entry);
 
   llvm::sort(addedInitializers,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });

@@ -23,16 +23,19 @@ Solver::Solver(double timeoutSeconds, StringRef smtDirectory)
     : deadline(Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                   std::chrono::duration<double>(
                                       std::min(timeoutSeconds, 1e6)))),
-      smtDirectory(smtDirectory) {
-  static thread_local std::shared_ptr<Session> shared;
-  if (!shared || ++shared->uses > Session::kMaxUses)
-    shared = std::make_shared<Session>();
-  session = shared;
-}
+      smtDirectory(smtDirectory) {}
 
 Solver::~Solver() = default;
 
-z3::context &Solver::getContext() { return session->context; }
+z3::context &Solver::getContext() {
+  static thread_local std::shared_ptr<Session> shared;
+  if (!session) {
+    if (!shared || ++shared->uses > Session::kMaxUses)
+      shared = std::make_shared<Session>();
+    session = shared;
+  }
+  return session->context;
+}
 
 bool Solver::isOutOfTime() const { return Clock::now() >= deadline; }
 

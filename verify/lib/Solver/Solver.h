@@ -37,6 +37,7 @@ public:
   bool confirm(StringRef topic, const z3::expr_vector &facts,
                const z3::model &witness);
 
+  bool recordsQueries() const { return !smtDirectory.empty(); }
   /// Why a query could not be written. Empty if all were.
   StringRef getWriteError() const { return writeError; }
 

@@ -36,9 +36,11 @@ static z3::expr getRank(z3::context &context, unsigned index) {
 
 static bool confirmRanks(Solver &solver, ArrayRef<Precedence> edges,
                          ArrayRef<unsigned> ranks) {
-  // Z3 would only evaluate these comparisons, and take long over many.
+  // Z3 would only evaluate these comparisons, and is slow to start. It is asked
+  // where its query is wanted.
   constexpr size_t kMaxEdgesToAsk = 2048;
-  if (edges.empty() || edges.size() > kMaxEdgesToAsk)
+  if (!solver.recordsQueries() || edges.empty() ||
+      edges.size() > kMaxEdgesToAsk)
     return llvm::all_of(edges, [&](Precedence edge) {
       return ranks[edge.from] < ranks[edge.to];
     });

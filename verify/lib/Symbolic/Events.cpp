@@ -9,7 +9,7 @@ namespace weir::prover {
 /// All that outlasts a call: the globals, what they share and own, channels,
 /// parameters, and the buffers that callees lent.
 void Machine::observeGlobals(SmallVectorImpl<Term> &into) {
-  for (auto &[name, global] : interface.globals) {
+  for (auto &[name, global] : interface.state) {
     if (!global.isMutable || global.describesView)
       continue;
     Sym sym = showGlobal(name);
@@ -18,7 +18,8 @@ void Machine::observeGlobals(SmallVectorImpl<Term> &into) {
       into.append({isNotOwn(sym.ref.cell.get()), findCalleeBuffer(sym.ref)});
   }
   Term sharing = terms.index(0);
-  for (const auto &[names, overlap] : findSharing({}))
+  for (const auto &[names, overlap] :
+       interface.state.empty() ? Sharing() : findSharing({}))
     sharing = terms.add(
         sharing, terms.ite(overlap.shares,
                            terms.apply(names.first + " is " + names.second,
@@ -57,7 +58,7 @@ Term Machine::describeOverlaps(const Event &event) {
 }
 
 void Machine::handOverGlobals(Handover &handover) {
-  for (auto &[name, global] : interface.globals)
+  for (auto &[name, global] : interface.state)
     if (global.isMutable)
       addToHandover(handover, nameGlobal(name), showGlobal(name), global.type);
 }
@@ -74,7 +75,7 @@ void Machine::check(uint64_t name, Term holds, Term status) {
     seen.push_back(status);
   observeGlobals(seen);
   Term failure = terms.make(Kind::Call, kBytes, seen, name);
-  for (auto &[name, global] : interface.globals)
+  for (auto &[name, global] : interface.state)
     if (Cell *cell = globals[name]->value.ref.cell.get();
         cell && global.isMutable) {
       require(Claim::NotFreed,
@@ -84,7 +85,7 @@ void Machine::check(uint64_t name, Term holds, Term status) {
   // A term cannot say what was waited for, or what a timepoint in a global
   // stands for.
   bool storesMoments =
-      llvm::any_of(interface.globals.values(), [](const GlobalInfo &global) {
+      llvm::any_of(interface.state.values(), [](const GlobalInfo &global) {
         return global.isStored && global.type.isMoment();
       });
   if (storesMoments || !timeline.outsideMoments.empty()) {

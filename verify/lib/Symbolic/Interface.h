@@ -52,6 +52,9 @@ struct Interface {
   SmallVector<ValueType> arguments, results;
   /// The globals that either function can reach.
   MapVector<StringAttr, GlobalInfo> globals;
+  /// Those that are mutable or stored. Each assert looks at these alone, since
+  /// a model has asserts and constants in every layer.
+  MapVector<StringAttr, GlobalInfo> state;
   bool isInitializer = false;
   /// Whether BEFORE writes in place. If not, it says nothing of the storage
   /// that it is lent, and none of that storage overlaps.
