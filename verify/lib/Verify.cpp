@@ -218,24 +218,6 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
       });
   }
 
-  // What an initializer gets wrong shows in the functions that run later,
-  // though each is right on the globals that BEFORE would give it.
-  auto isOpenStartUp = [&](const FunctionReport &entry) {
-    return entry.verdict != Verdict::Proved && entry.faults.empty() &&
-           isa<util::InitializerOp>(outputs.lookup(entry.name));
-  };
-  if (options.areWholePrograms && !isBroken &&
-      llvm::any_of(report.functions, isOpenStartUp))
-    for (FunctionReport &entry : report.functions) {
-      FunctionOpInterface input = inputs.lookup(entry.name);
-      if (entry.verdict == Verdict::Proved && input.isPublic() &&
-          !isa<util::InitializerOp>(input))
-        withSolver(options.timeoutSeconds, [&](Solver &solver) {
-          addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
-                                  {}, options, solver));
-        });
-    }
-
   // A pass that sees all calls may change a signature, or write in place to an
   // argument that no caller uses again.
   auto mayDiffer = [&](FunctionOpInterface input, FunctionOpInterface output) {
@@ -266,6 +248,25 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
         !checkedInitializers.contains(named.second) &&
         isJudgedByUsers.erase(entry.name))
       giveUp(entry, "no function that was checked uses what it computes");
+
+  // What an initializer gets wrong shows in the functions that run later,
+  // though each is right on the globals that BEFORE would give it.
+  auto isOpenStartUp = [&](const FunctionReport &entry) {
+    return entry.verdict != Verdict::Proved && entry.faults.empty() &&
+           !isJudgedByUsers.contains(entry.name) &&
+           isa<util::InitializerOp>(outputs.lookup(entry.name));
+  };
+  if (options.areWholePrograms && !isBroken &&
+      llvm::any_of(report.functions, isOpenStartUp))
+    for (FunctionReport &entry : report.functions) {
+      FunctionOpInterface input = inputs.lookup(entry.name);
+      if (entry.verdict == Verdict::Proved && input.isPublic() &&
+          !isa<util::InitializerOp>(input))
+        withSolver(options.timeoutSeconds, [&](Solver &solver) {
+          addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
+                                  {}, options, solver));
+        });
+    }
 
   std::vector<std::string> notes;
 

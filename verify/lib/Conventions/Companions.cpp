@@ -137,10 +137,13 @@ private:
   }
 
   /// Lent storage has the size that BEFORE states for it, on whichever path.
+  /// What the function may have stored itself has not.
   Value findSize(Value loaded) {
     for (Operation *user : loaded.getUsers())
       if (Value size = getStatedSize(user, loaded);
-          size && matchPattern(size, m_Constant()))
+          size && matchPattern(size, m_Constant()) &&
+          (user->getBlock() == loaded.getParentBlock() ||
+           (global.isFinal && !user->getParentOfType<util::InitializerOp>())))
         return builder.clone(*size.getDefiningOp())->getResult(0);
     return getSize(loaded);
   }

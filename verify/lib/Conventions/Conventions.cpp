@@ -71,8 +71,13 @@ std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
                             formatLocation(op->getLoc()));
     return form;
   }
-  settleKernels(old, now,
-                isFromFlow ? findUnsettledKernels(old, now) : kernels);
+  if (Operation *op = settleKernels(
+          old, now, isFromFlow ? findUnsettledKernels(old, now) : kernels)) {
+    form.obstacle = formatv(
+        "the arguments of @{0} have changed, and its spans have no model",
+        SymbolTable::getSymbolName(op).getValue());
+    return form;
+  }
   if (isFromFlow || changesGlobals) {
     old->setAttr(kHasOtherGlobals, UnitAttr::get(old.getContext()));
     addCompanions(old, now);

@@ -67,23 +67,36 @@ static void reachFrom(Operation *op, SymbolTable &symbols,
     reached[next]->walk(visit);
 }
 
+/// Whether IREE puts `suffix` after the name of a global and `__`.
+static bool describesShape(StringRef suffix) {
+  unsigned dimension = 0;
+  return llvm::is_contained<std::initializer_list<StringRef>>(
+             {"size", "storage_size", "offset", "length"}, suffix) ||
+         (suffix.consume_front("d") && !suffix.getAsInteger(10, dimension));
+}
+
 ModuleGlobals::ModuleGlobals(ModuleOp module) : module(module) {
   for (auto global : module.getOps<util::GlobalOp>())
     globals[global.getSymNameAttr()] = {.op = global,
                                         .isClosed = global.isPrivate() &&
                                                     isData(global.getType())};
   for (auto &[name, global] : globals)
-    if (GlobalUses *whole = find(StringAttr::get(
-            name.getContext(), name.getValue().rsplit("__").first)))
+    if (auto [stem, suffix] = name.getValue().rsplit("__");
+        GlobalUses *whole = find(StringAttr::get(name.getContext(), stem)))
       global.startsUndefined =
-          global.op.getType().isIndex() && !global.op.getInitialValueAttr() &&
+          describesShape(suffix) && global.op.getType().isIndex() &&
+          !global.op.getInitialValueAttr() &&
           isa<TensorType, stream::ResourceType>(whole->op.getType());
   module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op->hasTrait<OpTrait::SymbolTable>())
       return WalkResult::skip();
     if (auto load = dyn_cast<util::GlobalLoadOp>(op)) {
-      if (GlobalUses *global = find(load.getGlobalAttr().getAttr()))
+      if (GlobalUses *global = find(load.getGlobalAttr().getAttr())) {
         global->loads.push_back(load);
+        // No rewrite may hide that the load's promise is false.
+        global->isClosed &=
+            !load.getIsImmutable() || !global->op.getIsMutable();
+      }
     } else if (auto store = dyn_cast<util::GlobalStoreOp>(op)) {
       if (GlobalUses *global = find(store.getGlobalAttr().getAttr()))
         global->stores.push_back(store);

@@ -33,6 +33,24 @@ static std::optional<KernelSpan> readSpanType(Type type) {
                     .writes = access != "readonly"};
 }
 
+static bool hasProperty(Operation *op, StringRef name,
+                        ArrayRef<int64_t> values) {
+  auto properties =
+      dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
+  return properties && properties.get(name) ==
+                           DenseI64ArrayAttr::get(op->getContext(), values);
+}
+
+/// Whether `op` stores a tensor of `shape`, unbroken and from the start.
+static bool storesShape(Operation *op, ArrayRef<int64_t> shape) {
+  return isNamed(op, ".dispatch.tensor.store") &&
+         hasProperty(op, "static_sizes", shape) &&
+         hasProperty(op, "static_offsets",
+                     SmallVector<int64_t>(shape.size(), 0)) &&
+         hasProperty(op, "static_strides",
+                     SmallVector<int64_t>(shape.size(), 1));
+}
+
 namespace {
 class Splitter {
 public:
@@ -105,6 +123,11 @@ private:
         !op->getDiscardableAttrs().empty())
       return false;
     span->binding = binding;
+    span->isOverwritten = span->type.hasStaticShape() &&
+                          llvm::any_of(op->getUsers(), [&](Operation *user) {
+                            return user->getBlock() == &block &&
+                                   storesShape(user, span->type.getShape());
+                          });
     if (subspan && !matchPattern(subspan.getByteOffset(), m_Zero()))
       span->offset = subspan.getByteOffset();
     llvm::append_range(span->dims, op->getOperands().drop_front(isTie ? 1 : 2));
@@ -260,38 +283,51 @@ Attribute KernelForm::outlinePrologue() const {
       if (!isa<arith::ConstantOp>(op))
         add(op->getResults());
   }
+  parts.push_back(builder.getTypeArrayAttr(
+      llvm::filter_to_vector(kernel.getArgumentTypes(), [](Type type) {
+        return type.isIntOrIndexOrFloat();
+      })));
   if (ArrayAttr promises = kernel.getAllArgAttrs())
     parts.push_back(promises);
   return builder.getArrayAttr(parts);
 }
 
+/// Whether IREE picks the workgroups, so that they cover all of the work.
+static bool countsFromSlice(const SplitBlock &count) {
+  return count.work.size() == 1 &&
+         isNamed(count.work.front(), "_count_from_slice") &&
+         llvm::equal(count.block->back().getOperands(),
+                     count.work.front()->getResults());
+}
+
+static bool yieldsFirstArgument(Operation *op) {
+  if (op->getNumRegions() != 1 || !op->getRegion(0).hasOneBlock())
+    return false;
+  Block &body = op->getRegion(0).front();
+  return llvm::hasSingleElement(body) &&
+         llvm::equal(body.back().getOperands(),
+                     body.getArguments().take_front());
+}
+
 Value KernelForm::getFillValue() const {
-  if (code.work.size() != 3 || code.spans.size() != 1)
+  if (code.work.size() != 3 || code.spans.size() != 1 ||
+      !countsFromSlice(count))
     return {};
   const KernelSpan &span = code.spans.front();
   Operation *empty = code.work[0], *fill = code.work[1], *store = code.work[2];
   if (!isNamed(empty, "tensor.empty") || !isNamed(fill, "linalg.fill") ||
-      !isNamed(store, ".dispatch.tensor.store") || !span.writes ||
-      span.type.getRank() != 1 || span.dims.size() != 1 ||
+      !yieldsFirstArgument(fill) || !storesShape(store, ShapedType::kDynamic) ||
+      !span.writes || span.type.getRank() != 1 || span.dims.size() != 1 ||
       fill->getNumOperands() != 2 || store->getNumOperands() != 4)
     return {};
   // It stores `count` elements from the first on, and the span has that many.
   Value count = span.dims.front(), value = fill->getOperand(0);
-  auto where =
-      dyn_cast_if_present<DictionaryAttr>(store->getPropertiesAsAttribute());
-  auto has = [&](StringRef name, int64_t only) {
-    return where &&
-           where.get(name) == DenseI64ArrayAttr::get(store->getContext(), only);
-  };
   bool isFill = value.getType() == span.type.getElementType() &&
                 llvm::is_contained(code.scalars, value) &&
                 llvm::equal(empty->getOperands(), ArrayRef(count)) &&
                 fill->getOperand(1).getDefiningOp() == empty &&
                 store->getOperand(0).getDefiningOp() == fill &&
-                store->getOperand(2) == count &&
-                store->getOperand(3) == count && has("static_offsets", 0) &&
-                has("static_strides", 1) &&
-                has("static_sizes", ShapedType::kDynamic);
+                store->getOperand(2) == count && store->getOperand(3) == count;
   return isFill ? value : Value();
 }
 

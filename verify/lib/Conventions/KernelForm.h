@@ -18,6 +18,8 @@ struct KernelSpan {
   RankedTensorType type;
   SmallVector<Value, 2> dims;
   bool reads, writes;
+  /// Whether one store plainly replaces all of it.
+  bool isOverwritten = false;
 };
 
 /// The code of a kernel, or of its workgroup count.

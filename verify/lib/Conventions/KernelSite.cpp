@@ -140,6 +140,10 @@ public:
                      "argument " + Twine(argument.getArgNumber()));
     }
     run(kernel.code);
+    // The runtime checks each binding, whatever the kernel takes of it.
+    for (const HostRange &bound : given.ranges)
+      if (!isWhole(bound))
+        assumeWithin(bound.size, bound.offset, bound.length);
   }
 
   /// A constant of the body is first met here.
@@ -159,14 +163,8 @@ public:
     Value start = span.offset ? get(span.offset) : index(0),
           length = measure(span);
     // Whatever the span is used for must lie within the resource anyway.
-    if (bound.length != bound.size ||
-        (bound.offset && !matchPattern(bound.offset, m_Zero()))) {
-      assumeTrue(builder, location,
-                 compare(arith::CmpIPredicate::ule, length, bound.length));
-      assumeTrue(builder, location,
-                 compare(arith::CmpIPredicate::ule, start,
-                         make<arith::SubIOp>(bound.length, length)));
-    }
+    if (!isWhole(bound))
+      assumeWithin(bound.length, start, length);
     return {bound.resource, bound.size,
             bound.offset ? make<arith::AddIOp>(bound.offset, start) : start,
             length, getAccess(span)};
@@ -198,6 +196,19 @@ private:
 
   Value compare(arith::CmpIPredicate predicate, Value a, Value b) {
     return make<arith::CmpIOp>(predicate, a, b);
+  }
+
+  static bool isWhole(const HostRange &range) {
+    return range.length == range.size &&
+           (!range.offset || matchPattern(range.offset, m_Zero()));
+  }
+
+  void assumeWithin(Value size, Value offset, Value length) {
+    assumeTrue(builder, location,
+               compare(arith::CmpIPredicate::ule, length, size));
+    assumeTrue(builder, location,
+               compare(arith::CmpIPredicate::ule, offset,
+                       make<arith::SubIOp>(size, length)));
   }
 
   void keepPromises(Value value, ArrayRef<NamedAttribute> promises,
@@ -285,7 +296,8 @@ private:
 
 void passWhatReachesBody(Operation *dispatch, const KernelForm &kernel) {
   HostPrologue prologue(dispatch, kernel);
-  SmallVector<Value> resources, sizes, offsets, lengths;
+  SmallVector<Value> scalars = prologue.get(kernel.code.scalars), resources,
+                     sizes, offsets, lengths;
   SmallVector<int32_t> accesses;
   for (const KernelSpan &span : kernel.code.spans) {
     HostRange range = prologue.locate(span);
@@ -293,12 +305,14 @@ void passWhatReachesBody(Operation *dispatch, const KernelForm &kernel) {
     sizes.push_back(range.size);
     offsets.push_back(range.offset);
     lengths.push_back(range.length);
-    accesses.push_back(range.access);
+    // What a kernel leaves of a span stays as it was.
+    accesses.push_back(range.access | (span.isOverwritten ? 0 : kRead));
+    llvm::append_range(scalars, prologue.get(span.dims));
   }
   auto command = cast<CmdDispatchOp>(dispatch);
   if (kernel.count.block)
     command.getWorkloadMutable().assign(prologue.get(kernel.count.scalars));
-  command.getUniformOperandsMutable().assign(prologue.get(kernel.code.scalars));
+  command.getUniformOperandsMutable().assign(scalars);
   command.getResourcesMutable().assign(resources);
   command.getResourceSizesMutable().assign(sizes);
   command.getResourceOffsetsMutable().assign(offsets);
@@ -321,6 +335,11 @@ void replaceByFill(Operation *dispatch, const KernelForm &kernel) {
   OpBuilder builder(dispatch);
   Location location = dispatch->getLoc();
   Attribute affinity = dispatch->getAttr("affinity");
+  if (isNew)
+    assumeTrue(builder, location,
+               builder.createOrFold<arith::CmpIOp>(location,
+                                                   arith::CmpIPredicate::eq,
+                                                   range.length, range.size));
   Operation *fill = nullptr;
   if (isa<CmdDispatchOp>(dispatch))
     fill = CmdFillOp::create(builder, location, range.resource, range.size,

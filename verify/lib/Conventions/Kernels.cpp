@@ -129,8 +129,8 @@ static DenseMap<StringAttr, Executable> findExecutables(ModuleOp module) {
   return found;
 }
 
-void settleKernels(ModuleOp before, ModuleOp after,
-                   const SetVector<StringAttr> &executables) {
+Operation *settleKernels(ModuleOp before, ModuleOp after,
+                         const SetVector<StringAttr> &executables) {
   std::array modules = {findExecutables(before), findExecutables(after)};
   for (StringAttr name : executables) {
     SmallVector<Executable *, 2> sides;
@@ -150,6 +150,12 @@ void settleKernels(ModuleOp before, ModuleOp after,
     bool runsPrologues =
         sides.size() == 2 && all(&Executable::canRunAllPrologues);
     bool isSplit = all(&Executable::isSplit);
+    // Its dispatches would seem to race wherever they share a binding.
+    if (!runsPrologues && sides.size() == 2 &&
+        (hasOffsets(sides[0]->op) || hasOffsets(sides[1]->op)) &&
+        !OperationEquivalence::isEquivalentTo(
+            sides[0]->op, sides[1]->op, OperationEquivalence::IgnoreLocations))
+      return sides[1]->op;
     for (Executable *side : sides) {
       if (runsPrologues)
         for (Operation *dispatch : side->dispatches)
@@ -160,6 +166,7 @@ void settleKernels(ModuleOp before, ModuleOp after,
         side->leaveOutlines(/*withPrologues=*/!runsPrologues);
     }
   }
+  return nullptr;
 }
 
 } // namespace weir

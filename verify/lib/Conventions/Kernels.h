@@ -13,8 +13,9 @@ SetVector<StringAttr> findUnsettledKernels(ModuleOp before, ModuleOp after);
 
 /// Rewrites the dispatches of those executables where it can, and leaves only
 /// an outline of each that is equal in the two modules if their bodies are.
-void settleKernels(ModuleOp before, ModuleOp after,
-                   const SetVector<StringAttr> &executables);
+/// Gives an executable that has changed in a way that has no model, or null.
+Operation *settleKernels(ModuleOp before, ModuleOp after,
+                         const SetVector<StringAttr> &executables);
 
 } // namespace weir
 

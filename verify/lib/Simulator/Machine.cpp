@@ -105,7 +105,10 @@ void Machine::finish() {
        llvm::enumerate(program.function.getResultTypes()))
     leave(results[position], type, getResultKey(position));
   for (auto &[name, global] : globals)
-    if (global.isStored && !program.isHidden(name))
+    // A timepoint that an initializer has stored goes on guarding its work.
+    if ((global.isStored ||
+         (inputs.runsInitializers && isEvent(global.type))) &&
+        !program.isHidden(name))
       leave(global.datum, global.type, getFinalKey(name));
 
   Event *stuck = timeline.drain();

@@ -1,0 +1,28 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: A kernel is promised a multiple of 16, and is passed a multiple of 24.
+stream.executable private @k {
+  stream.executable.export public @run
+  builtin.module {
+    func.func @run(%v: i64, %out: !stream.binding) {
+      %zero = arith.constant 0 : index
+      %dst = stream.binding.subspan %out[%zero] : !stream.binding -> !iree_tensor_ext.dispatch.tensor<writeonly:tensor<8xi64>>
+      %all = "tensor.splat"(%v) : (i64) -> tensor<8xi64>
+      "iree_tensor_ext.dispatch.tensor.store"(%all, %dst) <{operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0>, static_offsets = array<i64: 0>, static_sizes = array<i64: 8>, static_strides = array<i64: 1>}> : (tensor<8xi64>, !iree_tensor_ext.dispatch.tensor<writeonly:tensor<8xi64>>) -> ()
+      return
+    }
+  }
+}
+util.func public @main(%y: !stream.resource<external>, %n: i64) -> !stream.timepoint {
+  %c0 = arith.constant 0 : index
+  %c64 = arith.constant 64 : index
+  %c24 = arith.constant 24 : i64
+  %v = arith.muli %n, %c24 : i64
+  %t = stream.cmd.execute with(%y as %b: !stream.resource<external>{%c64}) {
+    stream.cmd.dispatch @k::@run(%v : i64) {
+      wo %b[%c0 for %c64] : !stream.resource<external>{%c64}
+    }
+  } => !stream.timepoint
+  util.return %t : !stream.timepoint
+}
