@@ -415,7 +415,6 @@ SHAPES: dict[str, Callable[[int], list[str]]] = {
     "allreduce": allreduce,
     "allgather": allgather,
 }
-WITH_CALLS = "functions", "callchain", "shared", "externals"
 
 
 def write_model(shape: str, ops: int) -> str:

@@ -55,6 +55,8 @@ static void runUnseen(Step &s, Operation *op) {
     return machine.giveUp("its ties have no model");
   auto aware = dyn_cast<TimelineAwareOpInterface>(op);
   Value signal = aware ? aware.getSignalFence() : Value();
+  bool mayWriteBuffers = !op->isRegistered() &&
+                         op->getName().getStringRef() != "hal.tensor.import";
   Event event;
   event.keepsOperands = isUnknown;
   event.isAsynchronous = signal || isa<stream::TestTimelineOp>(op);
@@ -70,12 +72,9 @@ static void runUnseen(Step &s, Operation *op) {
         operand.get() != signal)
       return machine.giveUp(
           "it is given a moment that it neither waits for nor signals");
-    if (one.type.form == ValueType::Fence &&
-        op->getName().getStringRef() == "hal.tensor.import")
-      machine.wait(machine.importFence(one.sym.time), /*blocks=*/false);
     one.isWritten = isa<BaseMemRefType>(type) ||
-                    (one.type.form == ValueType::Buffer &&
-                     !op->isRegistered() && !machine.isConstant(one.sym.ref));
+                    (one.type.form == ValueType::Buffer && mayWriteBuffers &&
+                     !machine.isConstant(one.sym.ref));
     if (Value size = one.type.form == ValueType::Resource
                          ? getStatedSize(op, operand.get())
                          : Value())

@@ -94,9 +94,6 @@ void Interpreter::run(FunctionOpInterface function,
   if (machine.hasStopped())
     return;
   machine.begin({&bodies.getBlock(function)->back()});
-  for (const Sym &result : results)
-    if (result.poison)
-      machine.require(Claim::NoPoison, machine.terms.negate(result.poison));
   if (function.isPrivate())
     machine.summary.asCallee = machine.findPureCallee(results);
   machine.leave(results);

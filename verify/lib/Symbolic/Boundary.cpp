@@ -298,6 +298,14 @@ Sharing Machine::findSharing(ArrayRef<Sym> results) {
 }
 
 void Machine::leave(ArrayRef<Sym> results) {
+  // Intervals learn nothing from this, since a caller in the module takes
+  // poison.
+  for (const Sym &result : results)
+    if (result.poison)
+      addObligation({Claim::NoPoison,
+                     getReach(),
+                     terms.negate(result.poison),
+                     {nullptr, site.op}});
   summary.exit = site.op;
   summary.passed = passed->value.term;
   Handover handover{site.op, terms.apply("return", kBytes), getReach(),

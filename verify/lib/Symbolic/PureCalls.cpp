@@ -82,10 +82,11 @@ Syms Machine::callPure(const PureCallee &callee, ArrayRef<Sym> arguments,
   bool isAsProved = !isInRegion() && timeline.outsideMoments.empty();
   for (const Sym &argument : arguments) {
     addObservation(argument, {ValueType::Resource}, inputs);
-    isAsProved &= !argument.poison && !inputs.back()->hasUnwritten &&
-                  !inputs.back()->hasCarriedBytes;
+    isAsProved &= !argument.poison;
   }
-  if (!isAsProved) {
+  if (!isAsProved || llvm::any_of(inputs, [](Term input) {
+        return input->hasUnwritten || input->hasCarriedBytes;
+      })) {
     giveUp("the proof of its callee does not cover this call");
     return {};
   }
@@ -93,7 +94,9 @@ Syms Machine::callPure(const PureCallee &callee, ArrayRef<Sym> arguments,
   Term call = terms.make(Kind::Call, kBytes, inputs,
                          terms.getName("callee", callee.function));
   require(Claim::Arithmetic, terms.apply("is defined", 1, call));
-  recordWork(Work::Kernel, call, {});
+  // The callee places its own work. No device at all would stand for any.
+  Devices nowhere(interface.hasDevices, UnitAttr::get(site.op->getContext()));
+  recordWork(Work::Kernel, call, nowhere);
   for (const Sym &argument : arguments)
     if (argument.ref.cell)
       read({argument.ref, argument.ref.getRange()}, call);

@@ -1,0 +1,15 @@
+// expect: proved
+util.func public @main(%n: index, %x: index) -> (index, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%acc = %c0) -> index {
+    %y = util.assume.int %x<umax = 7> : index
+    %low = arith.remui %y, %c8 : index
+    %next = arith.addi %acc, %low : index
+    scf.yield %next : index
+  }
+  %c7 = arith.constant 7 : index
+  %r = arith.andi %x, %c7 : index
+  util.return %sum, %r : index, index
+}

@@ -1,0 +1,12 @@
+// expect: proved
+util.func public @main(%c: i1, %x: index) -> (index, index) {
+  %c16 = arith.constant 16 : index
+  %r = scf.if %c -> index {
+    %y = util.assume.int %x<udiv = 16> : index
+    scf.yield %y : index
+  } else {
+    scf.yield %c16 : index
+  }
+  %outer = util.align %x, %c16 : index
+  util.return %r, %outer : index, index
+}

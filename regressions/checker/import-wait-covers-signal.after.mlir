@@ -1,0 +1,7 @@
+// expect: refuted effect
+util.func public @main(%v: !hal.buffer_view, %wait: !hal.fence, %fence: !hal.fence) {
+  %x = "hal.tensor.import"(%v, %wait) {target_encoding = tensor<4xf32>} : (!hal.buffer_view, !hal.fence) -> tensor<4xf32>
+  %t = stream.timepoint.immediate => !stream.timepoint
+  stream.timepoint.chain_external %t => (%fence : !hal.fence)
+  util.return
+}

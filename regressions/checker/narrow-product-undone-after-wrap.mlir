@@ -1,0 +1,14 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: Two 8-bit products are each divided by their factor again. Both divisions are folded, but one product can wrap.
+util.func public @main(%a: i8, %b: i8) -> (i8, i8) {
+  %c4 = arith.constant 4 : i8
+  %x = util.assume.int %a<umax = 63> : i8
+  %y = util.assume.int %b<umin = 63, umax = 64> : i8
+  %x4 = arith.muli %x, %c4 : i8
+  %y4 = arith.muli %y, %c4 : i8
+  %p = arith.divui %x4, %c4 : i8
+  %q = arith.divui %y4, %c4 : i8
+  util.return %p, %q : i8, i8
+}
