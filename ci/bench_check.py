@@ -26,7 +26,7 @@ def choose_flags(own: list[str], setting: str) -> list[str]:
 def check(options: Namespace) -> None:
     """weir-check on corpus/source, or on the files of --models, against a plain compile"""
     sources = [(path, ONE_DEVICE) for path in options.models] or list_sources()
-    print_head("model", "setting", "proved", "other steps", "s", "time / the compile's", "MiB", "the compile's")
+    print_head("model", "setting", "proved", "other steps", "s", "/ the compile", "MiB", "the compile's")
     compiler = iree("iree-compile")
     for source, own in sources:
         for setting in options.settings:

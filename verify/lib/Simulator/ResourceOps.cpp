@@ -95,6 +95,9 @@ static uint64_t getSize(Machine &machine, const Datum &resource) {
   const auto &sizes = machine.device.options.agreement->sizes;
   if (auto found = sizes.find(storage.key); found != sizes.end())
     return found->second;
+  // The reference may not have come to the op that has stated it here.
+  if (storage.statedSize)
+    return *storage.statedSize;
   storage.guessedSize = 64 << mix(machine.inputs.seed, storage.key) % 3;
   return *storage.guessedSize;
 }
