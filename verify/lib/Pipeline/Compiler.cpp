@@ -164,10 +164,12 @@ private:
     if (llvm::Error error = early.create())
       return error;
     std::string passes = llvm::join(utilPasses, ",");
+    // A norm's scale and its bias have one type and one location, so only their
+    // bytes tell them apart. The limit lets such vectors through.
     llvm::Error error = runWithDumps(
         {input, "--compile-to=" + end, "--mlir-print-ir-before=" + passes,
          "--mlir-print-ir-after=" + passes,
-         "--mlir-elide-elementsattrs-if-larger=256", "--emit-mlir-bytecode",
+         "--mlir-elide-elementsattrs-if-larger=8192", "--emit-mlir-bytecode",
          "-o", early.getPath()},
         {.omitsUnchanged = true});
     input = early.getPath();
