@@ -49,45 +49,6 @@ static void checkStructure(Operation *function, Solver &solver,
   report.checked = {"cycle", "dominance"};
 }
 
-/// The private functions that are not proved by themselves, but need not be.
-/// They may change how they are called, where `mayDiffer` says so: the verdicts
-/// on their callers then cover them.
-static SmallVector<StringRef> findJudgedByCallers(
-    const Report &report, const NamedFunctions &inputs,
-    const NamedFunctions &outputs, ModuleOp after, ModuleOp before,
-    Operation *onlyWithin,
-    function_ref<bool(FunctionOpInterface, FunctionOpInterface)> mayDiffer) {
-  SmallVector<StringRef> names;
-  if (report.getVerdict() == Verdict::Proved ||
-      (onlyWithin && onlyWithin != after))
-    return names;
-  // A module with nothing else, such as a function cut from a dump, is judged
-  // as it is.
-  bool hasEntry = llvm::any_of(outputs, [](const auto &named) {
-    return !FunctionOpInterface(named.second).isPrivate() ||
-           isa<util::InitializerOp>(named.second);
-  });
-  FunctionUses uses;
-  auto isInternal = [&](FunctionOpInterface function) {
-    return uses.isOnlyCalled(function) || (hasEntry && uses.isUnused(function));
-  };
-  // Start-up results are kept only for what a private function's callers give.
-  bool hasNewInitializer = !getAddedInitializers(after, before).empty();
-  for (const FunctionReport &entry : report.functions) {
-    if (entry.verdict == Verdict::Proved || entry.checked.empty())
-      continue;
-
-    FunctionOpInterface input = inputs.lookup(entry.name),
-                        output = outputs.lookup(entry.name);
-    if (isInternal(output) &&
-        (!input || (input.isPrivate() &&
-                    ((hasNewInitializer && uses.isOnlyCalled(output)) ||
-                     mayDiffer(input, output)))))
-      names.push_back(entry.name);
-  }
-  return names;
-}
-
 /// What differs that no one function shows: a public global, the default
 /// device, or the order of initializers. Null if nothing does.
 static Operation *findModuleChange(ModuleOp before, ModuleOp after,
@@ -127,157 +88,185 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
   return nullptr;
 }
 
-static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
-                                        const VerifyOptions &options) {
-  NamedFunctions inputs = getFunctions(before),
-                 outputs = getFunctions(after, before);
-  if (Operation *root = options.onlyWithin; root && root != after) {
-    outputs.remove_if(
-        [&](const auto &named) { return !root->isAncestor(named.second); });
-    inputs.remove_if(
-        [&](const auto &named) { return !outputs.contains(named.first); });
+namespace {
+/// Compares two modules that have the same conventions.
+class Comparison {
+public:
+  Comparison(ModuleOp before, ModuleOp after, const VerifyOptions &options)
+      : before(before), after(after), options(options),
+        inputs(getFunctions(before)), outputs(getFunctions(after, before)) {
+    if (isPartial()) {
+      outputs.remove_if([&](const auto &named) {
+        return !options.onlyWithin->isAncestor(named.second);
+      });
+      inputs.remove_if(
+          [&](const auto &named) { return !outputs.contains(named.first); });
+    }
   }
-  Report report;
-  std::string writeError;
-  std::vector<double> spent;
-  auto withSolver = [&](double seconds, function_ref<void(Solver &)> run) {
-    auto start = std::chrono::steady_clock::now();
-    std::chrono::duration<double> left = options.deadline - start;
-    Solver solver(std::min(seconds, left.count()), options.smtDirectory);
-    run(solver);
-    if (!solver.getWriteError().empty())
-      writeError = solver.getWriteError();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() -
-                                         start)
-        .count();
-  };
 
-  for (auto &[name, function] : outputs) {
-    FunctionReport &entry =
-        report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
-    spent.push_back(withSolver(options.timeoutSeconds, [&](Solver &solver) {
-      checkStructure(function, solver, entry);
-    }));
+  FailureOr<Report> run();
+
+private:
+  bool isPartial() const {
+    return options.onlyWithin && options.onlyWithin != after;
   }
-  // The models trust the verifier, which stops at a broken function.
-  bool isBroken = report.getVerdict() == Verdict::Refuted;
-  if (!isBroken && failed(mlir::verify(after)))
-    return failure();
+  /// Gives the seconds that `use` has taken.
+  double withSolver(double seconds, function_ref<void(Solver &)> use);
+  void checkFunction(FunctionReport &entry, double seconds);
+  bool mayDiffer(FunctionOpInterface input, FunctionOpInterface output);
+  void findJudgedByCallers();
+  void giveUpOnUncheckedInitializers();
+  void replayAfterOpenStartUp();
+  void dropJudgedByUsers();
+  void addMissingFunctions();
 
+  ModuleOp before, after;
+  const VerifyOptions &options;
+  NamedFunctions inputs, outputs;
   prover::Modules modules;
-
-  Operation *change =
-      isBroken ? nullptr : findModuleChange(before, after, modules);
-  bool hasAddedInitializers = llvm::any_of(outputs.keys(), [](StringRef name) {
-    return name.contains("added-initializer#");
-  });
+  Operation *moduleChange = nullptr;
+  bool hasAddedInitializers = false;
+  /// The functions and added initializers that count only where they are used.
   llvm::StringSet<> isJudgedByUsers;
   /// The added initializers that ran as a part of each function.
   llvm::StringMap<SmallVector<FunctionOpInterface>> preludes;
+  Report report;
+  std::string writeError;
+};
+} // namespace
 
-  for (size_t position : sortCalleesFirst(outputs)) {
-    FunctionReport &entry = report.functions[position];
+double Comparison::withSolver(double seconds,
+                              function_ref<void(Solver &)> use) {
+  auto start = std::chrono::steady_clock::now();
+  std::chrono::duration<double> left = options.deadline - start;
+  Solver solver(std::min(seconds, left.count()), options.smtDirectory);
+  use(solver);
+  if (!solver.getWriteError().empty())
+    writeError = solver.getWriteError();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+void Comparison::checkFunction(FunctionReport &entry, double seconds) {
+  FunctionOpInterface input = inputs.lookup(entry.name),
+                      output = outputs.lookup(entry.name);
+  if (!entry.reason.empty())
+    return;
+  if (options.expectScheduled) {
+    addFaults(entry, checkScheduled(output));
+    entry.checked.emplace_back("unscheduled");
+  }
+  if (moduleChange)
+    giveUp(entry,
+           "the two programs differ on " + prover::describeAt(moduleChange));
+  else if (!input && (!isa<util::InitializerOp>(output) ||
+                      StringRef(entry.name).starts_with("added-initializer#")))
+    isJudgedByUsers.insert(entry.name);
+  else if (!input)
+    giveUp(entry, "the input has no such initializer");
+  else if (output.getVisibility() != input.getVisibility() &&
+           !input.isPrivate() && !output.isPublic() &&
+           !isa<util::InitializerOp>(input))
+    addFaults(entry, Fault{"effect",
+                           "the function is no longer public",
+                           {makeStep(output)}});
+  else if (!prover::haveOneSignature(input, output))
+    giveUp(entry, "its signature has changed");
+  else
+    withSolver(seconds, [&](Solver &solver) {
+      prover::Pairing pairing(modules, input, output,
+                              /*skipsPureCallees=*/!hasAddedInitializers);
+      if (auto callee = checkMeaning(pairing, options, solver, entry))
+        for (Operation *version : {input, output})
+          modules.pureCallees[version] = *callee;
+      preludes[entry.name] = pairing.addedInitializers;
+    });
+}
+
+/// A pass that sees all calls may change a signature, or write in place to an
+/// argument that no caller uses again.
+bool Comparison::mayDiffer(FunctionOpInterface input,
+                           FunctionOpInterface output) {
+  if (!prover::haveOneSignature(input, output))
+    return true;
+  VerifyOptions byValue = options;
+  byValue.beforeTies = Ties::Value;
+  FunctionReport second{"", Verdict::Unknown};
+  if (options.beforeTies != Ties::Value)
+    withSolver(options.timeoutSeconds, [&](Solver &solver) {
+      checkMeaning({modules, input, output}, byValue, solver, second);
+    });
+  return second.verdict == Verdict::Proved;
+}
+
+/// Those are the private functions that are not proved by themselves, but need
+/// not be, since the verdicts on their callers cover them.
+void Comparison::findJudgedByCallers() {
+  if (report.getVerdict() == Verdict::Proved || isPartial())
+    return;
+  // A module with nothing else, such as a function cut from a dump, is judged
+  // as it is.
+  bool hasEntry = llvm::any_of(outputs, [](const auto &named) {
+    return !FunctionOpInterface(named.second).isPrivate() ||
+           isa<util::InitializerOp>(named.second);
+  });
+  FunctionUses uses;
+  auto isInternal = [&](FunctionOpInterface function) {
+    return uses.isOnlyCalled(function) || (hasEntry && uses.isUnused(function));
+  };
+  // Start-up results are kept only for what a private function's callers give.
+  bool hasNewInitializer = !getAddedInitializers(after, before).empty();
+  for (const FunctionReport &entry : report.functions) {
+    if (entry.verdict == Verdict::Proved || entry.checked.empty())
+      continue;
     FunctionOpInterface input = inputs.lookup(entry.name),
                         output = outputs.lookup(entry.name);
-    if (isBroken) {
-      llvm::erase(entry.checked, entry.faults.empty() ? "cycle" : "");
-      giveUp(entry,
-             "another function breaks dominance, so the module is not valid");
-      continue;
-    }
-    if (!entry.faults.empty() || !entry.reason.empty())
-      continue;
-    if (options.expectScheduled) {
-      addFaults(entry, checkScheduled(output));
-      entry.checked.emplace_back("unscheduled");
-    }
-    if (change)
-      giveUp(entry, "the two programs differ on " + prover::describeAt(change));
-    else if (!input &&
-             (!isa<util::InitializerOp>(output) ||
-              StringRef(entry.name).starts_with("added-initializer#")))
+    if (isInternal(output) &&
+        (!input || (input.isPrivate() &&
+                    ((hasNewInitializer && uses.isOnlyCalled(output)) ||
+                     mayDiffer(input, output)))))
       isJudgedByUsers.insert(entry.name);
-    else if (!input)
-      giveUp(entry, "the input has no such initializer");
-    else if (output.getVisibility() != input.getVisibility() &&
-             !input.isPrivate() && !output.isPublic() &&
-             !isa<util::InitializerOp>(input))
-      addFaults(entry, Fault{"effect",
-                             "the function is no longer public",
-                             {makeStep(output)}});
-    else if (!prover::haveOneSignature(input, output))
-      giveUp(entry, "its signature has changed");
-    else
-      withSolver(options.timeoutSeconds - spent[position], [&](Solver &solver) {
-        prover::Pairing pairing(modules, input, output,
-                                /*skipsPureCallees=*/!hasAddedInitializers);
-        if (auto callee = checkMeaning(pairing, options, solver, entry))
-          for (Operation *version : {input, output})
-            modules.pureCallees[version] = *callee;
-        preludes[entry.name] = pairing.addedInitializers;
-      });
   }
+}
 
-  // A pass that sees all calls may change a signature, or write in place to an
-  // argument that no caller uses again.
-  auto mayDiffer = [&](FunctionOpInterface input, FunctionOpInterface output) {
-    if (!prover::haveOneSignature(input, output))
-      return true;
-    VerifyOptions byValue = options;
-    byValue.beforeTies = Ties::Value;
-    FunctionReport second{"", Verdict::Unknown};
-    if (options.beforeTies != Ties::Value)
-      withSolver(options.timeoutSeconds, [&](Solver &solver) {
-        checkMeaning(prover::Pairing(modules, input, output), byValue, solver,
-                     second);
-      });
-    return second.verdict == Verdict::Proved;
-  };
-  if (!isBroken && !change)
-    for (StringRef name :
-         findJudgedByCallers(report, inputs, outputs, after, before,
-                             options.onlyWithin, mayDiffer))
-      isJudgedByUsers.insert(name);
-
-  DenseSet<Operation *> checkedInitializers;
+void Comparison::giveUpOnUncheckedInitializers() {
+  DenseSet<Operation *> checked;
   for (const auto &[name, initializers] : preludes)
     if (!isJudgedByUsers.contains(name))
-      checkedInitializers.insert_range(initializers);
+      checked.insert_range(initializers);
   for (auto [entry, named] : llvm::zip_equal(report.functions, outputs))
     if (isa<util::InitializerOp>(named.second) &&
-        !checkedInitializers.contains(named.second) &&
-        isJudgedByUsers.erase(entry.name))
+        !checked.contains(named.second) && isJudgedByUsers.erase(entry.name))
       giveUp(entry, "no function that was checked uses what it computes");
+}
 
-  // What an initializer gets wrong shows in the functions that run later,
-  // though each is right on the globals that BEFORE would give it.
-  auto isOpenStartUp = [&](const FunctionReport &entry) {
-    return entry.verdict != Verdict::Proved && entry.faults.empty() &&
-           !isJudgedByUsers.contains(entry.name) &&
-           isa<util::InitializerOp>(outputs.lookup(entry.name));
-  };
-  if (options.areWholePrograms && !isBroken &&
-      llvm::any_of(report.functions, isOpenStartUp))
-    for (FunctionReport &entry : report.functions) {
-      FunctionOpInterface input = inputs.lookup(entry.name);
-      if (entry.verdict == Verdict::Proved && input.isPublic() &&
-          !isa<util::InitializerOp>(input))
-        withSolver(options.timeoutSeconds, [&](Solver &solver) {
-          addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
-                                  {}, options, solver));
-        });
-    }
+/// What an initializer gets wrong shows in the functions that run later, though
+/// each is right on the globals that BEFORE would give it.
+void Comparison::replayAfterOpenStartUp() {
+  if (llvm::none_of(report.functions, [&](const FunctionReport &entry) {
+        return entry.verdict != Verdict::Proved && entry.faults.empty() &&
+               !isJudgedByUsers.contains(entry.name) &&
+               isa<util::InitializerOp>(outputs.lookup(entry.name));
+      }))
+    return;
+  for (FunctionReport &entry : report.functions) {
+    FunctionOpInterface input = inputs.lookup(entry.name);
+    if (entry.verdict == Verdict::Proved && input.isPublic() &&
+        !isa<util::InitializerOp>(input))
+      withSolver(options.timeoutSeconds, [&](Solver &solver) {
+        addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
+                                {}, options, solver));
+      });
+  }
+}
 
+void Comparison::dropJudgedByUsers() {
   std::vector<std::string> notes;
-
   for (const FunctionReport &entry : report.functions)
     if (isJudgedByUsers.contains(entry.name) && inputs.contains(entry.name))
       notes.push_back(
           "@" + entry.name +
           " is private and is not proved by itself, so it counts only where it is called");
-
-  // A new function, like a private one that is gone, is judged through its
-  // callers.
   llvm::erase_if(report.functions, [&](const FunctionReport &entry) {
     return isJudgedByUsers.contains(entry.name) &&
            llvm::none_of(entry.faults, [](const Fault &fault) {
@@ -286,32 +275,70 @@ static FailureOr<Report> compareModules(ModuleOp before, ModuleOp after,
   });
   if (!report.functions.empty())
     llvm::append_range(report.functions.back().notes, notes);
-  for (auto &[name, function] : inputs)
-    if (!outputs.contains(name) &&
-        (!function.isPrivate() || isa<util::InitializerOp>(function))) {
-      FunctionReport &entry =
-          report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
-      if (function->hasAttr(SymbolTable::getSymbolAttrName()))
-        addFaults(
-            entry,
-            Fault{"effect", "the function is gone", {makeStep(function)}});
-      else
-        giveUp(entry, "the output has fewer initializers");
+}
+
+/// A private function that is gone is judged through its callers.
+void Comparison::addMissingFunctions() {
+  for (auto &[name, function] : inputs) {
+    if (outputs.contains(name) ||
+        (function.isPrivate() && !isa<util::InitializerOp>(function)))
+      continue;
+    FunctionReport &entry =
+        report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
+    if (function->hasAttr(SymbolTable::getSymbolAttrName()))
+      addFaults(entry,
+                Fault{"effect", "the function is gone", {makeStep(function)}});
+    else
+      giveUp(entry, "the output has fewer initializers");
+  }
+}
+
+FailureOr<Report> Comparison::run() {
+  std::vector<double> spent;
+  for (auto &[name, function] : outputs) {
+    FunctionReport &entry =
+        report.functions.emplace_back(FunctionReport{name, Verdict::Unknown});
+    spent.push_back(withSolver(options.timeoutSeconds, [&](Solver &solver) {
+      checkStructure(function, solver, entry);
+    }));
+    hasAddedInitializers |= StringRef(name).contains("added-initializer#");
+  }
+  // The models trust the verifier, which stops at a broken function.
+  if (report.getVerdict() == Verdict::Refuted) {
+    for (FunctionReport &entry : report.functions) {
+      llvm::erase(entry.checked, entry.faults.empty() ? "cycle" : "");
+      giveUp(entry,
+             "another function breaks dominance, so the module is not valid");
     }
+  } else {
+    if (failed(mlir::verify(after)))
+      return failure();
+    moduleChange = findModuleChange(before, after, modules);
+    for (size_t position : sortCalleesFirst(outputs))
+      checkFunction(report.functions[position],
+                    options.timeoutSeconds - spent[position]);
+    if (!moduleChange)
+      findJudgedByCallers();
+    giveUpOnUncheckedInitializers();
+    if (options.areWholePrograms)
+      replayAfterOpenStartUp();
+    dropJudgedByUsers();
+  }
+  addMissingFunctions();
   if (!writeError.empty())
     return emitError(UnknownLoc::get(before.getContext()))
            << "cannot write " << writeError;
-  return report;
+  return std::move(report);
 }
 
 FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                                        const VerifyOptions &options) {
   std::optional<CommonForm> form = findCommonForm(before, after, options);
   if (!form)
-    return compareModules(before, after, options);
+    return Comparison(before, after, options).run();
   if (form->obstacle.empty()) {
     FailureOr<Report> report =
-        compareModules(*form->before, *form->after, form->options);
+        Comparison(*form->before, *form->after, form->options).run();
     if (succeeded(report))
       for (FunctionReport &function : report->functions)
         for (Fault &fault : function.faults)
