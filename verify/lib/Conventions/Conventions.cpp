@@ -73,9 +73,9 @@ std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
   }
   if (Operation *op = settleKernels(
           old, now, isFromFlow ? findUnsettledKernels(old, now) : kernels)) {
-    form.obstacle = formatv(
-        "the arguments of @{0} have changed, and its spans have no model",
-        SymbolTable::getSymbolName(op).getValue());
+    form.obstacle =
+        formatv("the kernels of @{0} have changed in a way that has no model",
+                SymbolTable::getSymbolName(op).getValue());
     return form;
   }
   if (isFromFlow || changesGlobals) {

@@ -3,6 +3,7 @@
 #include "Functions/TensorOps.h"
 
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace weir {
 
@@ -316,18 +317,23 @@ Value KernelForm::getFillValue() const {
   const KernelSpan &span = code.spans.front();
   Operation *empty = code.work[0], *fill = code.work[1], *store = code.work[2];
   if (!isNamed(empty, "tensor.empty") || !isNamed(fill, "linalg.fill") ||
-      !yieldsFirstArgument(fill) || !storesShape(store, ShapedType::kDynamic) ||
-      !span.writes || span.type.getRank() != 1 || span.dims.size() != 1 ||
-      fill->getNumOperands() != 2 || store->getNumOperands() != 4)
+      !yieldsFirstArgument(fill) || !span.writes || span.type.getRank() != 1 ||
+      span.dims.size() != 1 || fill->getNumOperands() != 2 ||
+      store->getNumOperands() < 3)
     return {};
   // It stores `count` elements from the first on, and the span has that many.
   Value count = span.dims.front(), value = fill->getOperand(0);
-  bool isFill = value.getType() == span.type.getElementType() &&
+  ValueRange sizes = store->getOperands().drop_front(3);
+  std::optional<int64_t> fixed = getConstantIntValue(count);
+  bool storesAll = sizes.empty() ? fixed && storesShape(store, *fixed)
+                                 : storesShape(store, ShapedType::kDynamic) &&
+                                       llvm::equal(sizes, ArrayRef(count));
+  bool isFill = storesAll && value.getType() == span.type.getElementType() &&
                 llvm::is_contained(code.scalars, value) &&
-                llvm::equal(empty->getOperands(), ArrayRef(count)) &&
+                llvm::equal(empty->getOperands(), sizes) &&
                 fill->getOperand(1).getDefiningOp() == empty &&
                 store->getOperand(0).getDefiningOp() == fill &&
-                store->getOperand(2) == count && store->getOperand(3) == count;
+                store->getOperand(2) == count;
   return isFill ? value : Value();
 }
 

@@ -72,11 +72,27 @@ struct Executable {
            });
   }
 
+  /// Other bodies may take other scalars for the same result.
+  bool hasBodiesOf(const Executable &other) const {
+    return llvm::all_of(kernels, [&](const auto &own) {
+      const auto *twin = other.kernels.find(own.first);
+      return twin == other.kernels.end() ||
+             twin->second.body == own.second.body;
+    });
+  }
+
+  bool onlyFills() const {
+    return isSplit &&
+           llvm::all_of(kernels.values(), [](const KernelForm &kernel) {
+             return kernel.getFillValue() != nullptr;
+           });
+  }
+
   void replaceFills() {
     for (Operation *dispatch : dispatches)
       if (const KernelForm *kernel = findKernel(dispatch);
-          kernel && kernel->getFillValue() &&
-          !isa<TensorDispatchOp>(dispatch) && canRunPrologue(dispatch, *kernel))
+          kernel && !isa<TensorDispatchOp>(dispatch) &&
+          canRunPrologue(dispatch, *kernel))
         replaceByFill(dispatch, *kernel);
   }
 
@@ -142,13 +158,14 @@ Operation *settleKernels(ModuleOp before, ModuleOp after,
     auto all = [&](auto test) {
       return llvm::all_of(sides, std::mem_fn(test));
     };
-    if (isBuiltin(sides.front()->op)) {
+    if (isBuiltin(sides.front()->op) && all(&Executable::onlyFills)) {
       llvm::for_each(sides, std::mem_fn(&Executable::replaceFills));
       continue;
     }
     // A module that only names the kernel passes what its convention takes.
-    bool runsPrologues =
-        sides.size() == 2 && all(&Executable::canRunAllPrologues);
+    bool runsPrologues = sides.size() == 2 &&
+                         all(&Executable::canRunAllPrologues) &&
+                         sides[0]->hasBodiesOf(*sides[1]);
     bool isSplit = all(&Executable::isSplit);
     // Its dispatches would seem to race wherever they share a binding.
     if (!runsPrologues && sides.size() == 2 &&

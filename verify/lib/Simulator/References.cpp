@@ -66,10 +66,9 @@ void Machine::expectSize(Datum &resource, uint64_t size) {
   if (!resource.isSized && !resource.isImported) {
     trueSize = stateSize(*resource.storage, size);
     resource.size = size;
-    // The reference may state this size too, on a path that it has not taken.
-    if (size != trueSize && !device.options.isReference &&
-        isAliased(resource.storage->key))
-      return giveUp("states another size for storage than its alias has");
+    // Two aliases start together, and need not end together.
+    if (isAliased(resource.storage->key))
+      return;
   }
   if (size != trueSize)
     report(Cause::WrongSize, 0, /*changesBytes=*/true,
