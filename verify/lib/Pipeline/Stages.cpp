@@ -23,7 +23,7 @@ bool isInScope(StringRef pass, StringRef program, bool isInStreamPhase,
     return true;
   // They run after the Stream pipeline too.
   if (pass.starts_with("iree-util-"))
-    return !program.contains("hal.device.queue.");
+    return isInStreamPhase || !program.contains("hal.device.queue.");
   if (pass == kConstEval)
     return false;
   if (pass.starts_with("iree-") && !isAdaptor(pass) && !isPicked)

@@ -226,8 +226,10 @@ void StepFinder::addInKernel(const DumpRef &dump) {
 /// That pass compiles a module of its own, whose dumps come between its two.
 /// Where only some passes are dumped, nothing shows which of them are too late.
 bool StepFinder::isInConstEval(const Dump &dump) {
+  bool canEnd = shape.omitsUnchanged || shape.withAfter.contains(kConstEval);
   if (dump.pass == kConstEval)
-    constEval = dump.isBefore && !shape.isContinuous ? Begun : Outside;
+    constEval =
+        dump.isBefore && canEnd && !shape.isContinuous ? Begun : Outside;
   else if (constEval == Begun)
     constEval = StringRef(dump.text).contains("jit_eval") ? Compiling : Outside;
   return constEval == Compiling;
@@ -300,7 +302,10 @@ void StepFinder::add(const DumpRef &dump) {
 void StepFinder::finish(bool isComplete) {
   for (const Running &one : std::exchange(running, {})) {
     const Dump &dump = *one.dump;
-    if (isComplete && shape.omitsUnchanged)
+    if (dump.pass == kConstEval && constEval == Compiling)
+      skip(dump, PassStep::Lost,
+           "no dump shows its end, so the dumps after it were passed over");
+    else if (isComplete && shape.omitsUnchanged)
       endUnchanged(one.dump);
     else if (!shape.withAfter.empty() || shape.omitsUnchanged)
       skip(dump, PassStep::Lost,

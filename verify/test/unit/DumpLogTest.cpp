@@ -215,20 +215,42 @@ TEST(DumpLog, NamesLargeConstantsByTheirBytes) {
   EXPECT_NE(read('A'), read('B'));
 }
 
-TEST(DumpLog, PassesOverTheCompileInsideConstantEvaluation) {
-  constexpr StringLiteral kPatterns = "Apply: iree-util-apply-patterns";
-  auto dumpModule = [](StringRef side) {
-    return formatv("// -----// IR Dump {0} Jit: iree-consteval-jit-globals "
-                   "//----- //\nmodule {{\n}\n",
-                   side)
-        .str();
-  };
+static constexpr StringLiteral kPatterns = "Apply: iree-util-apply-patterns";
+
+static std::string dumpConstEval(StringRef side) {
+  return formatv("// -----// IR Dump {0} Jit: iree-consteval-jit-globals "
+                 "//----- //\nmodule {{\n}\n",
+                 side);
+}
+
+static std::string listChecked(StringRef log) {
   std::string checked;
-  for (const PassStep &step :
-       getSteps(dumpModule("Before") + runOn("jit_eval", kPatterns) +
-                runOn("memoize", kPatterns) + dumpModule("After") +
-                runOn("main", kPatterns)))
+  for (const PassStep &step : getSteps(log))
     if (step.status == PassStep::ToCheck)
       checked += step.function;
-  EXPECT_EQ(checked, "@main");
+  return checked;
+}
+
+TEST(DumpLog, PassesOverTheCompileInsideConstantEvaluation) {
+  EXPECT_EQ(listChecked(dumpConstEval("Before") + runOn("jit_eval", kPatterns) +
+                        runOn("memoize", kPatterns) + dumpConstEval("After") +
+                        runOn("main", kPatterns)),
+            "@main");
+}
+
+TEST(DumpLog, PassesOverNothingWhereNoDumpEndsConstantEvaluation) {
+  EXPECT_EQ(listChecked(dumpConstEval("Before") + runOn("jit_eval", kPatterns) +
+                        runOn("main", kPatterns)),
+            "@jit_eval@main");
+}
+
+TEST(DumpLog, LosesTheStepsThatOnlySeemedToBeConstantEvaluation) {
+  std::vector<PassStep> steps;
+  StepFinder finder({.omitsUnchanged = true},
+                    [&](PassStep step) { steps.push_back(std::move(step)); });
+  (void)readDumps(dumpConstEval("Before") + runOn("jit_eval", kPatterns),
+                  [&](const DumpRef &dump) { finder.add(dump); });
+  finder.finish(/*isComplete=*/true);
+  ASSERT_EQ(steps.size(), 1U);
+  EXPECT_EQ(steps.front().status, PassStep::Lost);
 }
