@@ -15,11 +15,6 @@ static std::string explain(const Proof &proof) {
          prover::describeFault(first.fault);
 }
 
-static bool hasTimedOut(const Proof &proof) {
-  return llvm::any_of(proof.suspicions,
-                      std::mem_fn(&prover::Suspicion::hasTimedOut));
-}
-
 std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
                                                const VerifyOptions &options,
                                                Solver &solver,
@@ -65,7 +60,7 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
     attemptIf(first.restsOnIntervals,
               {.isThorough = true, .usesIntervals = true});
     // Z3 has now had the time to find inputs.
-    if (!isSettled() && hasTimedOut(first) && !hasTimedOut(proof))
+    if (!isSettled() && first.hasTimedOut() && !proof.hasTimedOut())
       isRefuted(proof);
     attemptIf(!first.missingWrites.empty(),
               {true, std::nullopt, first.missingWrites});

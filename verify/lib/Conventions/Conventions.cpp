@@ -33,15 +33,15 @@ static bool hasState(ModuleOp module) {
 /// Such a module is no whole program.
 static bool usesDroppedGlobal(ModuleOp before, ModuleOp after) {
   SymbolTable old(before), now(after);
-  auto check = [&](auto access) {
-    return old.lookup(access.getGlobal()) && !now.lookup(access.getGlobal())
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
-  };
-  return after.walk([&](util::GlobalLoadOp op) { return check(op); })
-             .wasInterrupted() ||
-         after.walk([&](util::GlobalStoreOp op) { return check(op); })
-             .wasInterrupted();
+  bool isUsed = false;
+  after.walk([&](Operation *op) {
+    TypeSwitch<Operation *>(op).Case<util::GlobalLoadOp, util::GlobalStoreOp>(
+        [&](auto access) {
+          isUsed |=
+              old.lookup(access.getGlobal()) && !now.lookup(access.getGlobal());
+        });
+  });
+  return isUsed;
 }
 
 std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,

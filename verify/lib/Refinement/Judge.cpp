@@ -127,12 +127,9 @@ bool Judge::discharge(ArrayRef<Obligation> obligations) {
   // A few leads help the simulator. A thorough run comes after it has tried.
   size_t enough = isThorough ? 1 : 4;
   bool allHold = true;
-  auto hasEnough = [&] {
-    return proof.suspicions.size() >= enough ||
-           llvm::any_of(proof.suspicions, std::mem_fn(&Suspicion::hasTimedOut));
-  };
   for (const Obligation &obligation : obligations)
-    allHold &= !hasEnough() && discharge(obligation);
+    allHold &= proof.suspicions.size() < enough && !proof.hasTimedOut() &&
+               discharge(obligation);
   return allHold;
 }
 

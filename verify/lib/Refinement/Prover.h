@@ -21,6 +21,10 @@ struct Suspicion {
 };
 
 struct Proof {
+  bool hasTimedOut() const {
+    return llvm::any_of(suspicions, std::mem_fn(&Suspicion::hasTimedOut));
+  }
+
   /// Set only once each obligation is discharged, or is among `inputFaults`.
   bool isComplete = false;
   /// Why the obligations could not be stated.

@@ -57,13 +57,10 @@ static void runApply(Step &s, affine::AffineApplyOp op) {
   AffineMap map = s.attribute<AffineMapAttr>("map").getValue();
   Syms operands = s.values(op->getOpOperands());
   Term poison = s.terms.truth(false);
-  for (const Sym &operand : operands)
-    if (operand.poison)
-      poison = s.terms.either(poison, operand.poison);
   Term result =
       evaluate(s.terms, map.getResult(0), operands,
                ArrayRef(operands).drop_front(map.getNumDims()), poison);
-  s.define(op, {result, poison->isFalse() ? nullptr : poison});
+  s.define(op, inheritPoison(s.terms, result, poison, operands));
 }
 
 void addAffineOps(Table &table) { table.add<affine::AffineApplyOp>(runApply); }

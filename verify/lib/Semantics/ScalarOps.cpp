@@ -157,6 +157,14 @@ static Term getPoison(Step &s, Operation *op, Term a, Term b, Term result) {
   return terms.negate(isValid);
 }
 
+Sym inheritPoison(Terms &terms, Term result, Term poison,
+                  ArrayRef<Sym> operands) {
+  for (const Sym &operand : operands)
+    if (operand.poison)
+      poison = terms.either(poison, operand.poison);
+  return {result, poison->isFalse() ? nullptr : poison};
+}
+
 static void runInteger(Step &s, Operation *op) {
   auto isExact = [](Type type) { return classify(type).hasExactBits; };
   if (!llvm::all_of(op->getOperandTypes(), isExact) ||
@@ -168,11 +176,9 @@ static void runInteger(Step &s, Operation *op) {
   Term result = computeInteger(s.terms, op, a, b);
   if (isDivision(op))
     requireDivisor(s, op, operands.front(), b);
-  Term poison = getPoison(s, op, a, b, result);
-  for (const Sym &operand : operands)
-    if (operand.poison)
-      poison = s.terms.either(poison, operand.poison);
-  s.define(op->getResult(0), {result, poison->isFalse() ? nullptr : poison});
+  s.define(
+      op->getResult(0),
+      inheritPoison(s.terms, result, getPoison(s, op, a, b, result), operands));
 }
 
 static void runSelect(Step &s, arith::SelectOp op) {

@@ -110,6 +110,9 @@ private:
 
 /// Whether `op` divides integers.
 bool isDivision(Operation *op);
+/// `result`, which is poison where `poison` holds or one of `operands` is.
+Sym inheritPoison(Terms &terms, Term result, Term poison,
+                  ArrayRef<Sym> operands);
 /// `term` as a pattern of whole bytes.
 Term toPattern(Terms &terms, Term term);
 Term getConstantScalar(Terms &terms, Attribute value, Type type);

@@ -179,9 +179,8 @@ static Term reduceOffset(Terms &terms, Term offset, uint64_t period) {
   Sum sum = Terms::getSum(offset);
   Term rest = terms.index(sum.constant % period);
   for (auto [part, factor] : sum.parts)
-    if (part->kind != Kind::Align || !part->args[1]->isConstant() ||
-        !llvm::isPowerOf2_64(part->args[1]->payload) ||
-        part->args[1]->payload % period)
+    if (uint64_t alignment = getAlignment(part);
+        !alignment || alignment % period)
       rest = terms.add(rest, terms.scale(part, factor % period));
   return rest;
 }

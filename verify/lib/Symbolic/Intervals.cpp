@@ -115,12 +115,9 @@ void Intervals::learnSize(Term size) {
 
 /// Whether `term` rounds up to a power of two, and does not wrap in doing so.
 static bool roundsUp(Intervals &intervals, Term term) {
-  if (term->kind != Kind::Align || !term->args[1]->isConstant())
-    return false;
-  uint64_t alignment = term->args[1]->payload;
-  return llvm::isPowerOf2_64(alignment) &&
-         intervals.get(term->args[0]).max <=
-             llvm::maxUIntN(term->width) - (alignment - 1);
+  uint64_t alignment = getAlignment(term);
+  return alignment && intervals.get(term->args[0]).max <=
+                          llvm::maxUIntN(term->width) - (alignment - 1);
 }
 
 Interval Intervals::deriveSum(Term term) {

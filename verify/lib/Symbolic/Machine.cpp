@@ -142,9 +142,8 @@ uint64_t Machine::requireSmall(Term size) {
       scope = state.getScope();
   auto isAligned = [](std::pair<Term, uint64_t> multiple) {
     auto [part, factor] = multiple;
-    return part->kind == Kind::Align && factor <= kMaxSizeWeight &&
-           part->args[1]->isConstant() && part->args[1]->payload < kSizeLimit &&
-           llvm::isPowerOf2_64(part->args[1]->payload);
+    uint64_t alignment = getAlignment(part);
+    return alignment && alignment < kSizeLimit && factor <= kMaxSizeWeight;
   };
   Sum sum = Terms::getSum(size);
   if (sum.constant < kSizeLimit && llvm::all_of(sum.parts, isAligned)) {

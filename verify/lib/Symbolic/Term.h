@@ -127,6 +127,14 @@ inline bool isNegation(Term term) {
   return term->kind == Kind::Xor && term->width == 1 && term->args[1]->isTrue();
 }
 
+/// The constant power of two to which `term` rounds up. Zero if there is none.
+inline uint64_t getAlignment(Term term) {
+  return term->kind == Kind::Align && term->args[1]->isConstant() &&
+                 llvm::isPowerOf2_64(term->args[1]->payload)
+             ? term->args[1]->payload
+             : 0;
+}
+
 /// Whether `term` is a known function of bit-vectors.
 inline bool isArithmetic(const TermNode *term) {
   return term->kind >= Kind::Ite && term->kind <= Kind::SExt &&

@@ -50,8 +50,6 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
                  bool isBorrowedArgument) {
     if (condition->isFalse())
       return;
-    worksOnLentStorage |=
-        !site.isEvent && !isHandover && storage != nameForeign();
     Time declared = isInRegion() ? actor.time : blocked->value.time;
     summary.outsideAccesses.push_back(
         {site.op, storage, fingerprint, range,
@@ -62,11 +60,13 @@ void Machine::noteOutsideAccess(const Place &place, bool writes,
   };
   Cell *cell = place.view.cell.get();
   memory.forEachAlias(cell, [&](Cell *one, Alias alias) {
-    if (one->lentKey)
-      add(one->lentKey,
-          {terms.add(place.range.offset, alias.distance), place.range.length},
-          alias.condition,
-          one->isArgument && !one->get(kIsBorrowed)->isFalse());
+    if (!one->lentKey)
+      return;
+    worksOnLentStorage |=
+        !site.isEvent && !isHandover && !alias.condition->isFalse();
+    add(one->lentKey,
+        {terms.add(place.range.offset, alias.distance), place.range.length},
+        alias.condition, one->isArgument && !one->get(kIsBorrowed)->isFalse());
   });
   if (!cell->get(kIsForeign)->isFalse())
     add(nameForeign(),
