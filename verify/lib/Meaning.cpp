@@ -54,6 +54,8 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
   };
   attemptIf(!first.missingWrites.empty(),
             {.droppedWrites = first.missingWrites});
+  attemptIf(first.hasLoops && first.input == InputState::Faulty,
+            {.usesIntervals = true, .keepsLogs = true});
   if (!isSettled() && !isRefuted(first) && pairing.obstacle.empty()) {
     attemptIf(first.restsOnIntervals, {});
     attemptIf(first.obstacle.empty(), {.isThorough = true});

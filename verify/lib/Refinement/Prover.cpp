@@ -61,6 +61,7 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
   Lessons lessons;
   unsigned learningRuns = 0;
   machineOptions.intervals = intervals ? &*intervals : nullptr;
+  machineOptions.keepsLogs = strategy.keepsLogs;
   machineOptions.teachesIntervals =
       intervals && side == kBefore && !machineOptions.dropsWrites;
 

@@ -57,6 +57,10 @@ struct Strategy {
   /// Whether integers are folded on what BEFORE requires of them. That can also
   /// set apart two copies of one value that lie on either side of an assert.
   bool usesIntervals = false;
+  /// Whether the accesses from before a loop stay apart inside it. A race of
+  /// BEFORE with one of them can then excuse AFTER's, but each access in the
+  /// loop has more to follow.
+  bool keepsLogs = false;
 };
 
 Proof prove(const Pairing &pairing, const VerifyOptions &options,

@@ -40,11 +40,13 @@ public:
   void access(const Actor &actor, Cell *cell, Range range, bool writes,
               Report report);
 
+  /// Makes a log that is out of date anew, with one entry for all that it had.
+  void refresh(Cell *cell);
+
   /// Whether ranges were lost where branches or loops made a new cell.
   bool hasMergedRanges = false;
 
 private:
-  void refresh(Cell *cell);
   /// Returns whether `next` plainly comes after all that it may conflict with.
   bool check(const Actor &actor, Cell *cell, const Access &next, bool writes,
              Report report);

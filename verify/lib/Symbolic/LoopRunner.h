@@ -54,6 +54,19 @@ private:
     SmallVector<std::pair<size_t, Alias>, 1> otherAliases;
   };
 
+  /// The log of an outer cell, as it was before the loop.
+  struct KeptLog {
+    /// For a field that the loop changes: its value at the start of a trip, the
+    /// share of earlier trips in that, and their share where the loop may end.
+    struct Part {
+      Field field;
+      Time head, trips, atTest = nullptr;
+    };
+    CellRef cell;
+    AccessLog before;
+    SmallVector<Part, 2> parts;
+  };
+
   bool isOuter(const Cell *cell) const { return cell->birth < start; }
   void learn(bool isNew) { machine.mustRetry |= isNew; }
   Origin getOrigin(uint64_t key) const {
@@ -116,6 +129,14 @@ private:
   void leaveView(Leaving &one);
   Syms leaveLoop(size_t resultCount);
 
+  // The accesses from before the loop (LoopLogs.cpp).
+  void saveLogs();
+  void enterLogs();
+  Time getTripAccesses(const KeptLog &log, const KeptLog::Part &part);
+  void rememberLogs();
+  void closeLogs();
+  void leaveLogs();
+
   Machine &machine;
   const Machine::Loop &loop;
   const Machine::Site site;
@@ -134,6 +155,7 @@ private:
   std::vector<Variable> variables;
   std::vector<Contents> contents;
   DenseSet<Slot *> carriedSlots;
+  std::vector<KeptLog> keptLogs;
   std::vector<CarriedAlias> aliases;
   /// The results, then the values of the assigned slots.
   std::vector<Leaving> leaving;

@@ -6,6 +6,8 @@ namespace weir::prover {
 
 Syms LoopRunner::run(ArrayRef<Sym> initial) {
   findVariables(initial);
+  if (machine.options.keepsLogs)
+    saveLogs();
   Term reach = machine.getReach(), hadPassed = machine.passed->value.term;
   scope = timeline.openLoop(depth, state.getPath());
   scope->hasTrips = loop.hasTrips;
@@ -15,6 +17,7 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
   start = state.getScope();
   machine.loops.push_back({facts, start});
   enterTrip();
+  enterLogs();
   keepPassed(hadPassed);
   size_t outsideMoments = timeline.outsideMoments.size();
 
@@ -30,6 +33,7 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
       {isRunning, terms.both(isRunning, goesOn), nullptr});
 
   rememberExit(passed);
+  rememberLogs();
 
   Term hasTrips = loop.hasTrips ? state.decide(loop.hasTrips) : nullptr;
   state.openScope(hasTrips ? terms.both(goesOn, hasTrips) : goesOn);
@@ -44,6 +48,7 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
                                              ? machine.passed->value.term
                                              : nullptr});
   closeTrip(next);
+  closeLogs();
 
   if (outsideMoments != timeline.outsideMoments.size())
     keepWaitsOfTrip(isRunning);
@@ -56,6 +61,7 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
   machine.loops.pop_back();
   timeline.closeLoop(scope);
   Syms results = leaveLoop(passed.size());
+  leaveLogs();
   keepPassed(hadPassed);
   return results;
 }

@@ -60,6 +60,8 @@ struct MachineOptions {
   /// If set, scalars are folded on these, which may also learn from the run.
   Intervals *intervals = nullptr;
   bool teachesIntervals = false;
+  /// See Strategy::keepsLogs.
+  bool keepsLogs = false;
 };
 
 class Machine {
