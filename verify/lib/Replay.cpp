@@ -66,6 +66,20 @@ static Fault convert(const sim::Fault &seen, sim::Inputs inputs) {
   return fault;
 }
 
+/// The simulator prefers small integers, which hide faults in the high bits.
+static std::vector<std::string> makeWideIntegers(FunctionOpInterface function,
+                                                 std::mt19937 &random) {
+  std::vector<std::string> arguments;
+  for (Type type : function.getArgumentTypes()) {
+    unsigned width = type.isInteger() ? type.getIntOrFloatBitWidth() : 0;
+    uint64_t bits = std::uniform_int_distribution<uint64_t>()(random);
+    arguments.push_back(width && width <= 64
+                            ? "0x" + llvm::utohexstr(bits >> (64 - width))
+                            : "_");
+  }
+  return arguments;
+}
+
 /// The inputs that `leads` suggest, and then others.
 static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
                                              ArrayRef<prover::Suspicion> leads,
@@ -87,6 +101,8 @@ static std::vector<sim::Inputs> makeAttempts(FunctionOpInterface before,
     sim::Inputs &inputs = attempts.emplace_back();
     if (seed % 2 && !leads.empty())
       inputs = getInputs(before, leads[random() % leads.size()]);
+    else if (seed % 16 == 14)
+      inputs.arguments = makeWideIntegers(before, random);
     inputs.seed = seed;
     if (seed >= kBlindSeeds / 2 && !aliasable.empty())
       inputs.aliases.push_back(aliasable[random() % aliasable.size()]);

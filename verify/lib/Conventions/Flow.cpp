@@ -95,6 +95,33 @@ static bool passesValuesOn(Operation *op) {
                        op->hasTrait<OpTrait::IsTerminator>());
 }
 
+/// A global gets a value, which no barrier on its source says to be ready. A
+/// load from a mutable one takes its value then and there.
+static void copyAtGlobals(FunctionOpInterface function, TensorTypes &types) {
+  OpBuilder builder(function);
+  auto copy = [&](Value value, Location location) -> Value {
+    Value size = ResourceSizeOp::create(builder, location, value, Attribute());
+    return AsyncCloneOp::create(builder, location, value.getType(), value, size,
+                                size, Attribute());
+  };
+  function->walk([&](util::GlobalStoreOp store) {
+    builder.setInsertionPoint(store);
+    if (types.contains(store.getValue()))
+      store.getValueMutable().set(copy(store.getValue(), store.getLoc()));
+  });
+  function->walk([&](util::GlobalLoadOp load) {
+    RankedTensorType type = types.lookup(load);
+    if (!type || load.getIsImmutable())
+      return;
+    auto uses = llvm::to_vector(llvm::make_pointer_range(load->getUses()));
+    builder.setInsertionPointAfter(load);
+    Value taken = copy(load, load.getLoc());
+    types[taken] = type;
+    for (OpOperand *use : uses)
+      use->set(taken);
+  });
+}
+
 static Operation *lowerFunction(FunctionOpInterface function) {
   auto type = cast<FunctionType>(function.getFunctionType());
   function.setType(FunctionType::get(
@@ -124,19 +151,8 @@ static Operation *lowerFunction(FunctionOpInterface function) {
                                 llvm::any_of(op->getResults(), isTensor)))
       ops.push_back(op);
   });
-  // A global gets a value, which no barrier on its source says to be ready.
   if (!isa<util::InitializerOp>(function))
-    function->walk([&](util::GlobalStoreOp store) {
-      OpBuilder builder(store);
-      Value value = store.getValue();
-      if (!isTensor(value))
-        return;
-      Value size =
-          ResourceSizeOp::create(builder, store.getLoc(), value, Attribute());
-      store.getValueMutable().set(
-          AsyncCloneOp::create(builder, store.getLoc(), value.getType(), value,
-                               size, size, Attribute()));
-    });
+    copyAtGlobals(function, types);
   for (Operation *op : ops)
     if (op->getNumRegions() || failed(lowerFlowOp(op, types)))
       return op;

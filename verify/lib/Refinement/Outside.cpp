@@ -55,7 +55,8 @@ Time OutsideWaits::restate(Time time) {
     if (moment != time &&
         (moment->outsideKey->level == 0
              ? time->signal || moment->id < time->id
-             : moment->id < (time->loop ? time->loop->firstHead : time->id)))
+             : moment->id < (time->loop ? time->loop->firstHead : time->id)) &&
+        (!time->isPortal() || from.mayReach(time, moment)))
       waits = to.join(waits, to.select(from.mayCover(time, moment, isDeclared),
                                        twin, nullptr));
   return waits;

@@ -120,9 +120,10 @@ void LoopRunner::enterTrip() {
         makeViewHead(variable);
       else if (!first.term)
         variable.head = carry(first.time, variable.slot == machine.host);
+      else if (variable.slot) // As a load of it would be folded.
+        variable.head = carry(machine.simplify(first.term));
       else
-        variable.head = {carry(first.term),
-                         variable.slot ? nullptr : carry(getPoison(first))};
+        variable.head = {carry(first.term), carry(getPoison(first))};
       if (variable.slot)
         assign(variable.slot, variable.head);
     }
