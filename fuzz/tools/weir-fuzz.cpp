@@ -65,7 +65,10 @@ static Flag<Profile> profile(
         clEnumValN(Profile::MlirLoops, "mlir-loops",
                    "those that mlir-opt has passes for"),
         clEnumValN(Profile::Memoize, "memoize", "memoize regions"),
-        clEnumValN(Profile::Moves, "moves", "commands that only move data")));
+        clEnumValN(Profile::Moves, "moves", "commands that only move data"),
+        clEnumValN(
+            Profile::Source, "source",
+            "tensor programs for iree-compile, with their true results")));
 static Flag<Level> level(
     "level", "Which stream ops the programs have", cl::init(Level::Async),
     forGen, forAudit,

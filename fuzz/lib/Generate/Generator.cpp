@@ -1,5 +1,6 @@
 #include "Generate/CommandWriter.h"
 #include "Generate/ProgramWriter.h"
+#include "Generate/SourceBuilder.h"
 #include "Generate/Templates.h"
 #include "Generate/TensorWriter.h"
 
@@ -331,6 +332,8 @@ std::string generateProgram(ArrayRef<uint8_t> bytes, Profile profile) {
 std::string generateProgram(ArrayRef<uint8_t> bytes, Style style) {
   Choices records(bytes);
   switch (style.profile) {
+  case Profile::Source:
+    return generateSource(bytes);
   case Profile::Motion:
     return generateMotion(records);
   case Profile::Memoize:

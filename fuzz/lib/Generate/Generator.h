@@ -26,6 +26,8 @@ enum class Profile : uint8_t {
   /// Commands that only move data, so that a real device gives the same
   /// numbers.
   Moves,
+  /// Tensor programs as a frontend writes them, with their true results.
+  Source,
 };
 
 enum class Level : uint8_t { Tensor, Async, Cmd };
