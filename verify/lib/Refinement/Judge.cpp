@@ -84,19 +84,38 @@ std::optional<Suspicion> Judge::search(const Obligation &obligation,
   return suspicion;
 }
 
+bool Judge::hasTwin(Term fingerprint) {
+  if (fingerprint && !twins) {
+    twins.emplace();
+    DenseMap<std::pair<Term, unsigned>, unsigned> cells;
+    for (const Touch &touch : before.touches)
+      if (Term key =
+              touch.fingerprint ? classes.get(touch.fingerprint) : nullptr;
+          cells.try_emplace({key, touch.writes}, touch.cell).first->second !=
+          touch.cell)
+        twins->insert(key);
+  }
+  return fingerprint && twins->contains(classes.get(fingerprint));
+}
+
 /// Whether BEFORE fails in the same place, wherever AFTER does.
 bool Judge::isExcused(const Obligation &obligation, Term reach, Term holds) {
   const auto *same =
       doubts.find({static_cast<unsigned>(obligation.claim),
                    obligation.site ? classes.get(obligation.site) : nullptr});
-  if (same == doubts.end())
+  // A site does not tell apart two buffers that are treated alike.
+  if (same == doubts.end() ||
+      llvm::all_of(obligation.accesses, [&](Term one) { return hasTwin(one); }))
     return false;
   for (const Obligation *old : same->second) {
     Term oldReach = classes.get(old->reach), oldHolds = classes.get(old->holds);
     if ((oldHolds != holds && !oldHolds->isFalse()) ||
         !terms.implies(reach, oldReach)->isTrue())
       continue;
-    if (excuses.insert(old).second)
+    auto [excused, isNew] = excuses.try_emplace(old, &obligation);
+    if (excused->second->ops != obligation.ops)
+      continue;
+    if (isNew)
       if (auto fault =
               search(*old, terms.negate(terms.implies(oldReach, oldHolds))))
         proof.inputFaults.push_back(std::move(*fault));

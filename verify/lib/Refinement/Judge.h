@@ -27,6 +27,7 @@ public:
 
 private:
   bool discharge(const Obligation &obligation);
+  bool hasTwin(Term fingerprint);
   bool isExcused(const Obligation &obligation, Term reach, Term holds);
   /// Nothing if `fails` cannot be true.
   std::optional<Suspicion> search(const Obligation &obligation, Term fails);
@@ -43,7 +44,10 @@ private:
   /// What BEFORE may get wrong, by claim and site.
   MapVector<std::pair<unsigned, Term>, SmallVector<const Obligation *, 1>>
       doubts;
-  DenseSet<const Obligation *> excuses;
+  /// Each fault of BEFORE that is used, and the fault of AFTER that it excuses.
+  DenseMap<const Obligation *, const Obligation *> excuses;
+  /// The fingerprints with which BEFORE reads, or writes, several cells.
+  std::optional<DenseSet<Term>> twins;
 };
 
 } // namespace weir::prover

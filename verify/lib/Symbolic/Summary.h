@@ -21,6 +21,15 @@ struct Obligation {
   std::string subject;
   /// The runtime sees to it, so it is only ever assumed.
   bool isGiven = false;
+  /// For a race: the fingerprints of its two accesses.
+  std::array<Term, 2> accesses = {};
+};
+
+/// An access, and the birth of the cell that it goes through.
+struct Touch {
+  Term fingerprint;
+  bool writes;
+  unsigned cell;
 };
 
 /// Something that the caller, or a later call, can see.
@@ -213,6 +222,7 @@ struct Summary {
   /// The ends of the asynchronous calls in loops.
   std::vector<Time> loopCallEnds;
 
+  std::vector<Touch> touches;
   std::vector<InPlaceWrite> writes;
   /// What used ops have read and what kept writes have written, and where.
   std::vector<std::pair<Term, Term>> reads;

@@ -25,6 +25,7 @@ void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
   actor.op = site.op;
   actor.fingerprint = fingerprint;
   actor.time = getNow();
+  summary.touches.push_back({fingerprint, writes, cell->birth});
   hazards.access(
       actor, cell, range, writes, [&](Term holds, const Access &earlier) {
         if (holds->isTrue())
@@ -37,7 +38,10 @@ void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
                        isAllocation ? terms.apply("first use", kIndexWidth,
                                                   {fingerprint, cell->size})
                                     : getRaceSite(terms, earlier.fingerprint,
-                                                  fingerprint)});
+                                                  fingerprint),
+                       /*subject=*/"",
+                       /*isGiven=*/false,
+                       {earlier.fingerprint, fingerprint}});
       });
   if (hazards.hasMergedRanges)
     summary.approximations.insert(
