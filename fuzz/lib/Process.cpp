@@ -1,13 +1,15 @@
 #include "Process.h"
 
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <csignal>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <thread>
 #include <unistd.h>
 
 namespace weir::fuzz {
@@ -15,6 +17,12 @@ namespace weir::fuzz {
 static llvm::Error explainErrno() {
   return llvm::createStringError("cannot start a process: " +
                                  llvm::sys::StrError());
+}
+
+static uint64_t getFileSizeLimit() {
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return limit.rlim_cur;
 }
 
 /// Has the kernel kill our group once the other end of a pipe is closed. A
@@ -32,8 +40,10 @@ Child::start(function_ref<int()> body, StringRef input, uint64_t maxBytes) {
   for (int &stream : child->streams)
     if ((stream = memfd_create("weir", MFD_CLOEXEC)) < 0)
       return explainErrno();
-  if (pwrite(child->streams[0], input.data(), input.size(), 0) !=
-      std::ssize(input))
+  errno = EFBIG; // A short write sets none.
+  if (input.size() > getFileSizeLimit() ||
+      pwrite(child->streams[0], input.data(), input.size(), 0) !=
+          std::ssize(input))
     return explainErrno();
   std::array<int, 2> ends;
   if (pipe2(ends.data(), O_CLOEXEC))
@@ -55,6 +65,7 @@ Child::start(function_ref<int()> body, StringRef input, uint64_t maxBytes) {
   close(ends[1]);
   for (int number : {SIGINT, SIGTERM, SIGXFSZ, SIGABRT, SIGSEGV})
     std::signal(number, SIG_DFL);
+  maxBytes = std::min(maxBytes, getFileSizeLimit());
   const rlimit noCore = {0, 0}, size = {maxBytes, maxBytes};
   setrlimit(RLIMIT_CORE, &noCore);
   setrlimit(RLIMIT_FSIZE, &size);
@@ -77,6 +88,16 @@ Child::~Child() {
 std::optional<int> Child::poll() {
   if (int ended = 0; !status && waitpid(id, &ended, WNOHANG) == id)
     status = ended;
+  return status;
+}
+
+std::optional<int> Child::wait(double seconds) {
+  // libFuzzer owns the alarm, with which LLVM would wait. Without a descriptor,
+  // as on an old kernel, `poll` only sleeps.
+  pollfd process = {static_cast<int>(syscall(SYS_pidfd_open, id, 0)), POLLIN};
+  for (double deadline = getTime() + seconds; !poll() && getTime() < deadline;)
+    ::poll(&process, 1, /*timeout=*/5);
+  close(process.fd);
   return status;
 }
 
@@ -117,27 +138,92 @@ int execute(ArrayRef<std::string> words) {
   return 127;
 }
 
-llvm::Expected<Ending> runChild(function_ref<int()> body, StringRef input,
-                                double seconds) {
-  uint64_t maxBytes = (16 << 20) + 64 * input.size();
+bool wasToldToEnd(int status) {
+  // A shell reports a signal as 128 + N, and a Python launcher as -N.
+  int code = WEXITSTATUS(status),
+      signal = WIFSIGNALED(status) ? WTERMSIG(status)
+                                   : std::min(code - 128, 256 - code);
+  return signal == SIGINT || signal == SIGTERM;
+}
+
+static llvm::Expected<Ending> runOnce(function_ref<int()> body, StringRef input,
+                                      double seconds, uint64_t maxBytes,
+                                      bool mayRetry) {
   llvm::Expected<std::unique_ptr<Child>> started =
       Child::start(body, input, maxBytes);
   if (!started)
     return started.takeError();
   Child &child = **started;
-  // libFuzzer owns the alarm, with which LLVM would wait.
-  for (double deadline = getTime() + seconds;
-       !child.poll() && getTime() < deadline;)
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
-  std::optional<int> status = child.poll();
+  std::optional<int> status = child.wait(seconds);
+  if (status && wasToldToEnd(*status) && mayRetry)
+    return runOnce(body, input, seconds, maxBytes, /*mayRetry=*/false);
   Ending ending{Ending::TimedOut, 0, child.readOutput(), child.readErrors()};
-  if (std::max(ending.output.size(), ending.errors.size()) >= maxBytes) {
+  size_t written = std::max(ending.output.size(), ending.errors.size());
+  // A wrapper may have written files of its own, and hides what stopped it.
+  if (uint64_t limit = getFileSizeLimit();
+      limit < maxBytes &&
+      (written >= limit ||
+       (status && *status &&
+        (WTERMSIG(*status) == SIGXFSZ ||
+         WEXITSTATUS(*status) == 128 + SIGXFSZ ||
+         WEXITSTATUS(*status) == 256 - SIGXFSZ ||
+         StringRef(ending.errors).contains(strsignal(SIGXFSZ)) ||
+         StringRef(ending.errors).contains(strerror(EFBIG))))))
+    return llvm::createStringError(formatv(
+        "a process cannot write its output: files are limited to {0} bytes; "
+        "see ulimit -f",
+        limit));
+  if (status.value_or(0) && StringRef(ending.errors).contains(strerror(ENOSPC)))
+    return llvm::createStringError(
+        "a process cannot write its output: the disk is full");
+  if (written >= maxBytes) {
     ending.kind = Ending::Flooded;
   } else if (status) {
     ending.kind = WIFEXITED(*status) ? Ending::Exited : Ending::Crashed;
     ending.code = WIFEXITED(*status) ? WEXITSTATUS(*status) : WTERMSIG(*status);
   }
   return ending;
+}
+
+llvm::Expected<Ending> runChild(function_ref<int()> body, StringRef input,
+                                double seconds, size_t otherInputBytes) {
+  return runOnce(body, input, seconds,
+                 (16 << 20) + 64 * (input.size() + otherInputBytes),
+                 /*mayRetry=*/true);
+}
+
+llvm::Error Scratch::create() {
+  if (std::error_code error =
+          llvm::sys::fs::createUniqueDirectory("weir-fuzz", path)) {
+    path.clear();
+    return llvm::createStringError("cannot make a temporary folder: " +
+                                   error.message());
+  }
+  return llvm::errorCodeToError(llvm::sys::fs::make_absolute(path));
+}
+
+Scratch::~Scratch() {
+  if (!path.empty())
+    llvm::sys::fs::remove_directories(path);
+}
+
+uint64_t Scratch::countBytes() const {
+  uint64_t bytes = 0;
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator entry(path, error), end;
+       !error && entry != end; entry.increment(error))
+    if (auto status = entry->status())
+      bytes += status->getSize();
+  return bytes;
+}
+
+void Scratch::holdTemporaryFiles() const {
+  setenv("TMPDIR", std::string(path).c_str(), /*replace=*/1);
+}
+
+void Scratch::enter() const {
+  holdTemporaryFiles();
+  llvm::sys::fs::set_current_path(path);
 }
 
 double getTime() {

@@ -21,6 +21,8 @@ public:
 
   /// Its status, as `waitpid` gives it, once it has ended.
   std::optional<int> poll();
+  /// The same, but waits for up to `seconds`.
+  std::optional<int> wait(double seconds);
   void signal(int number) const;
   std::string readOutput() const;
   std::string readErrors(size_t from = 0) const;
@@ -46,9 +48,36 @@ struct Ending {
   std::string output, errors;
 };
 
-/// Runs `body` in a child, to its end or until it is cut off.
+/// Runs `body` in a child, to its end or until it is cut off. It may write an
+/// amount that grows with its input. It is an error if our own limit on the
+/// size of files stops the child. One that is told to end gets a second try,
+/// since a batch system tells all processes of a job.
 llvm::Expected<Ending> runChild(function_ref<int()> body, StringRef input,
-                                double seconds);
+                                double seconds, size_t otherInputBytes = 0);
+
+/// Whether `status` is that of a process that SIGINT or SIGTERM has ended.
+bool wasToldToEnd(int status);
+
+/// A temporary folder, which goes with this object.
+class Scratch {
+public:
+  Scratch() = default;
+  Scratch(const Scratch &) = delete;
+  ~Scratch();
+
+  llvm::Error create();
+  uint64_t countBytes() const;
+  /// Those of this process, from now on.
+  void holdTemporaryFiles() const;
+  /// Makes it the working folder of this process too.
+  void enter() const;
+  std::string operator/(const Twine &name) const {
+    return (path + "/" + name).str();
+  }
+
+private:
+  SmallString<0> path;
+};
 
 /// Seconds since 1970.
 double getTime();

@@ -6,6 +6,8 @@
 #include "Support/Flag.h"
 #include "Targets/Compiler.h"
 
+#include "llvm/Support/Path.h"
+
 namespace weir::fuzz {
 
 struct CompilerFlags {
@@ -13,21 +15,27 @@ struct CompilerFlags {
   explicit CompilerFlags(const Commands &...commands)
       : target("target",
                "prove (the default), schedule, fold, motion, loops, memoize, "
-               "parse or checker",
+               "parse, checker, compile or pass",
                commands...),
-        tool("tool", "Another opt tool to test in place of Weir",
+        tool("tool", "An opt tool or iree-compile, to test in place of Weir",
              llvm::cl::value_desc("path"), commands...),
         pipeline("pass-pipeline", "Run these passes in place of the target's",
                  commands...),
+        pass("pass", "For --target pass: the Stream pass to test",
+             llvm::cl::value_desc("name"), commands...),
         seconds("tool-timeout", "Seconds after which the tool is cut off",
                 llvm::cl::init(Compiler().seconds), commands...) {}
 
-  Compiler getCompiler() const { return {tool, pipeline, seconds}; }
+  Compiler getCompiler() const { return {tool, pipeline, seconds, pass}; }
   std::string getTarget() const {
-    return target.empty() ? "prove" : target.getValue();
+    return !target.empty() ? target.getValue()
+           : !pass.empty() ? "pass"
+           : llvm::sys::path::filename(tool).starts_with("iree-compile")
+               ? "compile"
+               : "prove";
   }
 
-  Flag<std::string> target, tool, pipeline;
+  Flag<std::string> target, tool, pipeline, pass;
   Flag<double> seconds;
 };
 

@@ -15,8 +15,6 @@ using namespace weir::fuzz;
 extern "C" const char *weirTargetName();
 extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
 
-static constexpr size_t kMaxChoices = 64 * kRecordSize;
-
 static const llvm::ExitOnError orExit("error: ", 2);
 
 /// What a campaign has set. Empty outside one.
@@ -137,19 +135,9 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
           ? makeProgramBytes(
                 seed, getSubject().target->mutatesText() ? 3 : random() % 48)
           : load(data, size, seed);
-  choices.resize(llvm::alignTo(
-      std::clamp(choices.size(), 3 * kRecordSize, kMaxChoices), kRecordSize));
-  size_t offset = random() % (choices.size() / kRecordSize) * kRecordSize;
-  auto record = choices.begin() + static_cast<ptrdiff_t>(offset);
-  unsigned kind = offset < 2 * kRecordSize ? 2 : random() % 4;
-  if (kind == 0) {
-    Bytes added = makeBytes(random(), kRecordSize);
-    choices.insert(record, added.begin(), added.end());
-  } else if (kind == 1) {
-    choices.erase(record, record + kRecordSize);
-  } else {
-    LLVMFuzzerMutate(&*record, kRecordSize, kRecordSize);
-  }
+  mutateChoices(choices, random, [](MutableArrayRef<uint8_t> record) {
+    LLVMFuzzerMutate(record.data(), record.size(), record.size());
+  });
   return store(choices, data, maxSize);
 }
 

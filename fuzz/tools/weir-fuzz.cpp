@@ -1,6 +1,7 @@
 #include "Audit.h"
 #include "Campaign/Campaign.h"
 #include "Campaign/Findings.h"
+#include "Campaign/Issue.h"
 #include "Campaign/Page.h"
 #include "Campaign/Regressions.h"
 #include "CompilerFlags.h"
@@ -25,13 +26,17 @@ Examples:
   weir-fuzz gen --seed 7 --ops 20           print one program
   weir-fuzz run campaign --time 600         fuzz the scheduler, with proofs on
   weir-fuzz run campaign --tool iree-opt    fuzz IREE's scheduler
+  weir-fuzz run campaign --target compile   fuzz whole compiles of iree-compile
+  weir-fuzz run campaign --pass NAME        fuzz one Stream pass of iree-opt
+  weir-fuzz issue campaign/findings/ID      print a report for a maintainer
   weir-fuzz report campaign                 write campaign/report.html
   weir-fuzz replay campaign/findings/ID     run a finding again
   weir-fuzz promote campaign/findings/ID    file it under regressions/
   weir-fuzz audit --count 1000 --inject     measure the checker on injected faults
   weir-fuzz audit --mutate --level cmd      measure it on mutants of programs
 
-Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker.
+Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker,
+compile, pass.
 Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call
 or if the tool could not be tested.
 )";
@@ -40,10 +45,11 @@ static cl::SubCommand genCommand("gen", "Print one generated program"),
     runCommand("run", "Start or resume a campaign"),
     reportCommand("report", "Write the HTML report of a campaign"),
     replayCommand("replay", "Run findings, regressions or programs again"),
+    issueCommand("issue", "Print a report of a finding, for a maintainer"),
     promoteCommand("promote", "Make a finding a regression test"),
     auditCommand("audit", "Measure the checker against the simulator");
 static const cl::sub forGen(genCommand), forRun(runCommand),
-    forReport(reportCommand), forReplay(replayCommand),
+    forReport(reportCommand), forReplay(replayCommand), forIssue(issueCommand),
     forPromote(promoteCommand), forAudit(auditCommand);
 
 static Flag<uint64_t>
@@ -92,6 +98,9 @@ static Flag<unsigned>
                   cl::init(60U), forRun);
 static Flag<unsigned> jobs("jobs", "Processes to fuzz with", cl::init(1U),
                            forRun);
+static Flag<unsigned>
+    batchSize("batch", "For --target pass: programs to a launch; 64 by default",
+              forRun);
 static ListFlag seedFolders("seeds", "A folder of programs to start from",
                             forRun);
 static Flag<std::string>
@@ -124,7 +133,7 @@ static Flag<std::string>
 static cl::opt<std::string> folder(cl::Positional, cl::Required,
                                    cl::desc("<folder>"),
                                    cl::cat(getFlagCategory()), forRun,
-                                   forReport, forPromote);
+                                   forReport, forIssue, forPromote);
 static cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
                                    cl::desc("<finding, file or folder>..."),
                                    cl::cat(getFlagCategory()), forReplay);
@@ -163,7 +172,7 @@ static int runFuzzing(const char *program) {
   std::string executable = (llvm::sys::path::parent_path(self) + "/weir-fuzz-" +
                             subject.target->name)
                                .str();
-  require(fs::can_execute(executable),
+  require(subject.takesSource() || fs::can_execute(executable),
           executable + " is missing; building it takes Clang");
   for (const std::string &seeds : seedFolders)
     require(fs::is_directory(seeds), seeds + " is not a folder");
@@ -172,7 +181,8 @@ static int runFuzzing(const char *program) {
 
   CampaignResult result =
       orExit(runCampaign({folder, subject, executable, seedFolders, seconds,
-                          jobs, static_cast<unsigned>(seed), reduceSeconds}));
+                          jobs, static_cast<unsigned>(seed), reduceSeconds,
+                          batchSize ? batchSize : subject.target->batchSize}));
   require(result.whyUntested.empty(),
           "nothing was tested: " + result.whyUntested);
   size_t all = listFindings(folder + "/findings").size();
@@ -185,6 +195,16 @@ static int runFuzzing(const char *program) {
       subject.target->description, result.programs, result.seconds,
       static_cast<double>(result.programs) / std::max(result.seconds, 0.1),
       result.newFindings.size(), all);
+  if (subject.takesSource())
+    llvm::outs() << formatv(
+        "{0} programs were tested: {1} were changed by {2}, {3} showed a fault, "
+        "and the checker decided {4:P1}\n",
+        result.tested, result.changed,
+        subject.compiler.pass.empty() ? "a checked pass"
+                                      : subject.compiler.pass,
+        result.failed,
+        static_cast<double>(result.decided) /
+            static_cast<double>(std::max<uint64_t>(result.tested, 1)));
   for (const std::string &finding : result.newFindings)
     llvm::outs() << "  " << finding << ": "
                  << orExit(readRecord(finding + "/finding.json"))
@@ -257,6 +277,8 @@ static int dispatch(const char *program) {
       llvm::outs() << (index ? "// -----\n" : "")
                    << generateProgram(makeProgramBytes(seed + index, ops),
                                       getStyle());
+  } else if (issueCommand) {
+    llvm::outs() << orExit(Issue::read(folder)).toMarkdown();
   } else if (reportCommand) {
     std::string path = pagePath.empty() ? folder + "/report.html" : pagePath;
     orExit(writeFile(path, orExit(makePage(folder))));

@@ -1,8 +1,10 @@
-#include "Campaign/Findings.h"
+#include "Campaign/Finishing.h"
 #include "CompilerFlags.h"
 #include "Edit/Edits.h"
 #include "Edit/Reducer.h"
 #include "ProgramText.h"
+#include "Source/Model.h"
+#include "Source/SourceReduction.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 
@@ -24,6 +26,8 @@ Examples:
   weir-reduce in.mlir -o out.mlir                   a fault of our scheduler
   weir-reduce in.mlir -o out.mlir --tool iree-opt   a fault of IREE's
   weir-reduce in.mlir -o out.mlir --test ./check    keep `./check FILE` at exit status 0
+  weir-reduce model.mlir -o out.mlir --tool iree-compile -- FLAGS
+                                                    keep the guilty pass of a compile
 
 OUT always holds the best result so far.
 Exit status: 0, or 2 if IN does not show a fault or the call is wrong.
@@ -71,6 +75,12 @@ static std::string explain(const Ending &ending, double limit) {
   return errors.empty() ? why : why + "\n" + errors.str();
 }
 
+static void tellSizes(size_t before, std::optional<size_t> after) {
+  if (after)
+    llvm::errs() << formatv("reduced from {0} ops to {1}, constants aside\n",
+                            before, *after);
+}
+
 static bool reduceByScript(StringRef original, ModuleOp program,
                            const std::string &best) {
   constexpr double kScriptSeconds = 120;
@@ -87,7 +97,7 @@ static bool reduceByScript(StringRef original, ModuleOp program,
     return runChild([&] { return execute({script, std::string(path)}); }, "",
                     limit);
   };
-  auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
+  auto showsFault = [&](ModuleOp, StringRef text) -> llvm::Expected<bool> {
     llvm::Expected<Ending> ending = test(text);
     if (!ending)
       return ending.takeError();
@@ -118,8 +128,51 @@ static bool reduceByOracle(StringRef original, ModuleOp program,
   return orExit(reduceToFile(subject, program, *failure, best, seconds));
 }
 
-static int run() {
-  for (const cl::Option *flag : {&flags.tool, &flags.target, &flags.pipeline})
+static bool reduceModel(StringRef original, const Words &compilerFlags,
+                        const std::string &best) {
+  // A model takes far longer to compile than a generated program.
+  constexpr double kModelSeconds = 600;
+  Compiler compiler = flags.getCompiler();
+  if (!flags.seconds.getNumOccurrences())
+    compiler.seconds = kModelSeconds;
+  Subject subject = orExit(Subject::create(flags.getTarget(), compiler));
+  Model model = orExit(Model::load(original, subject.compiler, compilerFlags));
+  if (!model.module)
+    orExit(llvm::createFileError(inputPath,
+                                 llvm::createStringError(model.problem)));
+  Result failure =
+      orExit(subject.runApart(*model.context, model.source.toText()));
+  if (!failure)
+    orExit(llvm::createStringError(inputPath + " does not show a fault of " +
+                                   subject.compiler.getName()));
+  llvm::errs() << "keeping: " << failure->kind << ": " << failure->cause
+               << '\n';
+  auto keep = [&](StringRef text) { return writeFile(best, text); };
+  orExit(keep(failure->evidence.program));
+  bool isFinished = orExit(
+      reduceSource(subject, *failure, keep, seconds, !compilerFlags.empty()));
+  tellSizes(llvm::count_if(listOps(*model.module), isCounted),
+            countSourceOps(failure->evidence.program, subject.compiler));
+  return isFinished;
+}
+
+static bool reduceProgram(const llvm::MemoryBuffer &input,
+                          const std::string &best) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  OwningOpRef<ModuleOp> program = orExit(
+      parseProgram(*context, input.getBuffer(), input.getBufferIdentifier()));
+  bool isFinished = (script.empty() ? reduceByOracle : reduceByScript)(
+      input.getBuffer(), *program, best);
+  if (OwningOpRef<ModuleOp> reduced =
+          parseQuietly(*context, orExit(readFile(best))))
+    tellSizes(llvm::count_if(listOps(*program), isCounted),
+              llvm::count_if(listOps(*reduced), isCounted));
+  return isFinished;
+}
+
+static int run(const Words &compilerFlags) {
+  for (const cl::Option *flag :
+       {&flags.tool, &flags.target, &flags.pipeline, &flags.pass})
     if (!script.empty() && flag->getNumOccurrences())
       orExit(llvm::createStringError("--" + flag->ArgStr +
                                      " cannot go with --test, where the script "
@@ -129,25 +182,23 @@ static int run() {
   Buffer input = readInput(inputPath);
   if (!input)
     return kWrongCall;
-  std::unique_ptr<MLIRContext> context = createContext();
-  OwningOpRef<ModuleOp> program = orExit(
-      parseProgram(*context, input->getBuffer(), input->getBufferIdentifier()));
+  bool isModel = orExit(findTarget(flags.getTarget()))->checkSources;
+  if (!isModel && !compilerFlags.empty())
+    orExit(
+        llvm::createStringError("flags after -- are for --tool iree-compile"));
   // Standard output cannot be written over, so it gets only the last result.
   SmallString<128> best(outputPath);
   if (outputPath == "-")
     orExit(llvm::errorCodeToError(
         llvm::sys::fs::createTemporaryFile("weir-reduce", "mlir", best)));
   llvm::FileRemover remove(best, /*deleteIt=*/outputPath == "-");
-  if (!(script.empty() ? reduceByOracle : reduceByScript)(
-          input->getBuffer(), *program, std::string(best)))
+  if (isModel
+          ? !reduceModel(input->getBuffer(), compilerFlags, std::string(best))
+          : !reduceProgram(*input, std::string(best)))
     llvm::errs() << "stopped at --time; reduce the result to go on\n";
 
-  std::string result = orExit(readFile(best));
-  llvm::outs() << (outputPath == "-" ? result : "");
-  if (OwningOpRef<ModuleOp> reduced = parseQuietly(*context, result))
-    llvm::errs() << formatv("reduced from {0} ops to {1}, constants aside\n",
-                            llvm::count_if(listOps(*program), isCounted),
-                            llvm::count_if(listOps(*reduced), isCounted));
+  if (outputPath == "-")
+    llvm::outs() << orExit(readFile(best));
   return 0;
 }
 
@@ -156,7 +207,13 @@ int main(int argc, char **argv) {
   registerVersion();
   registerLimitFlags(getFlagCategory());
   cl::HideUnrelatedOptions(getFlagCategory());
-  return cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs())
-             ? runWithDeepStack(run)
+  // `--` before the program's file is still the end of our flags.
+  char **end = argv + argc, **dashes = std::find(argv, end, StringRef("--"));
+  if (dashes != end && (dashes + 1 == end || dashes[1][0] != '-'))
+    dashes = end;
+  Words compilerFlags(dashes + (dashes != end), end);
+  return cl::ParseCommandLineOptions(static_cast<int>(dashes - argv), argv,
+                                     kOverview, &llvm::errs())
+             ? runWithDeepStack([&] { return run(compilerFlags); })
              : kWrongCall;
 }

@@ -117,8 +117,9 @@ static int check(const std::string &compiler, const CompileCommand &command) {
                   (llvm::outs() << line).flush();
                 });
   progress.show("compiling " + command.model);
+  DumpedPasses passes;
   llvm::Error error = compileInSteps(
-      compiler, command,
+      compiler, command, passes,
       [&](PassStep step) {
         std::string pass = step.pass;
         pool.add(std::move(step));

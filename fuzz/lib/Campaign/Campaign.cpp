@@ -1,5 +1,5 @@
 #include "Campaign/Campaign.h"
-#include "Campaign/Findings.h"
+#include "Campaign/Finishing.h"
 #include "Campaign/Job.h"
 #include "Campaign/Seeds.h"
 #include "Generate/TestCase.h"
@@ -12,6 +12,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <deque>
 #include <thread>
 
 namespace weir::fuzz {
@@ -21,23 +22,25 @@ using llvm::sys::path::filename;
 
 static volatile std::sig_atomic_t isInterrupted = false;
 
+std::string nameInCorpus(StringRef text) {
+  return llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(text)),
+                     /*LowerCase=*/true);
+}
+
 /// Gives an empty corpus programs of many sizes, which libFuzzer would take
 /// long to grow. Drops the files that a kill or a full disk has cut short.
 static llvm::Error prepareCorpus(const CampaignOptions &options,
                                  const std::string &folder) {
   constexpr unsigned kPrograms = 64;
-  auto getName = [](StringRef text) {
-    return llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(text)),
-                       /*LowerCase=*/true);
-  };
   for (const std::string &path : listFolder(folder))
-    if (StringRef name = filename(path); name.size() == getName("").size() &&
-                                         llvm::all_of(name, llvm::isHexDigit))
+    if (StringRef name = filename(path);
+        name.size() == nameInCorpus("").size() &&
+        llvm::all_of(name, llvm::isHexDigit))
       if (std::optional<std::string> text =
               llvm::expectedToOptional(readFile(path));
-          text && getName(*text) != name)
+          text && nameInCorpus(*text) != name)
         fs::remove(path);
-  if (!listFolder(folder).empty())
+  if (options.subject.takesSource() || !listFolder(folder).empty())
     return llvm::Error::success();
   std::mt19937_64 random(options.seed ? options.seed : std::random_device()());
   for (unsigned index = 0; index < kPrograms; ++index) {
@@ -45,7 +48,7 @@ static llvm::Error prepareCorpus(const CampaignOptions &options,
         makeProgramBytes(random(),
                          options.subject.target->mutatesText() ? 4 : index / 2),
         options.subject.getProfile());
-    if (llvm::Error error = writeFile(folder + "/" + getName(text), text))
+    if (llvm::Error error = writeFile(folder + "/" + nameInCorpus(text), text))
       return error;
   }
   return llvm::Error::success();
@@ -89,14 +92,19 @@ public:
       return error;
     if (!options.subject.compiler.isOurs())
       judgeAnswers();
+    result.tested = answers.tested;
+    result.decided = answers.decided;
+    result.changed = answers.changed;
+    result.failed = answers.failed;
+    if (result.whyUntested.empty())
+      result.newFindings = claimFindings(findings);
     return result;
   }
 
 private:
   llvm::Error open() {
     std::string path = options.folder + "/campaign.json",
-                corpus = formatv("{0}/corpus/{1}", options.folder,
-                                 options.subject.target->name);
+                corpus = options.getCorpus();
     if (fs::exists(path))
       if (llvm::Error error = readRecord(path).takeError())
         return error;
@@ -104,16 +112,19 @@ private:
          {corpus, findings, options.folder + "/logs", options.folder + "/runs"})
       if (llvm::Error error = createFolder(folder))
         return error;
+    if (llvm::Error error = scratch.create())
+      return error;
     name =
         formatv("{0:%Y%m%d-%H%M%S}-{1}-{2:x-4}",
                 llvm::sys::toUtcTime(std::time(nullptr)),
                 options.subject.target->name, std::random_device()() & 0xFFFF);
     size_t maxLength = std::max<size_t>(
         options.subject.target->mutatesText() ? 1 << 13 : 1 << 15,
-        2 * Seeds(options.seedFolders).check());
+        options.subject.takesSource() ? 0
+                                      : 2 * Seeds(options.seedFolders).check());
     for (unsigned number = 0; number < options.jobs; ++number)
       jobs.emplace_back(options, name + "-" + std::to_string(number), number,
-                        maxLength, answers);
+                        maxLength, scratch, answers);
     old.insert_range(listFindings(findings));
     return llvm::joinErrors(fs::exists(path) ? llvm::Error::success()
                                              : writeRecord(path, {}),
@@ -140,7 +151,8 @@ private:
     else if (!answers.tested && !isInterrupted)
       result.whyUntested =
           compiler.getName() + " finished no program in time; " + advice;
-    else if (silence > kSuspectSeconds && !isInterrupted)
+    else if (silence > kSuspectSeconds && !options.subject.takesSource() &&
+             !isInterrupted)
       warn() << formatv("no program was finished in the last {0:f0} s; {1}\n",
                         silence, advice);
     if (answers.tested && answers.refused)
@@ -157,24 +169,26 @@ private:
 
   llvm::Error advanceReductions(size_t most) {
     for (const std::string &folder : listFindings(findings)) {
-      if (!seen.insert(folder).second)
+      // A symptom that comes later has its program reduced too.
+      bool isNew = seen.insert(folder).second;
+      if (!(hasLateSymptom(folder) && seenWithSymptom.insert(folder).second) &&
+          !isNew)
         continue;
       llvm::Expected<llvm::json::Object> record =
           readRecord(folder + "/finding.json");
       if (!record)
         return record.takeError();
-      if (!old.contains(folder)) {
-        result.newFindings.push_back(folder);
+      if (isNew && !old.contains(folder)) {
         llvm::errs() << formatv("{0,5:f0} s: found {1}: {2}\n",
                                 getTime() - result.start, filename(folder),
                                 record->getString("cause").value_or(""));
       }
-      if (!record->get("reduced") && options.reduceSeconds)
+      if (needsReducing(folder, *record) && options.reduceSeconds)
         waiting.push_back(folder);
     }
     llvm::erase_if(reductions, [](std::unique_ptr<Child> &child) {
       std::optional<int> status = child->poll();
-      if (status.value_or(0))
+      if (status.value_or(0) && !wasToldToEnd(*status))
         warn() << "a finding is not fully reduced: " << child->readErrors()
                << '\n';
       return status.has_value();
@@ -182,6 +196,7 @@ private:
     for (; !waiting.empty() && reductions.size() < most && !isInterrupted;
          waiting.pop_back())
       if (llvm::Error error = Child::start([&] {
+                                scratch.holdTemporaryFiles();
                                 llvm::ExitOnError()(finishFinding(
                                     waiting.back(), options.reduceSeconds));
                                 return 0;
@@ -206,8 +221,9 @@ private:
                                          {"programs", all.programs},
                                          {"edges", all.edges},
                                          {"features", all.features},
+                                         {"failures", answers.failed},
                                          {"mebibytes", all.mebibytes}});
-    llvm::json::Object record = options.subject.toJSON();
+    llvm::json::Object record = options.subject.toJSON(options.folder);
     record["start"] = result.start;
     record["jobs"] = options.jobs;
     record["samples"] = llvm::json::Array(samples);
@@ -217,9 +233,11 @@ private:
 
   const CampaignOptions &options;
   std::string findings, name;
+  /// It takes what the processes that are killed leave behind.
+  Scratch scratch;
   Answers answers;
-  std::vector<Job> jobs;
-  llvm::StringSet<> old, seen;
+  std::deque<Job> jobs;
+  llvm::StringSet<> old, seen, seenWithSymptom;
   std::vector<std::string> waiting;
   std::vector<std::unique_ptr<Child>> reductions;
   llvm::json::Array samples;

@@ -17,16 +17,28 @@ struct CampaignOptions {
   unsigned seconds, jobs, seed;
   /// For each finding.
   unsigned reduceSeconds;
+  /// How many source programs are tested at once.
+  unsigned batchSize = 1;
+
+  std::string getCorpus() const {
+    return formatv("{0}/corpus/{1}", folder, subject.target->name);
+  }
 };
 
 struct CampaignResult {
   uint64_t programs = 0;
   double start = 0, seconds = 0;
-  /// The folders that were not there at the start.
+  /// Of source programs: how many were tested, and how many of those the
+  /// checker decided, the passes changed, and had a failure.
+  uint64_t tested = 0, decided = 0, changed = 0, failed = 0;
+  /// The folders that no other run has reported, or will.
   std::vector<std::string> newFindings;
   /// Not empty if the tool was tested on no program, and then says why.
   std::string whyUntested;
 };
+
+/// As libFuzzer names it.
+std::string nameInCorpus(StringRef text);
 
 /// Starts the campaign, or resumes it from its corpus. Any number of processes
 /// may share the folder. SIGINT and SIGTERM end it early, and cleanly.

@@ -1,11 +1,8 @@
 #include "Campaign/Findings.h"
-#include "Edit/Edits.h"
-#include "Edit/Reducer.h"
-#include "Functions/Functions.h"
 #include "ProgramText.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
-#include "Support/Input.h"
+#include "Targets/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -16,8 +13,16 @@ namespace weir::fuzz {
 
 namespace fs = llvm::sys::fs;
 
+/// While a finding has this file, no run has reported it.
+static constexpr StringLiteral kUnreported = "/.unreported";
+
+static std::string getBlamed(const Compiler &compiler, const Failure &failure) {
+  return (failure.evidence.blamesChecker ? Compiler() : compiler).getName();
+}
+
 std::string getFindingId(const Compiler &compiler, const Failure &failure) {
-  return formatv("{0}-{1}-{2:x-8}", StringRef(compiler.getName()).ltrim('.'),
+  return formatv("{0}-{1}-{2:x-8}",
+                 StringRef(getBlamed(compiler, failure)).ltrim('.'),
                  failure.kind,
                  static_cast<uint32_t>(
                      llvm::xxh3_64bits(failure.cause + compiler.pipeline)));
@@ -59,45 +64,107 @@ bool isKnown(StringRef folder, const llvm::StringSet<> &known) {
          });
 }
 
-std::string getReplayCommand(StringRef folder) {
-  SmallString<128> path(folder);
-  fs::make_absolute(path);
-  return quoteCommand({"weir-fuzz", "replay", std::string(path)});
+std::vector<std::string> claimFindings(const Twine &findingsFolder) {
+  std::vector<std::string> paths = listFindings(findingsFolder);
+  llvm::erase_if(paths, [](const std::string &path) {
+    return bool(fs::remove(path + kUnreported, /*IgnoreNonExisting=*/false));
+  });
+  return paths;
 }
 
-static llvm::Error keepErrors(const Twine &folder, const Failure &failure) {
-  return failure.errors.empty()
-             ? llvm::Error::success()
-             : writeFile(folder + "/stderr.txt", failure.errors);
+std::string getCampaignOf(const Twine &finding) {
+  return (finding + "/../..").str();
+}
+
+std::string getReplayCommand(StringRef folder) {
+  return quoteCommand(
+      {"weir-fuzz", "replay",
+       ("findings/" + llvm::sys::path::filename(folder)).str()});
+}
+
+llvm::Error describeFailure(const std::string &folder, const Failure &failure,
+                            llvm::json::Object &record) {
+  const Evidence &evidence = failure.evidence;
+  for (auto [key, text] : {std::pair{"message", &failure.message},
+                           {"guilty_pass", &evidence.pass},
+                           {"symptom", &evidence.symptom},
+                           {"expected", &evidence.expected},
+                           {"actual", &evidence.actual},
+                           {"passes", &evidence.pipeline}})
+    if (text->empty())
+      record.erase(key);
+    else
+      record[key] = toJSONText(*text);
+  // A picture is an extra, so one that cannot be drawn is no error.
+  std::string picture =
+      evidence.graph.empty()
+          ? ""
+          : llvm::expectedToOptional(drawGraph(evidence.graph, "svg"))
+                .value_or("");
+  for (auto [name, text] : {std::pair{"stderr.txt", &failure.errors},
+                            {"reduced.before.mlir", &evidence.before},
+                            {"reduced.after.mlir", &failure.output},
+                            {"reduced.diff", &evidence.diff},
+                            {"graph.svg", &std::as_const(picture)}})
+    if (text->empty())
+      fs::remove(folder + "/" + name);
+    else if (llvm::Error error = writeFile(folder + "/" + name, *text))
+      return error;
+  return llvm::Error::success();
+}
+
+bool hasLateSymptom(const Twine &folder) {
+  return fs::exists(folder + kLateSymptomFile);
+}
+
+bool isSettled(StringRef findingsFolder, const Subject &subject,
+               const Failure &failure) {
+  std::string folder =
+      (findingsFolder + "/" + getFindingId(subject.compiler, failure)).str();
+  if (!fs::exists(folder))
+    return false;
+  if (failure.evidence.symptom.empty() || hasLateSymptom(folder))
+    return true;
+  std::optional<llvm::json::Object> record =
+      llvm::expectedToOptional(readRecord(folder + "/finding.json"));
+  return !record || record->get("symptom");
 }
 
 llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
                         StringRef input, const Failure &failure) {
+  if (isSettled(findingsFolder, subject, failure))
+    return llvm::Error::success();
   SmallString<128> folder(
       {findingsFolder, "/", getFindingId(subject.compiler, failure)}),
       draft;
   if (fs::exists(folder))
-    return llvm::Error::success();
+    return writeFile(folder + kLateSymptomFile, input);
   fs::createUniquePath(".draft-%%%%%%%%", draft, /*MakeAbsolute=*/false);
   draft = (findingsFolder + "/" + draft).str();
 
-  llvm::json::Object record = subject.toJSON();
+  llvm::json::Object record = subject.toJSON((findingsFolder + "/..").str());
   record["kind"] = failure.kind;
   record["cause"] = toJSONText(failure.cause);
-  record["message"] = toJSONText(failure.message);
   record["command"] = toJSONText(getReplayCommand(folder));
   record["found"] = getTime();
+  record["tool_version"] =
+      toJSONText(subject.compiler.isOurs() ? "Weir " WEIR_VERSION
+                                           : getVersion(subject.compiler.tool));
+  if (failure.evidence.blamesChecker)
+    record["blames_checker"] = true;
   llvm::json::Array formerIds;
   for (const auto &[kind, cause] : failure.formerly)
     formerIds.push_back(
         toJSONText(getFindingId(subject.compiler, {kind, cause})));
   if (!formerIds.empty())
     record["former_ids"] = std::move(formerIds);
-  std::string text = toPlainText(input);
+  std::string text = subject.takesSource() ? input.str() : toPlainText(input);
   llvm::Error error = createFolder(draft);
   for (StringRef name : {"/input.mlir", "/reduced.mlir"})
     error = error ? std::move(error) : writeFile(draft + name, text);
-  error = error ? std::move(error) : keepErrors(draft, failure);
+  error = error ? std::move(error) : writeFile(draft + kUnreported, "");
+  error = error ? std::move(error)
+                : describeFailure(std::string(draft), failure, record);
   error = error ? std::move(error)
                 : writeRecord(draft + "/finding.json", std::move(record));
   // Another job may have filed the same cause meanwhile.
@@ -107,105 +174,6 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
     error = llvm::createFileError(folder, code);
   fs::remove_directories(draft);
   return error;
-}
-
-llvm::Expected<bool> reduceToFile(const Subject &subject, ModuleOp program,
-                                  const Failure &failure, const Twine &path,
-                                  double seconds) {
-  auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
-    llvm::Expected<Result> shown =
-        subject.runApart(*program.getContext(), text, /*mayRefuse=*/true);
-    if (!shown)
-      return shown.takeError();
-    return *shown && (*shown)->isSameAs(failure);
-  };
-  return reduce(program, {showsFault,
-                          [&](StringRef text) { return writeFile(path, text); },
-                          seconds});
-}
-
-/// A picture is an extra, so one that cannot be drawn is no error.
-static void drawOutput(ModuleOp before, const Failure &failure,
-                       const Twine &path) {
-  FirstError ignored(*before.getContext());
-  OwningOpRef<ModuleOp> after =
-      parseModule(*before.getContext(), failure.output, "reduced.after.mlir",
-                  Verification::None);
-  VerifyOptions options{.timeoutSeconds = 5};
-  options.expectScheduled = failure.kind == "unscheduled";
-  FailureOr<Report> report = after
-                                 ? verifyTransformation(before, *after, options)
-                                 : FailureOr<Report>();
-  if (failed(report))
-    return;
-  ScheduleGraph graph;
-  NamedFunctions functions = getFunctions(*after, before);
-  for (const FunctionReport &function : report->functions)
-    if (functions.contains(function.name))
-      graph.add(functions[function.name], function);
-  llvm::consumeError(graph.write(path.str()));
-}
-
-static llvm::Error reduceFinding(const std::string &folder, double seconds,
-                                 llvm::json::Object &record) {
-  llvm::Expected<Subject> subject = Subject::fromJSON(record);
-  if (!subject)
-    return subject.takeError();
-  std::unique_ptr<MLIRContext> context = createContext();
-  std::string path = folder + "/reduced.mlir";
-  bool isFinished = true;
-  // First to reduce what an earlier try has left, and then to describe the
-  // result.
-  for (bool isReduced : {false, true}) {
-    llvm::Expected<std::string> text = readFile(path);
-    if (!text)
-      return text.takeError();
-    llvm::Expected<Result> failure = subject->runApart(*context, *text);
-    if (!failure)
-      return failure.takeError();
-    record["reproduces"] = failure->has_value();
-    // What crashes the parser cannot be edited as IR.
-    if (!*failure ||
-        (subject->target->mutatesText() && (*failure)->kind != "error"))
-      break;
-    OwningOpRef<ModuleOp> program = parseQuietly(*context, *text);
-    if (!isReduced) {
-      if (llvm::Error error =
-              reduceToFile(*subject, *program, **failure, path, seconds)
-                  .moveInto(isFinished))
-        return error;
-      continue;
-    }
-    record["ops"] = llvm::count_if(listOps(*program), isCounted);
-    record["message"] = toJSONText((*failure)->message);
-    if (llvm::Error error = keepErrors(folder, **failure))
-      return error;
-    if ((*failure)->output.empty())
-      break;
-    if (llvm::Error error =
-            writeFile(folder + "/reduced.after.mlir", (*failure)->output))
-      return error;
-    drawOutput(*program, **failure, folder + "/graph.svg");
-  }
-  if (isFinished)
-    record["reduced"] = true;
-  return llvm::Error::success();
-}
-
-llvm::Error finishFinding(StringRef folder, double seconds) {
-  // The lock goes with this process, however that ends.
-  int lock = 0;
-  if (std::error_code error = fs::openFileForWrite(folder + "/.lock", lock))
-    return llvm::createFileError(folder, error);
-  if (fs::tryLockFile(lock))
-    return llvm::Error::success();
-  llvm::Expected<llvm::json::Object> record =
-      readRecord(folder + "/finding.json");
-  if (!record || record->get("reduced"))
-    return record.takeError();
-  if (llvm::Error error = reduceFinding(folder.str(), seconds, *record))
-    return error;
-  return writeRecord(folder + "/finding.json", std::move(*record));
 }
 
 } // namespace weir::fuzz

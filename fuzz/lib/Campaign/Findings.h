@@ -24,7 +24,7 @@ llvm::StringSet<> parseFindingIds(StringRef text);
 /// Whether `known` has the ID of the finding in `folder`, or a former ID of it.
 bool isKnown(StringRef folder, const llvm::StringSet<> &known);
 
-/// The command that runs the finding in `folder` again, from anywhere.
+/// The command that runs the finding in `folder` again, from its campaign.
 std::string getReplayCommand(StringRef folder);
 
 std::string getFindingId(const Compiler &compiler, const Failure &failure);
@@ -34,16 +34,23 @@ std::string getFindingId(const Compiler &compiler, const Failure &failure);
 llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
                         StringRef input, const Failure &failure);
 
-/// Has `program` reduced to `path`, for as long as it has `failure`. Gives
-/// false if the time ran out first.
-llvm::Expected<bool> reduceToFile(const Subject &subject, ModuleOp program,
-                                  const Failure &failure, const Twine &path,
-                                  double seconds);
+/// Whether to file `failure` would add nothing.
+bool isSettled(StringRef findingsFolder, const Subject &subject,
+               const Failure &failure);
 
-/// Reduces a finding, and adds the compiler's output and its graph. Does
-/// nothing if another process is at it. If the time runs out, a later call
-/// goes on from there.
-llvm::Error finishFinding(StringRef folder, double seconds);
+/// In a finding that only the checker showed at first: a later program with the
+/// same cause, on which IREE's tools show it too.
+constexpr StringLiteral kLateSymptomFile = "/with-symptom.mlir";
+bool hasLateSymptom(const Twine &folder);
+
+/// Puts what `failure` shows of `reduced.mlir` in `record`, and beside it.
+llvm::Error describeFailure(const std::string &folder, const Failure &failure,
+                            llvm::json::Object &record);
+
+/// The findings that no run has reported. No other caller gets them.
+std::vector<std::string> claimFindings(const Twine &findingsFolder);
+
+std::string getCampaignOf(const Twine &finding);
 
 } // namespace weir::fuzz
 

@@ -1,11 +1,13 @@
 #include "Campaign/Job.h"
 #include "Campaign/Findings.h"
+#include "Campaign/SourceJob.h"
 #include "Report/Report.h"
 #include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
+#include <sys/wait.h>
 
 namespace weir::fuzz {
 
@@ -21,7 +23,7 @@ Progress Job::getProgress() const {
   return progress;
 }
 
-llvm::Error Job::start(double seconds) {
+int Job::runLibFuzzer(double seconds) const {
   std::vector<std::string> words = {
       options.executable,
       formatv("-max_total_time={0:f0}", seconds),
@@ -34,9 +36,8 @@ llvm::Error Job::start(double seconds) {
       "-report_slow_units=3600",
       "-handle_xfsz=0",
       "-exact_artifact_path=" + getPath("input"),
-      formatv("{0}/corpus/{1}", options.folder, options.subject.target->name)};
+      options.getCorpus()};
   llvm::append_range(words, options.seedFolders);
-  seed += seed ? options.jobs : 0;
   llvm::json::Object settings = options.subject.toJSON();
   settings["findings"] = llvm::toHex(options.folder + "/findings");
   llvm::json::Array seeds;
@@ -44,12 +45,21 @@ llvm::Error Job::start(double seconds) {
     seeds.push_back(llvm::toHex(folder));
   settings["seeds"] = std::move(seeds);
   std::string variable = formatv("{0}", llvm::json::Value(std::move(settings)));
+  setenv(kJobVariable.data(), variable.c_str(), /*replace=*/1);
+  return execute(words);
+}
+
+llvm::Error Job::start(double seconds) {
   logOffset = 0;
-  return Child::start([&] {
-           setenv(kJobVariable.data(), variable.c_str(), /*replace=*/1);
-           return execute(words);
-         })
-      .moveInto(child);
+  llvm::Error error = Child::start([&] {
+                        if (!options.subject.takesSource())
+                          return runLibFuzzer(seconds);
+                        scratch.holdTemporaryFiles();
+                        return runSourceJob(options, seconds, seed, takesSeeds);
+                      }).moveInto(child);
+  seed += seed ? options.jobs : 0;
+  takesSeeds = false;
+  return error;
 }
 
 void Job::readLog() {
@@ -63,12 +73,16 @@ void Job::readLog() {
   };
   for (StringRef line : llvm::split(log, '\n')) {
     answers.coverCorpus |= line.contains("\tINITED ");
-    if (line == kTestedLine)
+    if (line.consume_front(kTestedLine)) {
       ++answers.tested;
-    else if (!line.consume_front(kRefusedLine))
+      answers.decided += line.contains(kDecidedWord);
+      answers.changed += line.contains(kChangedWord);
+      answers.failed += line.contains(kFailedWord);
+    } else if (!line.consume_front(kRefusedLine)) {
       continue;
-    else if (!answers.refused++)
+    } else if (!answers.refused++) {
       answers.firstRefusal = line;
+    }
     answers.time = getTime();
   }
   log.insert(0, "\n");
@@ -89,8 +103,14 @@ llvm::Error Job::finish(int status) {
       !message.empty())
     return llvm::createStringError(message.split('\n').first);
   if (!fs::exists(getPath("input"))) {
-    if (!status || interruptedAt)
+    // A batch system may tell the job to end before it tells the campaign.
+    if (!status || interruptedAt || wasToldToEnd(status) ||
+        StringRef(log).contains("libFuzzer: run interrupted"))
       return llvm::Error::success();
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)
+      return llvm::createStringError(
+          "the fuzz target cannot write: the size of "
+          "files is limited; see ulimit -f");
     return llvm::createStringError("the fuzz target failed: " +
                                    StringRef(log).rtrim().rsplit('\n').second +
                                    "; see " + getPath("log"));

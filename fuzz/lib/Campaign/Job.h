@@ -1,4 +1,4 @@
-// One libFuzzer process of a campaign, restarted after each crash.
+// One fuzzing process of a campaign, restarted after each crash.
 
 #ifndef WEIR_FUZZ_JOB_H
 #define WEIR_FUZZ_JOB_H
@@ -12,10 +12,13 @@ namespace weir::fuzz {
 constexpr StringLiteral kTestedLine = "weir-fuzz: tested",
                         kRefusedLine = "weir-fuzz: refused: ",
                         kWrongCallLine = "weir-fuzz: wrong call: ";
+/// What may follow kTestedLine, for a source program.
+constexpr StringLiteral kDecidedWord = " decided", kChangedWord = " changed",
+                        kFailedWord = " failed";
 
 /// What a tool did with the programs that it got.
 struct Answers {
-  uint64_t tested = 0, refused = 0;
+  uint64_t tested = 0, refused = 0, decided = 0, changed = 0, failed = 0;
   std::string firstRefusal;
   /// When the last one came.
   double time = 0;
@@ -30,9 +33,10 @@ struct Progress {
 class Job {
 public:
   Job(const CampaignOptions &options, std::string name, unsigned number,
-      size_t maxLength, Answers &answers)
-      : options(options), answers(answers), name(std::move(name)),
-        seed(options.seed ? options.seed + number : 0), maxLength(maxLength) {}
+      size_t maxLength, const Scratch &scratch, Answers &answers)
+      : options(options), scratch(scratch), answers(answers),
+        name(std::move(name)), seed(options.seed ? options.seed + number : 0),
+        maxLength(maxLength), takesSeeds(number == 0) {}
 
   /// Reads the progress, files a crash, and starts the process if `secondsLeft`
   /// allows.
@@ -44,15 +48,18 @@ public:
 
 private:
   llvm::Error start(double seconds);
+  int runLibFuzzer(double seconds) const;
   llvm::Error finish(int status);
   void readLog();
   std::string getPath(StringRef extension) const;
 
   const CampaignOptions &options;
+  const Scratch &scratch;
   Answers &answers;
   std::string name;
   unsigned seed;
   size_t maxLength, logOffset = 0;
+  bool takesSeeds;
   std::unique_ptr<Child> child;
   std::optional<double> interruptedAt;
   uint64_t earlierPrograms = 0;

@@ -1,5 +1,6 @@
 #include "Campaign/Page.h"
 #include "Campaign/Findings.h"
+#include "Campaign/Issue.h"
 #include "Report/HTML.h"
 
 #include "llvm/Support/Chrono.h"
@@ -113,7 +114,7 @@ static std::vector<Run> listRuns(raw_ostream &page, const Records &records) {
 
 /// Only runs that agree in this have features that can be compared.
 static std::string getSubject(const Object &run) {
-  std::string passes = getText(run, "pipeline");
+  std::string passes = getText(run, "pipeline") + getText(run, "pass");
   return getText(run, "target") + " on " + getCompiler(run) +
          (passes.empty() ? "" : " with " + passes);
 }
@@ -137,29 +138,20 @@ static void drawCoverage(raw_ostream &page, const Records &records,
   }
 }
 
-static void describeFinding(raw_ostream &page, const std::string &folder,
-                            const Object &finding) {
-  auto read = [&](StringRef name) {
-    return llvm::expectedToOptional(readFile(folder + "/" + name));
-  };
-  std::string id = escapeHTML(llvm::sys::path::filename(folder));
-  page << formatv(
-      "<section id=\"{0}\"><h3>{0}: {1}</h3>\n<pre>{2}</pre>\n<p>To run it "
-      "again:<pre>{3}</pre>\n<p>{4}<pre>{5}</pre>\n",
-      id, getText(finding, "cause"), getText(finding, "message"),
-      escapeHTML(getReplayCommand(folder)),
-      finding.get("reduced") ? "The reduced program:"
-                             : "The program, not yet fully reduced:",
-      escapeHTML(read("reduced.mlir").value_or("")));
-  if (std::optional<std::string> graph = read("graph.svg"))
+static llvm::Error describeFinding(raw_ostream &page,
+                                   const std::string &folder) {
+  llvm::Expected<Issue> issue = Issue::read(folder);
+  if (!issue)
+    return issue.takeError();
+  page << formatv("<section id=\"{0}\"><h3>{0}: {1}</h3>\n{2}",
+                  escapeHTML(llvm::sys::path::filename(folder)),
+                  escapeHTML(issue->title), issue->toHTML());
+  if (std::optional<std::string> graph =
+          llvm::expectedToOptional(readFile(folder + "/graph.svg")))
     page << embedGraph(*graph);
-  if (std::optional<std::string> output = read("reduced.after.mlir"))
-    page << "<details><summary>What the compiler made of it</summary><pre>"
-         << escapeHTML(*output) << "</pre></details>\n";
-  if (std::optional<std::string> errors = read("stderr.txt"))
-    page << "<details><summary>Its standard error</summary><pre>"
-         << escapeHTML(*errors) << "</pre></details>\n";
-  page << "</section>\n";
+  page << "<p>To run it again, in the campaign's folder:</p><pre>"
+       << escapeHTML(getReplayCommand(folder)) << "</pre>\n</section>\n";
+  return llvm::Error::success();
 }
 
 llvm::Expected<std::string> makePage(StringRef campaignFolder) {
@@ -201,8 +193,9 @@ llvm::Expected<std::string> makePage(StringRef campaignFolder) {
             ? std::to_string(*entry.second.getInteger("ops"))
             : "");
   page << "</table>\n";
-  for (const auto &[folder, finding] : findings)
-    describeFinding(page, folder, finding);
+  for (const std::string &folder : llvm::make_first_range(findings))
+    if (llvm::Error error = describeFinding(page, folder))
+      return error;
   return text + "</html>\n";
 }
 

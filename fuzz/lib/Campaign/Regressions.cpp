@@ -1,6 +1,7 @@
 #include "Campaign/Regressions.h"
 #include "Campaign/Findings.h"
 #include "ProgramText.h"
+#include "Reference/SourceCase.h"
 #include "Support/Input.h"
 #include "weir/Verify.h"
 
@@ -16,25 +17,14 @@ static constexpr StringLiteral kOutputSuffix = ".after.mlir";
 /// A right output, beside a wrong one.
 static constexpr StringLiteral kRightSuffix = ".right.mlir";
 
-/// The value of a `// key: value` line among the first comments.
-static StringRef readField(StringRef text, StringRef key) {
-  text.consume_front("\xEF\xBB\xBF");
-  for (StringRef line : llvm::split(text, '\n')) {
-    if (!line.consume_front("//"))
-      break;
-    if (auto [name, value] = line.split(':'); name.trim() == key)
-      return value.trim();
-  }
-  return "";
-}
-
 /// A seed may be a regression, whose fields must not become those of another.
 static StringRef dropFields(StringRef text) {
-  while (text.starts_with("//") &&
-         llvm::is_contained({"weir-regression", "target", "compiler", "fault",
-                             "pipeline", "tool-pipeline", "expect",
-                             "before-ties", "after-ties"},
-                            text.drop_front(2).split(':').first.trim()))
+  while (
+      text.starts_with("//") &&
+      llvm::is_contained({"weir-regression", "target", "compiler", "fault",
+                          "pipeline", "tool-pipeline", "expect", "before-ties",
+                          "after-ties", "pass", "guilty", "symptom"},
+                         text.drop_front(2).split(':').first.trim()))
     text = text.split('\n').second;
   return text;
 }
@@ -85,6 +75,27 @@ static llvm::Expected<Result> replayPair(StringRef path, StringRef after) {
                          expected, llvm::join(found, " "))};
 }
 
+/// Without IREE, a source program can still show that its results are true.
+static llvm::Expected<Result> replayResults(StringRef path, StringRef text) {
+  std::shared_ptr<MLIRContext> context = shareSourceContext();
+  llvm::Expected<OwningOpRef<ModuleOp>> module =
+      parseProgram(*context, text, path);
+  if (!module)
+    return module.takeError();
+  SourceCase stated = SourceCase::parse(text), computed = stated;
+  std::optional<std::vector<Tensors>> calls =
+      stated.getInputs(findEntry(**module));
+  if (!calls)
+    return Failure{"error", "", "its inputs do not suit its arguments"};
+  Evaluation evaluation = computed.setCalls(**module, *calls);
+  if (evaluation.outcome != Evaluation::Done)
+    return Failure{"error", "", evaluation.problem};
+  if (computed.results != stated.results)
+    return Failure{"value", "",
+                   "its results are " + llvm::join(computed.results, "; ")};
+  return std::nullopt;
+}
+
 /// `settings` is the record of a finding, or empty. Sets `tested` to the name
 /// of what is under test.
 static llvm::Expected<Result> replayFile(StringRef path,
@@ -107,29 +118,43 @@ static llvm::Expected<Result> replayFile(StringRef path,
   }
 
   if (settings.empty()) {
-    for (StringRef key : {"target", "pipeline"})
+    for (StringRef key : {"target", "pipeline", "pass"})
       if (StringRef value = readField(text, key); !value.empty())
         settings[key] = value.str();
     if (StringRef passes = readField(text, "tool-pipeline");
         !passes.empty() && !options.compiler.isOurs())
       settings["pipeline"] = passes.str();
   }
-  settings.try_emplace("target", "prove");
+  // A source program says how it is compiled.
+  settings.try_emplace("target", !options.compiler.pass.empty() ? "pass"
+                                 : readField(text, "results").empty()
+                                     ? "prove"
+                                     : "compile");
   for (auto [key, value] : {std::pair{"target", options.target},
                             {"tool", options.compiler.tool},
-                            {"pipeline", options.compiler.pipeline}})
+                            {"pipeline", options.compiler.pipeline},
+                            {"pass", options.compiler.pass}})
     if (!value.empty())
       settings[key] = value;
   if (options.hasSeconds)
     settings["tool_timeout"] = options.compiler.seconds;
-  llvm::Expected<Subject> subject = Subject::fromJSON(settings);
+  if (!settings.get("tool") && options.target.empty() &&
+      !readField(text, "weir-regression").empty() &&
+      !readField(text, "results").empty()) {
+    tested = "the reference evaluator";
+    return replayResults(path, text);
+  }
+  llvm::Expected<Subject> subject = Subject::fromJSON(
+      settings, options.compiler.isOurs()
+                    ? getCampaignOf(llvm::sys::path::parent_path(path))
+                    : "");
   if (!subject)
     return llvm::createFileError(path, subject.takeError());
 
   tested = subject->compiler.getName();
 
   std::unique_ptr<MLIRContext> context = createContext();
-  if (!subject->target->mutatesText())
+  if (!subject->target->mutatesText() && !subject->takesSource())
     if (llvm::Error error = parseProgram(*context, text, path).takeError())
       return error;
   llvm::Expected<Result> failure = subject->runApart(*context, text);
@@ -205,7 +230,14 @@ promote(StringRef finding, StringRef regressionsFolder, StringRef name) {
     text += formatv("// {0}pipeline: {1}\n", get("tool").empty() ? "" : "tool-",
                     passes);
   }
+  if (!get("pass").empty())
+    text += formatv("// pass: {0}\n", get("pass"));
+  if (!get("guilty_pass").empty())
+    text += formatv("// guilty: {0}\n", get("guilty_pass"));
+  if (!get("symptom").empty())
+    text += formatv("// symptom: {0}\n", get("symptom"));
   text += dropFields(toPlainText(*program));
+  bool isSource = llvm::is_contained({"compile", "pass"}, get("target"));
 
   SmallString<128> home;
   if (std::error_code error = fs::real_path(finding, home))
@@ -215,7 +247,9 @@ promote(StringRef finding, StringRef regressionsFolder, StringRef name) {
     return llvm::createStringError(
         "a --name must not start with a dot or end in .after");
   std::string folder =
-      (regressionsFolder + "/" + StringRef(compiler).split("-opt").first).str();
+      (regressionsFolder + "/" +
+       (isSource ? "source" : StringRef(compiler).split("-opt").first))
+          .str();
   std::string stem =
       (folder + "/" + (name.empty() ? llvm::sys::path::filename(home) : name))
           .str();
@@ -226,6 +260,8 @@ promote(StringRef finding, StringRef regressionsFolder, StringRef name) {
     return error;
   if (llvm::Error error = writeFile(stem + ".mlir", text))
     return error;
+  if (isSource)
+    return stem + ".mlir";
   // A wrong output stays as a test of the checker.
   std::optional<std::string> output =
       llvm::expectedToOptional(readFile(finding + "/reduced" + kOutputSuffix));

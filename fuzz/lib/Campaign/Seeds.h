@@ -13,6 +13,7 @@ public:
   explicit Seeds(ArrayRef<std::string> folders);
 
   bool empty() const { return paths.empty(); }
+  const std::vector<std::string> &getPaths() const { return paths; }
   /// Warns of those that cannot be read. Gives the length of the longest.
   size_t check() const;
   /// The text of the valid seed that `choice` decides, if there is any.

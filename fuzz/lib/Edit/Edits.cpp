@@ -18,6 +18,7 @@ SmallVector<Operation *> listOps(ModuleOp module) {
 
 bool isCounted(Operation *op) {
   return op->getParentOfType<FunctionOpInterface>() &&
+         op->getParentOp()->getName().getDialectNamespace() != "linalg" &&
          !op->hasTrait<OpTrait::ConstantLike>() &&
          !op->hasTrait<OpTrait::IsTerminator>();
 }

@@ -12,7 +12,7 @@ namespace weir::fuzz {
 SmallVector<Operation *> listOps(ModuleOp module);
 
 /// The ops that count for the size of a program: those in functions, but for
-/// constants and terminators.
+/// constants, terminators and the bodies of linalg ops.
 bool isCounted(Operation *op);
 
 /// Whether two resources have one type, and are stated to have one size.

@@ -51,26 +51,16 @@ static bool removeChunk(Operation *module, ArrayRef<Operation *> chunk,
 namespace {
 class Reducer {
 public:
-  Reducer(ModuleOp program, const Reduction &reduction)
-      : reduction(reduction), best(program.clone()),
+  Reducer(ModuleOp program, const Reduction &reduction, const Recipe &recipe)
+      : reduction(reduction), recipe(recipe), best(program.clone()),
         deadline(getTime() + reduction.seconds) {}
 
   llvm::Expected<bool> run() {
     seen.insert(llvm::xxh3_64bits(print(*best)));
     for (bool changed = true; changed && !isOver();) {
-      changed = removeChunks();
-      for (unsigned index : {0, 1})
-        changed |=
-            editEach([&](Operation *op) { return takeBranch(op, index); });
-      changed |= editEach(
-          [](Operation *op) { return removeOp(op, Substitute::Operand); });
-      changed |= attempt([](ArrayRef<Operation *> ops) {
-        return dropAffinities(ops.front());
-      });
-      for (unsigned index = getMostOperands(); index--;)
-        changed |=
-            editEach([&](Operation *op) { return dropOperand(op, index); });
-      changed |= editEach(dropUnusedArguments);
+      changed = applyAll(recipe.first);
+      changed |= removeChunks();
+      changed |= applyAll(recipe.edits);
     }
     if (error)
       return std::move(error);
@@ -98,11 +88,11 @@ private:
     FirstError ignored(*best->getContext());
     if (!edit(listOps(*candidate)) || failed(mlir::verify(*candidate)))
       return false;
-    tidy(*candidate);
+    recipe.tidy(*candidate);
     std::string text = print(*candidate);
     if (!seen.insert(llvm::xxh3_64bits(text)).second)
       return false;
-    llvm::Expected<bool> shows = reduction.showsFault(text);
+    llvm::Expected<bool> shows = reduction.showsFault(*candidate, text);
     if (shows && !*shows)
       return false;
     error = shows ? reduction.keep(text) : shows.takeError();
@@ -120,6 +110,20 @@ private:
     return changed;
   }
 
+  bool applyAll(ArrayRef<Edit> edits) {
+    bool changed = false;
+    for (const Edit &edit : edits) {
+      bool isOfOperands = edit.variants == Edit::kEachOperand;
+      unsigned count = isOfOperands ? getMostOperands() : edit.variants;
+      // Last operand first, so that none is renumbered.
+      for (unsigned turn = 0; turn < count; ++turn)
+        changed |= editEach([&](Operation *op) {
+          return edit.apply(op, isOfOperands ? count - 1 - turn : turn);
+        });
+    }
+    return changed;
+  }
+
   /// Halves, then quarters and so on, down to single ops.
   bool removeChunks() {
     auto listRemovable = [](ArrayRef<Operation *> ops) {
@@ -129,7 +133,7 @@ private:
     };
     auto countRemovable = [&] { return listRemovable(listOps(*best)).size(); };
     bool changed = false;
-    for (size_t size = countRemovable() / 2; size;
+    for (size_t size = countRemovable() / 2; size >= recipe.smallestChunk;
          size = std::min(size, countRemovable()) / 2)
       for (size_t end = countRemovable(); end && !isOver();
            end -= std::min(size, end))
@@ -146,6 +150,7 @@ private:
   }
 
   const Reduction &reduction;
+  const Recipe &recipe;
   OwningOpRef<ModuleOp> best;
   double deadline;
   bool isOutOfTime = false;
@@ -154,8 +159,24 @@ private:
 };
 } // namespace
 
-llvm::Expected<bool> reduce(ModuleOp program, const Reduction &reduction) {
-  return Reducer(program, reduction).run();
+Recipe getStreamRecipe() {
+  return {.edits = {{takeBranch, 2},
+                    {[](Operation *op, unsigned) {
+                      return removeOp(op, Substitute::Operand);
+                    }},
+                    {[](Operation *op, unsigned) {
+                      return !op->getParentOp() && dropAffinities(op);
+                    }},
+                    {dropOperand, Edit::kEachOperand},
+                    {[](Operation *op, unsigned) {
+                      return dropUnusedArguments(op);
+                    }}},
+          .tidy = tidy};
+}
+
+llvm::Expected<bool> reduce(ModuleOp program, const Reduction &reduction,
+                            const Recipe &recipe) {
+  return Reducer(program, reduction, recipe).run();
 }
 
 } // namespace weir::fuzz

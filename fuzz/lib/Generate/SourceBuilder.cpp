@@ -1,5 +1,4 @@
 #include "Generate/SourceBuilder.h"
-#include "Reference/SourceCase.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -256,12 +255,7 @@ std::string SourceBuilder::build() {
 }
 
 std::string generateSource(ArrayRef<uint8_t> bytes) {
-  // A context never frees what it has seen.
-  constexpr unsigned kUsesPerContext = 1000;
-  static std::unique_ptr<MLIRContext> context;
-  static unsigned uses = 0;
-  if (uses++ % kUsesPerContext == 0)
-    context = createSourceContext();
+  std::shared_ptr<MLIRContext> context = shareSourceContext();
   return SourceBuilder(*context, bytes).build();
 }
 

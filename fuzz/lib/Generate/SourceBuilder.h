@@ -7,6 +7,7 @@
 
 #include "Dialect/Util/UtilOps.h"
 #include "Generate/Generator.h"
+#include "Reference/SourceCase.h"
 
 #include <bitset>
 
@@ -51,7 +52,6 @@ private:
     kFeatureCount
   };
   using Values = SmallVector<Value, 4>;
-  static constexpr int64_t kIndexLimit = 4;
 
   // The module, and the values at hand (SourceBuilder.cpp).
   bool has(Feature feature) const { return features[feature]; }

@@ -14,6 +14,12 @@ std::string makeTestCase(ArrayRef<uint8_t> choices, Profile profile);
 /// Nothing for a program that was not generated.
 std::optional<Bytes> getChoices(StringRef testCase);
 
+/// Adds a record, removes one, or has `changeRecord` change one.
+void mutateChoices(Bytes &choices, std::minstd_rand &random,
+                   function_ref<void(MutableArrayRef<uint8_t>)> changeRecord);
+
+constexpr size_t kMaxChoices = 64 * kRecordSize;
+
 } // namespace weir::fuzz
 
 #endif // WEIR_FUZZ_TESTCASE_H

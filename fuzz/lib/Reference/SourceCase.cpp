@@ -8,7 +8,7 @@
 
 namespace weir::fuzz {
 
-static Words splitWords(StringRef line) {
+Words splitWords(StringRef line) {
   SmallVector<StringRef> words;
   llvm::SplitString(line, words);
   return {words.begin(), words.end()};
@@ -135,7 +135,7 @@ std::optional<Tensor> inventInput(Type type, uint64_t seed) {
   }
   text += "=";
   // An index is a number of trips, or a position.
-  uint64_t first = element.isIndex()      ? random() % 4
+  uint64_t first = element.isIndex()      ? random() % kIndexLimit
                    : element.isInteger(1) ? random() % 2
                                           : 1 + random() % 50;
   for (int64_t index = 0; index < count; ++index)
@@ -152,14 +152,20 @@ std::optional<std::vector<Tensors>> inventCalls(FunctionOpInterface entry,
       std::optional<Tensor> input = inventInput(type, random());
       if (!input)
         return std::nullopt;
+      if (type.isIndex() && seed < kIndexLimit)
+        input->elements = {seed};
       call.push_back(*input);
     }
   return calls;
 }
 
-std::unique_ptr<MLIRContext> createSourceContext() {
-  std::unique_ptr<MLIRContext> context = createContext();
-  context->loadDialect<tensor::TensorDialect, linalg::LinalgDialect>();
+std::shared_ptr<MLIRContext> shareSourceContext() {
+  constexpr unsigned kUsesPerContext = 1000;
+  static std::shared_ptr<MLIRContext> context;
+  if (static unsigned uses = 0; uses++ % kUsesPerContext == 0) {
+    context = createContext();
+    context->loadDialect<tensor::TensorDialect, linalg::LinalgDialect>();
+  }
   return context;
 }
 

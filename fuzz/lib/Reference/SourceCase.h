@@ -15,6 +15,8 @@ namespace weir::fuzz {
 
 using Words = std::vector<std::string>;
 
+Words splitWords(StringRef line);
+
 struct SourceCase {
   static SourceCase parse(StringRef text);
   std::string toText() const;
@@ -37,15 +39,20 @@ struct SourceCase {
   std::string program;
 };
 
+/// An index that is invented is less than this.
+constexpr unsigned kIndexLimit = 4;
+
 /// Small numbers that tell the elements apart. Nothing for a type that
 /// iree-run-module does not take.
 std::optional<Tensor> inventInput(Type type, uint64_t seed);
+/// A seed below `kIndexLimit` is the value of each index.
 std::optional<std::vector<Tensors>> inventCalls(FunctionOpInterface entry,
                                                 size_t count, uint64_t seed);
 
 /// A context that also has the tensor and linalg dialects. A compiler's dumps
 /// need one without them, since they may be of a newer MLIR.
-std::unique_ptr<MLIRContext> createSourceContext();
+/// A context never frees what it has seen, so now and then it is a new one.
+std::shared_ptr<MLIRContext> shareSourceContext();
 
 /// Without the module around its ops, where that says nothing.
 std::string printSource(ModuleOp module);

@@ -1,6 +1,7 @@
 #include "Targets/Compiler.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
+#include "Targets/Tool.h"
 #include "weir/Scheduling/Passes.h"
 #include "weir/Transforms/Passes.h"
 
@@ -22,7 +23,7 @@ std::string onFunctions(const Twine &passes) {
 OwningOpRef<ModuleOp> parseQuietly(MLIRContext &context, StringRef text) {
   FirstError ignored(context);
   return checkNesting(text) ? nullptr
-                            : parseModule(context, text, "input.mlir");
+                            : parseModule(context, text, "reduced.mlir");
 }
 
 std::string print(ModuleOp module, bool isGeneric) {
@@ -88,8 +89,8 @@ static Compilation runOurs(ModuleOp module, StringRef pipeline,
   return {std::move(copy)};
 }
 
-static Ending launch(const Compiler &compiler, StringRef input,
-                     StringRef passes) {
+static llvm::Expected<Ending> launch(const Compiler &compiler, StringRef input,
+                                     StringRef passes) {
   std::vector<std::string> words = {
       compiler.tool,
       "-",
@@ -98,32 +99,7 @@ static Ending launch(const Compiler &compiler, StringRef input,
       "--mlir-disable-threading",
       "--verify-each=false",
       "--allow-unregistered-dialect"};
-  return llvm::ExitOnError("error: ", 2)(runChild(
-      [&] {
-        // A symbolised trace of each crash would take seconds.
-        setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
-        return execute(words);
-      },
-      input, compiler.seconds));
-}
-
-static Failure classifyToolError(StringRef errors) {
-  return classifyError(
-      "the pass failed",
-      (errors.contains("error: ") ? errors.split("error: ").second : errors)
-          .split('\n')
-          .first);
-}
-
-/// The line with the tool's error, or else its first.
-static std::string quoteError(const Ending &ending) {
-  StringRef errors = StringRef(ending.errors).trim();
-  for (StringRef line : llvm::split(errors, '\n'))
-    if (line.contains("error: "))
-      return line.str();
-  return errors.empty()
-             ? formatv("it exits {0} with no message", ending.code).str()
-             : errors.split('\n').first.str();
+  return launch(words, input, compiler.seconds);
 }
 
 /// Tells whether the passes are to blame for an error, by launches without the
@@ -133,7 +109,9 @@ static std::optional<Refusal> findRefusal(const Compiler &compiler,
                                           const Ending &ending) {
   enum class Blame : uint8_t { Passes, Call, Reading };
   Failure failure = classifyToolError(ending.errors);
-  auto failsAlike = [&](const Ending &other) {
+  auto failsAlike = [&](llvm::Expected<Ending> launched) {
+    Ending other =
+        llvm::expectedToOptional(std::move(launched)).value_or(Ending());
     return !classifyEnding(other) && other.code &&
            classifyToolError(other.errors).isSameAs(failure);
   };
@@ -163,7 +141,10 @@ static Compilation runTool(const Compiler &compiler, ModuleOp module,
   // The script goes inside the module, before its closing brace.
   std::string input = print(module);
   input.insert(input.rfind("\n}") + 1, script);
-  Ending ending = launch(compiler, input, pipeline);
+  Ending ending;
+  if (llvm::Error error = launch(compiler, input, pipeline).moveInto(ending))
+    return {nullptr, std::nullopt,
+            Refusal{/*isWrongCall=*/true, toString(std::move(error))}};
   Result failure = classifyEnding(ending);
   if (!failure && ending.code) {
     if (std::optional<Refusal> refusal =

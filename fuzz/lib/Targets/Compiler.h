@@ -15,7 +15,7 @@ std::string onFunctions(const Twine &passes);
 
 /// Why a tool did not put a program to the test. This is no fault of the tool.
 struct Refusal {
-  /// Whether it refuses its flags or passes, and so every program.
+  /// Whether no program would fare better, as with a wrong flag or a full disk.
   bool isWrongCall = false;
   /// Quotes the tool.
   std::string message;
@@ -35,6 +35,8 @@ struct Compiler {
   std::string pipeline;
   /// After this long, the tool is cut off.
   double seconds = 10;
+  /// For the `pass` target: the one under test.
+  std::string pass;
 
   bool isOurs() const { return tool.empty(); }
   /// "weir", or the file name of the tool.
@@ -50,6 +52,7 @@ struct Compiler {
 };
 
 /// Null, with no message, for what is not a valid program within the limits.
+/// Its locations name the file that a finding keeps it in.
 OwningOpRef<ModuleOp> parseQuietly(MLIRContext &context, StringRef text);
 
 std::string print(ModuleOp module, bool isGeneric = false);

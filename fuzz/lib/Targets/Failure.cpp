@@ -43,6 +43,8 @@ listGlobalAccesses(ModuleOp module) {
 
 static StringRef classifyValue(ArrayRef<Operation *> ops, ModuleOp before,
                                ModuleOp after) {
+  if (!before)
+    return "other numbers are computed";
   auto later = listGlobalAccesses(after);
   for (const auto &[name, accesses] : listGlobalAccesses(before))
     if (accesses != later[name] &&
@@ -65,6 +67,7 @@ static StringRef classifyEffect(Cause cause, ArrayRef<Operation *> ops) {
                                         : "a host effect differs";
 }
 
+/// The programs may be null.
 static StringRef classifyCause(const sim::Fault &fault, ModuleOp before,
                                ModuleOp after) {
   switch (fault.cause) {
@@ -130,6 +133,49 @@ Failure classifyFault(const Fault &fault, ArrayRef<Operation *> ops,
           fault.message};
 }
 
+Failure classifyFault(const StepFault &fault) {
+  Failure failure = classifyFault(
+      {fault.kind, fault.message, {}, {}, fault.cause}, {}, nullptr, nullptr);
+  // Before the Stream phase, a result leaves by an op that counts as an effect.
+  if (fault.cause == Cause::OtherEffectArguments ||
+      fault.cause == Cause::OtherEffectBytes)
+    failure = {"value", classifyValue({}, nullptr, nullptr).str(),
+               fault.message};
+  failure.formerly.clear();
+  return failure;
+}
+
+template <typename FailureT>
+static auto listTexts(FailureT &failure) {
+  auto &evidence = failure.evidence;
+  return std::array{&failure.kind,      &failure.cause,     &failure.message,
+                    &failure.output,    &evidence.pass,     &evidence.program,
+                    &evidence.symptom,  &evidence.expected, &evidence.actual,
+                    &evidence.before,   &evidence.diff,     &evidence.graph,
+                    &evidence.pipeline, &failure.errors};
+}
+
+std::string serialise(const Failure &failure) {
+  std::string text(1, failure.evidence.blamesChecker ? 'C' : 'T');
+  for (const std::string *part : listTexts(failure))
+    text += std::to_string(part->size()) + ":" + *part;
+  return text;
+}
+
+Result deserialise(StringRef text) {
+  Failure failure;
+  failure.evidence.blamesChecker = text.starts_with("C");
+  text = text.substr(1);
+  for (std::string *part : listTexts(failure)) {
+    size_t size = 0;
+    if (text.consumeInteger(10, size) || !text.consume_front(":"))
+      return std::nullopt;
+    *part = text.take_front(size);
+    text = text.substr(size);
+  }
+  return failure;
+}
+
 static bool namesTemporaryFile(StringRef word) {
   SmallString<64> folder;
   llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
@@ -164,6 +210,14 @@ Failure classifyError(StringRef stage, StringRef message) {
   });
   return {"error", (stage + ": " + StringRef(generalise(gist)).trim()).str(),
           (stage + ": " + message).str()};
+}
+
+Failure classifyToolError(StringRef errors) {
+  return classifyError(
+      "the pass failed",
+      (errors.contains("error: ") ? errors.split("error: ").second : errors)
+          .split('\n')
+          .first);
 }
 
 std::string getTail(StringRef log) { return log.take_back(1 << 16).str(); }

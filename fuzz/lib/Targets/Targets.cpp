@@ -4,12 +4,17 @@
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <filesystem>
 
 namespace weir::fuzz {
 
 ArrayRef<Target> getTargets() {
-  static constexpr std::array<Target, 8> kTargets = {{
+  static constexpr std::array<Target, 10> kTargets = {{
       {"prove", "the scheduler, judged by the checker", Profile::All,
        Profile::Iree, checkByProving},
       {"schedule", "the scheduler, judged by the simulator", Profile::All,
@@ -26,6 +31,10 @@ ArrayRef<Target> getTargets() {
        std::nullopt, checkPrinting},
       {"checker", "the checker, judged by the simulator on injected faults",
        Profile::All, std::nullopt, checkChecker},
+      {"compile", "whole compiles, judged by their numbers and by the checker",
+       Profile::Source, Profile::Source, nullptr, checkCompiles},
+      {"pass", "one Stream pass, judged by the checker", Profile::Source,
+       Profile::Source, nullptr, checkPass, /*batchSize=*/64},
   }};
   return kTargets;
 }
@@ -43,8 +52,13 @@ Result Trial::compile(ModuleOp program, StringRef passes,
                       StringRef script) const {
   if (reception.refusal && reception.refusal->isWrongCall)
     return std::nullopt;
-  Compilation made = compiler.run(
-      program, compiler.pipeline.empty() ? passes : compiler.pipeline, script);
+  if (!compiler.pipeline.empty())
+    passes = compiler.pipeline;
+  Compilation made = compiler.run(program, passes, script);
+  // A script is no part of the program, so no command would be whole.
+  StringRef told = script.empty() ? passes : "";
+  if (made.failure)
+    made.failure->evidence.pipeline = told;
   if (made.refusal)
     reception.refusal = made.refusal;
   else if (made.failure || !program.getBody()->empty())
@@ -63,6 +77,8 @@ Result Trial::compile(ModuleOp program, StringRef passes,
     failure = error.blame("the output is not valid");
   if (failure && failure->output.empty())
     failure->output = print(*made.module);
+  if (failure)
+    failure->evidence.pipeline = told;
   return failure;
 }
 
@@ -90,13 +106,21 @@ Result Subject::run(MLIRContext &context, StringRef text, Observer observe,
 llvm::Expected<Result> Subject::runApart(MLIRContext &context, StringRef text,
                                          bool mayRefuse) const {
   constexpr double kOwnSeconds = 60;
+  // Those targets keep the checker apart by themselves.
+  if (takesSource()) {
+    Outcomes outcomes = target->checkSources(compiler, text.str(), false);
+    if (!outcomes)
+      return outcomes.takeError();
+    if (const std::string &why = outcomes->front().refusal;
+        !why.empty() && !mayRefuse)
+      return llvm::createStringError(why);
+    return outcomes->front().failure;
+  }
   llvm::Expected<Ending> ending = runChild(
       [&] {
         Reception reception;
         if (Result failure = run(context, text, {}, &reception)) {
-          llvm::outs() << llvm::join_items('\0', failure->kind, failure->cause,
-                                           failure->message, failure->output,
-                                           failure->errors);
+          llvm::outs() << serialise(*failure);
         } else if (reception.refusal &&
                    (reception.refusal->isWrongCall || !mayRefuse)) {
           llvm::errs() << reception.refusal->message;
@@ -113,31 +137,53 @@ llvm::Expected<Result> Subject::runApart(MLIRContext &context, StringRef text,
   }
   if (ending->code)
     return llvm::createStringError(ending->errors);
-  SmallVector<StringRef> parts;
-  StringRef(ending->output).split(parts, '\0', /*MaxSplit=*/4);
-  if (parts.size() < 5)
-    return std::nullopt;
-  return Failure{parts[0].str(), parts[1].str(), parts[2].str(), parts[3].str(),
-                 parts[4].str()};
+  return deserialise(ending->output);
 }
 
-llvm::json::Object Subject::toJSON() const {
+static std::string nameTool(const Compiler &compiler, StringRef campaign) {
+  namespace fs = std::filesystem;
+  if (campaign.empty())
+    return compiler.tool;
+  if (llvm::ErrorOr<std::string> found =
+          llvm::sys::findProgramByName(compiler.getName());
+      found && llvm::sys::fs::equivalent(*found, compiler.tool))
+    return compiler.getName();
+  // The tool itself may be a link, whose name is a part of each finding's ID.
+  std::error_code ignored;
+  return fs::proximate(fs::path(compiler.tool).parent_path(), campaign.str(),
+                       ignored) /
+         compiler.getName();
+}
+
+/// If the campaign has been moved away from its tool, PATH may have that.
+static std::string findTool(StringRef name, StringRef campaign) {
+  if (campaign.empty() || !name.contains('/') || name.starts_with("/"))
+    return name.str();
+  std::string path = (campaign + "/" + name).str();
+  return llvm::sys::fs::exists(path) ? path
+                                     : llvm::sys::path::filename(name).str();
+}
+
+llvm::json::Object Subject::toJSON(StringRef campaign) const {
   llvm::json::Object object{{"target", target->name}};
   if (!compiler.isOurs()) {
-    object["tool"] = toJSONText(compiler.tool);
+    object["tool"] = toJSONText(nameTool(compiler, campaign));
     object["tool_timeout"] = compiler.seconds;
   }
   if (!compiler.pipeline.empty())
     object["pipeline"] = toJSONText(compiler.pipeline);
+  if (!compiler.pass.empty())
+    object["pass"] = toJSONText(compiler.pass);
   return object;
 }
 
-llvm::Expected<Subject> Subject::fromJSON(const llvm::json::Object &object) {
-  return create(
-      object.getString("target").value_or(""),
-      {object.getString("tool").value_or("").str(),
-       object.getString("pipeline").value_or("").str(),
-       object.getNumber("tool_timeout").value_or(Compiler().seconds)});
+llvm::Expected<Subject> Subject::fromJSON(const llvm::json::Object &object,
+                                          StringRef campaign) {
+  return create(object.getString("target").value_or(""),
+                {findTool(object.getString("tool").value_or(""), campaign),
+                 object.getString("pipeline").value_or("").str(),
+                 object.getNumber("tool_timeout").value_or(Compiler().seconds),
+                 object.getString("pass").value_or("").str()});
 }
 
 llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {
@@ -148,6 +194,13 @@ llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {
     return llvm::createStringError(
         "the target '" + name +
         "' tests Weir alone, with no other tool or passes");
+  if (compiler.pass.empty() == (name == "pass"))
+    return llvm::createStringError("--pass and --target pass go together");
+  if ((*target)->checkSources && !compiler.pipeline.empty())
+    return llvm::createStringError("the target '" + name +
+                                   "' takes no --pass-pipeline");
+  if ((*target)->checkSources && compiler.isOurs())
+    compiler.tool = compiler.pass.empty() ? "iree-compile" : "iree-opt";
   if (!(compiler.seconds > 0))
     return llvm::createStringError("--tool-timeout must be positive");
   if (llvm::Error error = compiler.prepare())

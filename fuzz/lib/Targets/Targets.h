@@ -4,7 +4,7 @@
 #define WEIR_FUZZ_TARGETS_H
 
 #include "Generate/Generator.h"
-#include "Targets/Compiler.h"
+#include "Source/Outcome.h"
 
 namespace weir::fuzz {
 
@@ -36,6 +36,10 @@ struct Target {
   /// Those for another compiler, if one can take our place.
   std::optional<Profile> toolProfile;
   Result (*check)(const Trial &trial, ModuleOp program);
+  /// Set in place of `check`, if its programs are source.
+  SourceCheck checkSources = nullptr;
+  /// How many of those it takes at once.
+  unsigned batchSize = 1;
 
   /// Whether its inputs are mutated as text, and so are mostly not valid.
   bool mutatesText() const { return name == "parse"; }
@@ -52,7 +56,8 @@ struct Subject {
   Profile getProfile() const {
     return compiler.isOurs() ? target->profile : *target->toolProfile;
   }
-  /// A text that is not a valid program is no failure.
+  bool takesSource() const { return target->checkSources; }
+  /// A text that is not a valid program is no failure. Not for source.
   Result run(MLIRContext &context, StringRef text, Observer observe = {},
              Reception *reception = nullptr) const;
   /// The same in a child process, so that a crash or a hang is a failure too.
@@ -60,8 +65,12 @@ struct Subject {
   llvm::Expected<Result> runApart(MLIRContext &context, StringRef text,
                                   bool mayRefuse = false) const;
 
-  llvm::json::Object toJSON() const;
-  static llvm::Expected<Subject> fromJSON(const llvm::json::Object &object);
+  /// With a `campaign`, the tool is given by its name if PATH finds it, and
+  /// else by a path from that folder, so that the record names no place of a
+  /// machine.
+  llvm::json::Object toJSON(StringRef campaign = "") const;
+  static llvm::Expected<Subject> fromJSON(const llvm::json::Object &object,
+                                          StringRef campaign = "");
   static llvm::Expected<Subject> create(StringRef target, Compiler compiler);
 };
 

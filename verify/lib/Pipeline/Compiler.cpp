@@ -12,7 +12,6 @@
 
 #include <cstdio>
 #include <fcntl.h>
-#include <set>
 #include <sys/wait.h>
 
 namespace weir {
@@ -85,9 +84,10 @@ private:
 class StagedCompile {
 public:
   StagedCompile(const std::string &compiler, const CompileCommand &command,
+                DumpedPasses &passes,
                 const std::function<void(PassStep)> &onStep,
                 const std::function<void(StringRef)> &onMessage)
-      : compiler(compiler), command(command), onStep(onStep),
+      : compiler(compiler), command(command), passes(passes), onStep(onStep),
         onMessage(onMessage), input(command.model),
         phase(command.from.value_or("start")) {}
 
@@ -95,8 +95,9 @@ public:
     if (!isEarlyPhase(phase))
       return llvm::createStringError("--compile-from=" + phase +
                                      " starts after all that Weir checks");
-    if (llvm::Error error = learnPasses())
-      return error;
+    if (passes.stream.empty())
+      if (llvm::Error error = learnPasses())
+        return error;
     bool endsEarly = command.to && isEarlyPhase(*command.to);
     if (phase != "flow")
       if (llvm::Error error = runEarly(endsEarly ? *command.to : "flow"))
@@ -132,16 +133,16 @@ private:
           StringRef pass = dump->pass;
           // The first Stream pass shows the module as that phase gets it.
           if (pass == kCopyOnWrite ||
-              (streamPasses.empty() && pass.starts_with("iree-stream-")))
-            streamPasses.insert(pass.str());
-          else if (streamPasses.empty() && !isWrapper(pass) &&
+              (passes.stream.empty() && pass.starts_with("iree-stream-")))
+            passes.stream.insert(pass.str());
+          else if (passes.stream.empty() && !isWrapper(pass) &&
                    (pass.starts_with("iree-util-") || pass == kConstEval))
-            utilPasses.insert(pass.str());
+            passes.util.insert(pass.str());
         },
         [&](StringRef line) { messages.push_back(line.str()); });
     llvm::Error error =
         run(words, [&](StringRef line) { reader.addLine(line); });
-    if (!error && (utilPasses.empty() || streamPasses.empty()))
+    if (!error && (passes.util.empty() || passes.stream.empty()))
       return llvm::createStringError(
           compiler + " shows no util or Stream pass: it is no iree-compile, or "
                      "the flags leave those passes out");
@@ -163,12 +164,12 @@ private:
   llvm::Error runEarly(const std::string &end) {
     if (llvm::Error error = early.create())
       return error;
-    std::string passes = llvm::join(utilPasses, ",");
+    std::string names = llvm::join(passes.util, ",");
     // A norm's scale and its bias have one type and one location, so only their
     // bytes tell them apart. The limit lets such vectors through.
     llvm::Error error = runWithDumps(
-        {input, "--compile-to=" + end, "--mlir-print-ir-before=" + passes,
-         "--mlir-print-ir-after=" + passes,
+        {input, "--compile-to=" + end, "--mlir-print-ir-before=" + names,
+         "--mlir-print-ir-after=" + names,
          "--mlir-elide-elementsattrs-if-larger=8192", "--emit-mlir-bytecode",
          "-o", early.getPath()},
         {.omitsUnchanged = true});
@@ -202,7 +203,7 @@ private:
       return module.takeError();
     return runWithDumps(
         {*module, "--compile-to=stream", "--mlir-print-ir-after-all",
-         "--mlir-print-ir-before=" + llvm::join(streamPasses, ","), "-o",
+         "--mlir-print-ir-before=" + llvm::join(passes.stream, ","), "-o",
          "/dev/null"},
         {.isContinuous = true, .omitsUnchanged = true, .isStreamPhase = true});
   }
@@ -257,21 +258,20 @@ private:
 
   const std::string &compiler;
   const CompileCommand &command;
+  DumpedPasses &passes;
   const std::function<void(PassStep)> &onStep;
   const std::function<void(StringRef)> &onMessage;
   Checkpoint early;
-  /// The passes that are to have a dump before them, in either run.
-  std::set<std::string> utilPasses, streamPasses;
   /// The module so far, and the last phase that it has been through.
   std::string input, phase;
 };
 } // namespace
 
 llvm::Error compileInSteps(const std::string &compiler,
-                           const CompileCommand &command,
+                           const CompileCommand &command, DumpedPasses &passes,
                            const std::function<void(PassStep)> &onStep,
                            const std::function<void(StringRef)> &onMessage) {
-  return StagedCompile(compiler, command, onStep, onMessage).runAll();
+  return StagedCompile(compiler, command, passes, onStep, onMessage).runAll();
 }
 
 } // namespace weir

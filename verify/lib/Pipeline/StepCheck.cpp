@@ -131,7 +131,7 @@ static void illustrate(const FunctionReport &function, ModuleOp before,
   if (!now)
     return;
   ScheduleGraph graph;
-  graph.add(now, function, /*isCutDown=*/true);
+  graph.addPair(old, now, function, /*isCutDown=*/true);
   result.graph = graph.toDOT();
 }
 
@@ -161,8 +161,12 @@ static StepResult summarise(const Report &report, const PassStep &step,
         !function.faults.empty())
       illustrate(function, before, after, result);
     for (const Fault &fault : function.faults) {
-      result.faults.push_back(
-          {function.name, fault.kind, fault.message, fault.replayFlags});
+      result.faults.push_back({function.name,
+                               fault.kind,
+                               fault.message,
+                               fault.replayFlags,
+                               {},
+                               fault.cause});
       for (const FaultStep &one : fault.steps)
         result.faults.back().ops.push_back(describeOp(one, after));
     }

@@ -24,6 +24,8 @@ struct StepFault {
   /// The flags with which weir-run shows it.
   std::vector<std::string> inputs;
   std::vector<FaultyOp> ops;
+  /// As in Fault. It does not travel.
+  std::optional<sim::Cause> cause;
 };
 
 struct StepResult {

@@ -31,14 +31,53 @@ static bool isWorthDrawing(Operation *op) {
          llvm::any_of(op->getResultTypes(), matters);
 }
 
-/// The ops that are worth drawing and nearest to the faulty ones, or else to
-/// the end.
+/// The ops of `before` that have no counterpart of their name in `after`.
+/// Counterparts with the same neighbours are sought first.
+static DenseSet<Operation *> findRemoved(Operation *before, Operation *after) {
+  auto list = [](Operation *function) {
+    SmallVector<Operation *> ops;
+    function->walk([&](Operation *op) {
+      if (isWorthDrawing(op))
+        ops.push_back(op);
+    });
+    return ops;
+  };
+  SmallVector<Operation *> old = list(before), now = list(after);
+  for (unsigned sides : {2, 1, 0}) {
+    auto getKey = [&](Operation *op) {
+      size_t key = hash_value(op->getName());
+      for (Value operand : op->getOperands())
+        if (Operation *source = operand.getDefiningOp(); source && sides > 0)
+          key = llvm::hash_combine(key, source->getName());
+      for (Operation *user : op->getUsers())
+        key += sides > 1 ? size_t{hash_value(user->getName())} : 0;
+      return key;
+    };
+    std::map<size_t, unsigned> offered, taken;
+    for (Operation *op : now)
+      ++offered[getKey(op)];
+    llvm::erase_if(old, [&](Operation *op) {
+      size_t key = getKey(op);
+      return taken[key] < offered[key] && ++taken[key];
+    });
+    llvm::erase_if(now, [&](Operation *op) {
+      unsigned &count = taken[getKey(op)];
+      return count && count--;
+    });
+  }
+  return {old.begin(), old.end()};
+}
+
+/// The ops that are worth drawing and nearest to the faulty and removed ones,
+/// or else to the end.
 static DenseSet<Operation *> findNear(Operation *function,
-                                      const DenseSet<Location> &faulty) {
+                                      const DenseSet<Location> &faulty,
+                                      const DenseSet<Operation *> &removed) {
   constexpr size_t kMostOps = 40;
   SetVector<Operation *> near;
   function->walk([&](Operation *op) {
-    if (faulty.contains(op->getLoc()))
+    if (faulty.contains(op->getLoc()) ||
+        (removed.contains(op) && near.size() < kMostOps / 2))
       near.insert(op);
   });
   if (near.empty())
@@ -59,6 +98,21 @@ static DenseSet<Operation *> findNear(Operation *function,
 
 void ScheduleGraph::add(Operation *function, const FunctionReport &report,
                         bool isCutDown) {
+  draw(function, report, isCutDown, toString(report.verdict), {});
+}
+
+void ScheduleGraph::addPair(Operation *before, Operation *after,
+                            const FunctionReport &report, bool isCutDown) {
+  if (before)
+    draw(before, {.name = report.name}, isCutDown,
+         "before the pass; what it removes is blue",
+         findRemoved(before, after));
+  add(after, report, isCutDown);
+}
+
+void ScheduleGraph::draw(Operation *function, const FunctionReport &report,
+                         bool isCutDown, StringRef title,
+                         const DenseSet<Operation *> &removed) {
   DenseSet<Location> faulty;
   for (const Fault &fault : report.faults)
     for (const FaultStep &step : fault.steps)
@@ -66,7 +120,7 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report,
 
   DenseSet<Operation *> near;
   if (isCutDown)
-    near = findNear(function, faulty);
+    near = findNear(function, faulty, removed);
 
   MapVector<Operation *, unsigned> ids;
   DenseMap<Location, unsigned> idsByLocation;
@@ -84,7 +138,9 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report,
       idsByLocation[line->getLoc()] = id;
       if (!isa<stream::YieldOp>(line))
         lines += formatv(R"(<font color="{0}">{1}{2}</font><br align="left"/>)",
-                         isFaulty ? "red" : "black",
+                         isFaulty                 ? "red"
+                         : removed.contains(line) ? "blue"
+                                                  : "black",
                          line == op ? "" : "&nbsp;&nbsp;", getLabel(line));
     };
     auto execute = dyn_cast<stream::AsyncExecuteOp>(op);
@@ -96,15 +152,17 @@ void ScheduleGraph::add(Operation *function, const FunctionReport &report,
     std::string device = !execute   ? "host"
                          : affinity ? formatv("{0}", affinity).str()
                                     : "any device";
-    nodesByDevice[device] += formatv("      n{0} [label=<{1}>, color={2}];\n",
-                                     id, lines, isRed ? "red" : "black");
+    nodesByDevice[device] +=
+        formatv("      n{0} [label=<{1}>, color={2}];\n", id, lines,
+                isRed                  ? "red"
+                : removed.contains(op) ? "blue"
+                                       : "black");
     return execute ? WalkResult::skip() : WalkResult::advance();
   });
 
   llvm::raw_string_ostream stream(body);
   stream << "  subgraph cluster" << nodeCount++ << " {\n    label=<@"
-         << escapeHTML(report.name) << ": " << toString(report.verdict)
-         << ">;\n";
+         << escapeHTML(report.name) << ": " << title << ">;\n";
   for (const auto &[device, nodes] : nodesByDevice)
     stream << "    subgraph cluster" << nodeCount++ << " {\n      label=<"
            << escapeHTML(device) << ">; style=filled; color=gray92;\n"

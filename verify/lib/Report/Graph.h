@@ -16,11 +16,20 @@ public:
   void add(Operation *function, const FunctionReport &report,
            bool isCutDown = false);
 
+  /// Draws `before` too, if it is not null. Its ops that `after` lacks are
+  /// blue.
+  void addPair(Operation *before, Operation *after,
+               const FunctionReport &report, bool isCutDown = false);
+
   std::string toDOT() const;
   /// Writes DOT, or has `dot` make the format that the extension names.
   llvm::Error write(StringRef path) const;
 
 private:
+  /// `title` follows the function's name.
+  void draw(Operation *function, const FunctionReport &report, bool isCutDown,
+            StringRef title, const DenseSet<Operation *> &removed);
+
   std::string body;
   unsigned nodeCount = 0;
 };

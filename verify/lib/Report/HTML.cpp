@@ -29,6 +29,17 @@ del { background: #fdd } ins { background: #cfd } del, ins { text-decoration: no
          escapeHTML(title) + "</title>\n";
 }
 
+std::string embedDiff(StringRef diff) {
+  std::string text = "<pre>";
+  for (StringRef line : llvm::split(diff.rtrim('\n'), '\n')) {
+    StringRef tag = line.starts_with("-")   ? "del"
+                    : line.starts_with("+") ? "ins"
+                                            : "span";
+    text += formatv("<{0}>{1}</{0}>\n", tag, escapeHTML(line));
+  }
+  return text + "</pre>\n";
+}
+
 std::string embedGraph(StringRef svg) {
   return "<img alt='The schedule, with the fault in red' "
          "src='data:image/svg+xml;base64," +

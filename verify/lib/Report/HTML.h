@@ -12,6 +12,9 @@ std::string escapeHTML(StringRef text);
 /// All that comes before the body.
 std::string startPage(StringRef title);
 
+/// What diffPrograms gives, in colours.
+std::string embedDiff(StringRef diff);
+
 /// As an image, in which nothing can run.
 std::string embedGraph(StringRef svg);
 

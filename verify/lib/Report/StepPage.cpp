@@ -6,19 +6,8 @@
 
 namespace weir {
 
-static void showDiff(raw_ostream &page, StringRef diff) {
-  page << "<h3>What the pass changed</h3>\n<pre>";
-  for (StringRef line : llvm::split(diff.rtrim('\n'), '\n')) {
-    StringRef tag = line.starts_with("-")   ? "del"
-                    : line.starts_with("+") ? "ins"
-                                            : "span";
-    page << formatv("<{0}>{1}</{0}>\n", tag, escapeHTML(line));
-  }
-  page << "</pre>\n";
-}
-
 static void showGraph(raw_ostream &page, StringRef dot) {
-  page << "<h3>The ops near the fault, after the pass</h3>\n";
+  page << "<h3>The ops near the fault, before and after the pass</h3>\n";
   if (llvm::Expected<std::string> svg = drawGraph(dot, "svg"))
     page << "<p>The fault is red. A solid arrow is a wait, and a dotted one is "
             "data alone.</p>\n"
@@ -41,7 +30,7 @@ std::string StepReport::makePage(StringRef model, StringRef summary) const {
         "<pre>{3}</pre>\n",
         number + 1, &entry == findFirstRefuted() ? "First" : "A later",
         escapeHTML(entry.pass), escapeHTML(explain(entry)));
-    showDiff(page, entry.result.diff);
+    page << "<h3>What the pass changed</h3>\n" << embedDiff(entry.result.diff);
     if (!entry.result.graph.empty())
       showGraph(page, entry.result.graph);
     page << "</section>\n";

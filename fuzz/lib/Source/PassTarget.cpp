@@ -1,0 +1,244 @@
+// The `pass` target. Most of a launch of iree-opt goes into setting up its
+// passes, so one launch takes many programs, each as a module of its own. What
+// the pass does to them is read from its dumps. After a crash, the program that
+// was running is tried alone, and the rest go into a new launch.
+
+#include "Pipeline/Stages.h"
+#include "Source/Culprit.h"
+#include "Source/PassPlan.h"
+#include "Source/StepJudge.h"
+#include "Targets/Tool.h"
+
+namespace weir::fuzz {
+
+static constexpr StringLiteral kModulePrefix = "weir_program_";
+
+namespace {
+/// The steps of one program. A pass on functions is checked on all at once.
+class StepCollector {
+public:
+  StepCollector(StringRef pass, const PassPlan &plan)
+      : pass(pass), plan(&plan) {}
+
+  void add(const DumpRef &dump) {
+    isInStreamPhase |= dump->pass == plan->firstStreamPass;
+    if (dump->hasFailed && failedPass.empty())
+      failedPass =
+          isInStreamPhase ? dump->pass : "a pass before the Stream phase";
+    if (!isInStreamPhase || !failedPass.empty() ||
+        dump->subject == Dump::Kernel)
+      return;
+    dump->ties = stages.advance(*dump, Ties::Value);
+    if (dump->subject == Dump::Module && dump->isBefore) {
+      module = dump;
+      firstStep = steps.size();
+      runs.clear();
+    }
+    if (dump->pass != pass)
+      return;
+    size_t &run = runs[dump->function];
+    if (firstStep + run == steps.size())
+      steps.push_back({.banner = dump->banner,
+                       .pass = dump->pass,
+                       .before = {module},
+                       .after = {module},
+                       .isWholeProgram = true});
+    PassStep &step = steps[firstStep + run];
+    DumpedProgram &side = dump->isBefore ? step.before : step.after;
+    (dump->subject == Dump::Module ? side.module
+                                   : side.functions[dump->function]) = dump;
+    (dump->isBefore ? step.beforeTies : step.afterTies) = dump->ties;
+    run += !dump->isBefore;
+  }
+
+  /// The steps that change the text of the program, or its meaning.
+  std::vector<PassStep> takeChanges() {
+    // A later pass may have failed on one function before this one saw another.
+    if (!failedPass.empty() && !plan->hosts.empty())
+      steps.resize(firstStep);
+    auto isSame = [](const auto &a, const auto &b) {
+      return a.first == b.first && a.second->text == b.second->text;
+    };
+    llvm::erase_if(steps, [&](const PassStep &step) {
+      return step.beforeTies == step.afterTies &&
+             step.before.module->text == step.after.module->text &&
+             llvm::equal(step.before.functions, step.after.functions, isSame);
+    });
+    return std::move(steps);
+  }
+
+  bool hasSteps() const { return !steps.empty(); }
+
+  std::string failedPass;
+
+private:
+  StringRef pass;
+  const PassPlan *plan;
+  bool isInStreamPhase = false;
+  StageTracker stages;
+  DumpRef module;
+  std::vector<PassStep> steps;
+  /// The first step since `module`, and how many each function has had since.
+  size_t firstStep = 0;
+  llvm::StringMap<size_t> runs;
+};
+
+class Batch {
+public:
+  Batch(const Compiler &compiler, const PassPlan &plan,
+        ArrayRef<SourceCase> sources, MutableArrayRef<Outcome> outcomes)
+      : compiler(compiler), plan(plan), sources(sources), outcomes(outcomes) {}
+
+  llvm::Error run() {
+    if (llvm::Error error = folder.create())
+      return error;
+    std::map<Words, std::vector<size_t>> byCommand;
+    for (auto [index, source] : llvm::enumerate(sources))
+      if (outcomes[index].refusal.empty())
+        byCommand[plan.getCommand(compiler, source)].push_back(index);
+    for (const auto &[command, indices] : byCommand)
+      for (ArrayRef<size_t> left = indices; !left.empty();)
+        if (llvm::Error error = runSome(command, left))
+          return error;
+    return llvm::Error::success();
+  }
+
+private:
+  /// Each keeps the line numbers that it has in a file of its own, if it is the
+  /// first.
+  std::string makeInput(ArrayRef<size_t> indices) const {
+    std::string text;
+    for (size_t index : indices)
+      text += formatv("module @{0}{1} {{ {2}\n}\n", kModulePrefix, index,
+                      sources[index].toText());
+    return text;
+  }
+
+  Words addDumpFlags(Words command) const {
+    std::set<std::string> before = plan.hosts;
+    before.insert({kFirstPass.str(), plan.firstStreamPass, kCopyOnWrite.str(),
+                   compiler.pass});
+    llvm::append_values(
+        command, "--mlir-print-ir-before=" + llvm::join(before, ","),
+        "--mlir-print-ir-after=" + compiler.pass, "--mlir-print-op-generic");
+    return command;
+  }
+
+  /// Takes those from `left` that it has an outcome for.
+  llvm::Error runSome(const Words &command, ArrayRef<size_t> &left) {
+    llvm::Expected<Ending> ending =
+        launch(addDumpFlags(command), makeInput(left),
+               compiler.seconds * (1 + 0.02 * static_cast<double>(left.size())),
+               &folder);
+    if (!ending)
+      return ending.takeError();
+    MapVector<size_t, StepCollector> collectors;
+    (void)readDumps(ending->errors, [&](const DumpRef &dump) {
+      StringRef name = StringRef(dump->text).split(kModulePrefix).second;
+      if (size_t index = 0;
+          dump->pass == kFirstPass && !name.consumeInteger(10, index))
+        collectors.try_emplace(index, compiler.pass, plan);
+      if (!collectors.empty())
+        collectors.back().second.add(dump);
+    });
+    bool hasEnded = !classifyEnding(*ending);
+    // One of them cannot be read, so each half is tried apart.
+    if (collectors.empty() && left.size() > 1) {
+      for (ArrayRef<size_t> half = left.take_front(left.size() / 2);
+           !half.empty();)
+        if (llvm::Error error = runSome(command, half))
+          return error;
+      left = left.drop_front(left.size() / 2);
+      return llvm::Error::success();
+    }
+    if (collectors.empty() && hasEnded)
+      outcomes[left.consume_front()].refusal =
+          compiler.getName() +
+          " cannot read the program: " + quoteError(*ending);
+    else if (collectors.empty())
+      collectors.try_emplace(left.front(), compiler.pass, plan);
+    for (auto &[index, collector] : collectors) {
+      left.consume_front();
+      bool wasCutOff = !hasEnded && index == collectors.back().first;
+      if (llvm::Error error = judge(command, index, collector, wasCutOff))
+        return error;
+      if (sources.size() == 1)
+        outcomes[index].coverage = readCoverage(folder);
+    }
+    return llvm::Error::success();
+  }
+
+  /// Runs one program alone, to see whether it fails in the pass under test.
+  llvm::Error findFailure(const Words &command, size_t index) {
+    std::string input = makeInput(index);
+    llvm::Expected<std::string> pass =
+        findFailingPass(command, input, compiler.seconds, folder);
+    if (!pass || *pass != compiler.pass)
+      return pass.takeError();
+    llvm::Expected<Ending> ending =
+        launch(command, input, compiler.seconds, &folder);
+    if (!ending)
+      return ending.takeError();
+    Result &failure = outcomes[index].failure = classifyEnding(*ending);
+    if (!failure && ending->code)
+      failure = classifyToolError(ending->errors);
+    if (!failure)
+      return llvm::Error::success();
+    blame(*failure, *pass);
+    failure->evidence.symptom = "the compile: " + failure->message;
+    failure->errors = getTail(ending->errors);
+    outcomes[index].isDecided = outcomes[index].isChanged = true;
+    return llvm::Error::success();
+  }
+
+  llvm::Error judge(const Words &command, size_t index,
+                    StepCollector &collector, bool wasCutOff) {
+    Outcome &outcome = outcomes[index];
+    if (!collector.hasSteps()) {
+      outcome.refusal = "a pass before " + compiler.pass + " fails on it";
+      return llvm::Error::success();
+    }
+    if (wasCutOff || collector.failedPass == compiler.pass) {
+      if (llvm::Error error = findFailure(command, index))
+        return error;
+      if (!outcome.failure)
+        outcome.refusal = "another pass crashes on it";
+    } else if (std::vector<PassStep> steps = collector.takeChanges();
+               steps.empty()) {
+      outcome.isDecided = true;
+    } else {
+      llvm::Expected<Judgement> judgement =
+          judgeSteps([&](const auto &onStep) { llvm::for_each(steps, onStep); },
+                     {.seconds = 4 * compiler.seconds, .hasGaps = true});
+      if (!judgement)
+        return judgement.takeError();
+      outcome = judgement->outcome;
+    }
+    if (outcome.failure)
+      outcome.failure->evidence.program = sources[index].toText();
+    return llvm::Error::success();
+  }
+
+  const Compiler &compiler;
+  const PassPlan &plan;
+  ArrayRef<SourceCase> sources;
+  MutableArrayRef<Outcome> outcomes;
+  Scratch folder;
+};
+} // namespace
+
+Outcomes checkPass(const Compiler &compiler, ArrayRef<std::string> programs,
+                   bool) {
+  llvm::Expected<const PassPlan *> plan = PassPlan::get(compiler);
+  if (!plan)
+    return plan.takeError();
+  std::vector<SourceCase> sources;
+  std::vector<Outcome> outcomes(programs.size());
+  for (const std::string &text : programs)
+    sources.push_back(SourceCase::parse(text));
+  if (llvm::Error error = Batch(compiler, **plan, sources, outcomes).run())
+    return error;
+  return outcomes;
+}
+
+} // namespace weir::fuzz

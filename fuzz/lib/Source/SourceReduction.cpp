@@ -1,0 +1,145 @@
+#include "Source/SourceReduction.h"
+#include "Edit/Edits.h"
+#include "Edit/SourceEdits.h"
+#include "Source/Model.h"
+
+namespace weir::fuzz {
+
+/// Flags that differ from `flags` in having one thing less.
+static std::vector<Words> listSimplerFlags(const Words &flags) {
+  std::vector<Words> simpler;
+  auto drop = [&](std::initializer_list<StringRef> parts, const char *added) {
+    Words kept = flags;
+    llvm::erase_if(kept, [&](StringRef flag) {
+      return llvm::any_of(parts,
+                          [&](StringRef one) { return flag.contains(one); });
+    });
+    if (kept == flags)
+      return;
+    if (added)
+      kept.emplace_back(added);
+    simpler.push_back(kept);
+  };
+  drop({"--iree-execution-model"}, nullptr);
+  drop({"--iree-parameter-export"}, nullptr);
+  drop({"backends=llvm-cpu", "--iree-llvmcpu-"},
+       "--iree-hal-local-target-device-backends=vmvx");
+  drop({"=local["}, "--iree-hal-target-device=local");
+  return simpler;
+}
+
+namespace {
+class SourceReducer {
+public:
+  SourceReducer(const Subject &subject, Failure &failure,
+                function_ref<llvm::Error(StringRef)> keep, bool keepsFlags)
+      : subject(subject), failure(failure), keep(keep), keepsFlags(keepsFlags) {
+  }
+
+  SourceCase getBest() const {
+    return SourceCase::parse(failure.evidence.program);
+  }
+
+  /// Makes `candidate` the best, if it has the failure.
+  llvm::Expected<bool> attempt(const SourceCase &candidate) {
+    bool needsSymptom = !failure.evidence.symptom.empty();
+    Outcomes outcomes = subject.target->checkSources(
+        subject.compiler, candidate.toText(), needsSymptom);
+    if (!outcomes)
+      return outcomes.takeError();
+    const Result &shown = outcomes->front().failure;
+    if (!shown || !shown->isSameAs(failure) ||
+        (needsSymptom && shown->evidence.symptom.empty()))
+      return false;
+    failure = *shown;
+    if (llvm::Error error = keep(failure.evidence.program))
+      return error;
+    return true;
+  }
+
+  /// With the same inputs, if they still suit it.
+  llvm::Expected<bool> attempt(ModuleOp module) {
+    SourceCase candidate = getBest();
+    candidate.program = printSource(module);
+    FunctionOpInterface entry = findEntry(module);
+    if (!entry)
+      return false;
+    std::optional<std::vector<Tensors>> calls = candidate.getInputs(entry);
+    if (!calls)
+      calls = inventCalls(entry, candidate.inputs.size(), /*seed=*/1);
+    if (!candidate.results.empty())
+      return calls && candidate.setCalls(module, *calls).outcome ==
+                          Evaluation::Done
+                 ? attempt(candidate)
+                 : false;
+    candidate.inputs.clear();
+    return attempt(candidate);
+  }
+
+  llvm::Error reduceSettings() {
+    while (true) {
+      std::vector<SourceCase> candidates;
+      SourceCase best = getBest();
+      for (size_t index = best.inputs.size();
+           best.inputs.size() > 1 && index--;) {
+        SourceCase &fewer = candidates.emplace_back(best);
+        fewer.inputs.erase(fewer.inputs.begin() +
+                           static_cast<ptrdiff_t>(index));
+        fewer.results.clear();
+      }
+      if (!keepsFlags)
+        for (const Words &flags : listSimplerFlags(best.flags))
+          candidates.emplace_back(best).flags = flags;
+      bool isSimpler = false;
+      for (const SourceCase &candidate : candidates)
+        if (!isSimpler)
+          if (llvm::Error error = attempt(candidate).moveInto(isSimpler))
+            return error;
+      if (!isSimpler)
+        return llvm::Error::success();
+    }
+  }
+
+private:
+  const Subject &subject;
+  Failure &failure;
+  function_ref<llvm::Error(StringRef)> keep;
+  const bool keepsFlags;
+};
+} // namespace
+
+llvm::Expected<bool> reduceSource(const Subject &subject, Failure &failure,
+                                  function_ref<llvm::Error(StringRef)> keep,
+                                  double seconds, bool keepsFlags) {
+  double deadline = getTime() + seconds;
+  llvm::Expected<Model> model =
+      Model::load(failure.evidence.program, subject.compiler);
+  if (!model)
+    return model.takeError();
+  if (!model->module)
+    return llvm::createStringError(model->problem);
+  SourceReducer reducer(subject, failure, keep, keepsFlags);
+  if (llvm::Error error = reducer.reduceSettings())
+    return error;
+  llvm::Expected<bool> isFinished = reduce(
+      *model->module,
+      {[&](ModuleOp candidate, StringRef) {
+         return reducer.attempt(candidate);
+       },
+       [](StringRef) { return llvm::Error::success(); }, deadline - getTime()},
+      getSourceRecipe());
+  if (isFinished && *isFinished)
+    if (llvm::Error error = reducer.reduceSettings())
+      return error;
+  return isFinished;
+}
+
+std::optional<size_t> countSourceOps(StringRef text, const Compiler &compiler) {
+  std::optional<Model> model =
+      llvm::expectedToOptional(Model::load(text, compiler));
+  if (!model || !model->module)
+    return std::nullopt;
+  return llvm::count_if(listOps(*model->module), isCounted);
+}
+
+} // namespace weir::fuzz
