@@ -198,7 +198,7 @@ static int runFuzzing(const char *program) {
   if (subject.takesSource())
     llvm::outs() << formatv(
         "{0} programs were tested: {1} were changed by {2}, {3} showed a fault, "
-        "and the checker decided {4:P1}\n",
+        "and {4:P1} were decided\n",
         result.tested, result.changed,
         subject.compiler.pass.empty() ? "a checked pass"
                                       : subject.compiler.pass,

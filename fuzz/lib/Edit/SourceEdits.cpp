@@ -101,8 +101,9 @@ static bool replaceByStandIns(Operation *op, unsigned) {
   if (!isCounted(op))
     return false;
   for (Value result : op->getResults()) {
-    Value other =
-        result.use_empty() ? result : makeStandIn(op, result.getType());
+    if (result.use_empty())
+      continue;
+    Value other = makeStandIn(op, result.getType());
     if (!other)
       return false;
     result.replaceAllUsesWith(other);
@@ -145,12 +146,13 @@ static bool dropRegionResult(Operation *op, unsigned index) {
       loop && loop.getInits().size() == op->getNumResults()) {
     other = loop.getInits()[index];
     for (Region &region : op->getRegions())
-      if (region.getNumArguments() >= op->getNumResults())
+      if (region.getNumArguments() >= op->getNumResults() &&
+          other.getType() == result.getType())
         region.getArguments()
             .take_back(op->getNumResults())[index]
             .replaceAllUsesWith(other);
   }
-  if (!other)
+  if (!other || other.getType() != result.getType())
     return false;
   result.replaceAllUsesWith(other);
   simplifyRegionOp(op);

@@ -26,10 +26,9 @@ public:
     if (isCompiled && !source.results.empty())
       if (llvm::Error error = findWrongRun())
         return error;
-    if (!outcome.refusal.empty() || (needsSymptom && !outcome.failure))
-      return outcome;
-    if (llvm::Error error = check(isCompiled))
-      return error;
+    if (isCompiled && (outcome.failure || !needsSymptom))
+      if (llvm::Error error = check())
+        return error;
     if (outcome.failure)
       outcome.failure->evidence.program = source.toText();
     return outcome;
@@ -106,6 +105,7 @@ private:
     failure->evidence.symptom = "the compile: " + failure->message;
     failure->errors = getTail(ending->errors);
     outcome.failure = failure;
+    outcome.isDecided = true;
     return llvm::Error::success();
   }
 
@@ -135,7 +135,7 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error check(bool isCompiled) {
+  llvm::Error check() {
     static llvm::StringMap<DumpedPasses> passesByFlags;
     DumpedPasses &passes =
         passesByFlags[compiler.tool + llvm::join(source.flags, " ")];
@@ -143,7 +143,7 @@ private:
         [&](const auto &onStep) {
           folder.enter();
           setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
-          // The plain compile has told of any failure.
+          // The plain compile has worked. Steps that are lost are undecided.
           llvm::consumeError(compileInSteps(
               findBareProgram(compiler.tool),
               {.model = kSourceName.str(), .flags = source.flags}, passes,
@@ -162,19 +162,13 @@ private:
       return llvm::Error::success();
     if (!failure) {
       failure = symptom;
-      return isCompiled ? explainWrongRun(compiler, folder, model,
-                                          judgement->undecided, *failure)
-                        : llvm::Error::success();
+      return explainWrongRun(compiler, folder, model, judgement->undecided,
+                             *failure);
     }
-    // A compile that fails is no sign of what a refuted step does to numbers.
-    if (isCompiled) {
-      failure->errors = symptom->errors;
-      failure->evidence.symptom = symptom->evidence.symptom;
-      failure->evidence.expected = symptom->evidence.expected;
-      failure->evidence.actual = symptom->evidence.actual;
-    } else {
-      failure = symptom;
-    }
+    failure->errors = symptom->errors;
+    failure->evidence.symptom = symptom->evidence.symptom;
+    failure->evidence.expected = symptom->evidence.expected;
+    failure->evidence.actual = symptom->evidence.actual;
     return llvm::Error::success();
   }
 

@@ -57,23 +57,41 @@ public:
     return true;
   }
 
-  /// With the same inputs, if they still suit it.
+  /// `module` is the best program, in which edits keep the arguments'
+  /// locations.
+  void noteInputs(ModuleOp module) {
+    inputs.clear();
+    FunctionOpInterface entry = findEntry(module);
+    for (const Tensors &call :
+         getBest().getInputs(entry).value_or(std::vector<Tensors>()))
+      for (auto [argument, input] : llvm::zip(entry.getArguments(), call))
+        inputs[{argument.getLoc(), argument.getType()}].push_back(input);
+  }
+
   llvm::Expected<bool> attempt(ModuleOp module) {
     SourceCase candidate = getBest();
     candidate.program = printSource(module);
     FunctionOpInterface entry = findEntry(module);
     if (!entry)
       return false;
-    std::optional<std::vector<Tensors>> calls = candidate.getInputs(entry);
+    if (candidate.results.empty()) {
+      candidate.inputs.clear();
+      return attempt(candidate);
+    }
+    std::optional<std::vector<Tensors>> calls =
+        inventCalls(entry, candidate.inputs.size(), /*seed=*/1);
     if (!calls)
-      calls = inventCalls(entry, candidate.inputs.size(), /*seed=*/1);
-    if (!candidate.results.empty())
-      return calls && candidate.setCalls(module, *calls).outcome ==
-                          Evaluation::Done
-                 ? attempt(candidate)
-                 : false;
-    candidate.inputs.clear();
-    return attempt(candidate);
+      return false;
+    for (auto [index, argument] : llvm::enumerate(entry.getArguments()))
+      for (auto [call, input] :
+           llvm::zip(*calls, inputs[{argument.getLoc(), argument.getType()}]))
+        call[index] = input;
+    if (candidate.setCalls(module, *calls).outcome != Evaluation::Done)
+      return false;
+    llvm::Expected<bool> isBest = attempt(candidate);
+    if (isBest && *isBest)
+      noteInputs(module);
+    return isBest;
   }
 
   llvm::Error reduceSettings() {
@@ -105,6 +123,8 @@ private:
   Failure &failure;
   function_ref<llvm::Error(StringRef)> keep;
   const bool keepsFlags;
+  /// What each argument gets in each call.
+  DenseMap<std::pair<Location, Type>, Tensors> inputs;
 };
 } // namespace
 
@@ -121,6 +141,7 @@ llvm::Expected<bool> reduceSource(const Subject &subject, Failure &failure,
   SourceReducer reducer(subject, failure, keep, keepsFlags);
   if (llvm::Error error = reducer.reduceSettings())
     return error;
+  reducer.noteInputs(*model->module);
   llvm::Expected<bool> isFinished = reduce(
       *model->module,
       {[&](ModuleOp candidate, StringRef) {

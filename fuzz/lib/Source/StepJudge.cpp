@@ -45,7 +45,7 @@ public:
 
   void add(PassStep step) {
     // Nearly all steps of a small program take a few milliseconds.
-    constexpr double kShare = 0.05;
+    constexpr double kShare = 0.025;
     const StepOptions settings{
         .verify = {.timeoutSeconds = kShare * options.seconds,
                    .skipsUnchanged = true},

@@ -84,18 +84,38 @@ RegionOutline outlineRegions(Operation *op) {
   return outline;
 }
 
-bool haveSameTensorOps(Operation *first, Operation *second) {
+static bool movesElements(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return name.starts_with("tensor.") || name.starts_with("flow.tensor.");
+}
+
+bool haveSameTensorOps(Operation *before, Operation *after) {
   DenseMap<std::pair<Attribute, Attribute>, int> surplus;
-  for (auto [root, sign] : {std::pair(first, 1), std::pair(second, -1)})
+  // For each operand, how many such ops in a row have led to it.
+  DenseMap<std::pair<Attribute, unsigned>, int64_t> skipped;
+  DenseMap<Operation *, int64_t> chainLengths;
+  for (auto [root, sign] : {std::pair(before, 1), std::pair(after, -1)})
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (op->getName().getStringRef().ends_with(".executable"))
         return WalkResult::skip();
       if (classifyTensorOp(op) == TensorOp::None)
         return WalkResult::advance();
-      surplus[{outlineOp(op), outlineRegions(op).shape}] += sign;
+      Attribute outline = outlineOp(op);
+      surplus[{outline, outlineRegions(op).shape}] += sign;
+      if (!movesElements(op))
+        return WalkResult::skip();
+      int64_t longest = 0;
+      for (OpOperand &operand : op->getOpOperands()) {
+        int64_t length = chainLengths.lookup(operand.get().getDefiningOp());
+        skipped[{outline, operand.getOperandNumber()}] += sign * length;
+        longest = std::max(longest, length);
+      }
+      chainLengths[op] = longest + 1;
       return WalkResult::skip();
     });
-  return llvm::all_of(surplus.values(), [](int count) { return count == 0; });
+  return llvm::all_of(surplus.values(), [](int count) { return count == 0; }) &&
+         llvm::all_of(skipped.values(),
+                      [](int64_t count) { return count <= 0; });
 }
 
 } // namespace weir

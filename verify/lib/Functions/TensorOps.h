@@ -32,8 +32,10 @@ struct RegionOutline {
 
 RegionOutline outlineRegions(Operation *op);
 
-/// Whether the two hold the same tensor ops, in any order.
-bool haveSameTensorOps(Operation *first, Operation *second);
+/// Whether the two hold the same tensor ops, in any order, and no fold can have
+/// rewritten one in place. Such a fold lets a slice, an update or a reshape
+/// skip another that fed it.
+bool haveSameTensorOps(Operation *before, Operation *after);
 
 } // namespace weir
 

@@ -6,10 +6,11 @@ namespace weir {
 
 namespace {
 struct Listing {
-  explicit Listing(StringRef text) {
+  Listing(StringRef text, bool hasNames) {
     text.rtrim('\n').split(lines, '\n');
     for (auto [number, line] : llvm::enumerate(lines))
-      keys.emplace_back(number, hashWithoutNames(line));
+      keys.emplace_back(number, hasNames ? size_t{llvm::hash_value(line)}
+                                         : hashWithoutNames(line));
   }
 
   static size_t hashWithoutNames(StringRef line) {
@@ -30,7 +31,9 @@ struct Listing {
 std::string diffPrograms(StringRef before, StringRef after) {
   // The search takes quadratic memory where most lines differ.
   constexpr size_t kMostLines = 1500, kContext = 3;
-  Listing old(before), now(after);
+  bool onlyNamesDiffer = Listing(before, /*hasNames=*/false).keys ==
+                         Listing(after, /*hasNames=*/false).keys;
+  Listing old(before, onlyNamesDiffer), now(after, onlyNamesDiffer);
   size_t same =
              std::ranges::mismatch(old.keys, now.keys).in1 - old.keys.begin(),
          first = same - std::min(same, kContext);

@@ -5,9 +5,15 @@
 using namespace weir;
 
 TEST(Diff, PassesOverTheNamesOfValues) {
-  EXPECT_EQ(diffPrograms("%0 = a\n%1 = b %0\n", "%x = a\n%y_2 = b %x\n"), "");
+  EXPECT_EQ(diffPrograms("%0 = a\n%1 = b %0\n", "%x = a\n%y_2 = b %x\nc"),
+            " %x = a\n %y_2 = b %x\n+c\n");
   EXPECT_EQ(diffPrograms("%0 = a\n%1 = c\n%2 = b %0\n", "%0 = a\n%1 = b %0\nd"),
             " %0 = a\n-%1 = c\n %1 = b %0\n+d\n");
+}
+
+TEST(Diff, ShowsAnotherOperand) {
+  EXPECT_EQ(diffPrograms("b %0\n", "b %0\n"), "");
+  EXPECT_EQ(diffPrograms("b %0\n", "b %1\n"), "-b %0\n+b %1\n");
 }
 
 TEST(Diff, ShowsThreeLinesAroundEachChange) {
