@@ -98,9 +98,8 @@ static Flag<unsigned>
                   cl::init(60U), forRun);
 static Flag<unsigned> jobs("jobs", "Processes to fuzz with", cl::init(1U),
                            forRun);
-static Flag<unsigned>
-    batchSize("batch", "For --target pass: programs to a launch; 64 by default",
-              forRun);
+static Flag<unsigned> batchSize(
+    "batch", "For --target pass: programs to a launch; 128 by default", forRun);
 static ListFlag seedFolders("seeds", "A folder of programs to start from",
                             forRun);
 static Flag<std::string>

@@ -184,10 +184,12 @@ void Comparison::checkFunction(FunctionReport &entry, double seconds) {
 }
 
 /// A pass that sees all calls may change a signature, or write in place to an
-/// argument that no caller uses again.
+/// argument that no caller uses again. In a whole program it may do anything
+/// that no caller shows, and the arguments are only those that the callers
+/// give.
 bool Comparison::mayDiffer(FunctionOpInterface input,
                            FunctionOpInterface output) {
-  if (!prover::haveOneSignature(input, output))
+  if (options.areWholePrograms || !prover::haveOneSignature(input, output))
     return true;
   VerifyOptions byValue = options;
   byValue.beforeTies = Ties::Value;

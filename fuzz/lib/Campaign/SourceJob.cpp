@@ -27,10 +27,8 @@ public:
     std::vector<std::string> seeds = takesSeeds
                                          ? Seeds(options.seedFolders).getPaths()
                                          : std::vector<std::string>();
-    // Batches start small, so that a short run comes to an end.
-    for (size_t size = 1; getTime() < deadline;
-         size = hasCoverage ? 1
-                            : std::min<size_t>(2 * size, options.batchSize)) {
+    for (size_t size = 1; getTime() < deadline;) {
+      double start = getTime();
       std::vector<std::string> batch;
       for (; batch.size() < size && !seeds.empty(); seeds.pop_back())
         if (llvm::Error error =
@@ -40,6 +38,12 @@ public:
         batch.push_back(makeProgram());
       if (llvm::Error error = test(batch))
         return error;
+      // A batch that is cut off is lost, so the next must fit in the time left.
+      double growth =
+          std::min(4.0, (deadline - getTime()) / (getTime() - start));
+      size = static_cast<size_t>(
+          std::clamp<double>(growth * static_cast<double>(size), 1,
+                             hasCoverage ? 1 : options.batchSize));
     }
     return llvm::Error::success();
   }

@@ -88,8 +88,9 @@ Value SourceBuilder::getIndex(int64_t constant) {
 
 OpFoldResult SourceBuilder::pickPosition(int64_t limit) {
   unsigned choice = step.below(256);
-  if (limit == 1 || choice % 2 == 0)
-    return builder.getIndexAttr(choice / 2 % limit);
+  // In a region, most positions move from trip to trip.
+  if (limit == 1 || choice % (depth ? 4 : 2) == 0)
+    return builder.getIndexAttr(choice / 4 % limit);
   Value index = get(builder.getIndexType());
   return limit >= kIndexLimit
              ? index

@@ -29,8 +29,20 @@ SourceBuilder::fillBlock(Block *block, ValueRange arguments, TypeRange types) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   builder.setInsertionPointToEnd(block);
   llvm::append_range(pool, arguments);
-  addSteps((1 + step.below(kMaxStepsInBody * 3)) / 3);
-  return get(types);
+  size_t first = pool.size();
+  addSteps((2 + step.below(kMaxStepsInBody * 3)) / 3);
+  // Mostly, the work of the block is for its results.
+  Values results;
+  for (Type type : types) {
+    auto made = llvm::reverse(ArrayRef(pool).drop_front(first));
+    auto unused = llvm::find_if(made, [&](Value value) {
+      return value.getType() == type && value.use_empty() &&
+             !llvm::is_contained(results, value);
+    });
+    results.push_back(unused == made.end() || step.oneIn(5) ? get(type)
+                                                            : *unused);
+  }
+  return results;
 }
 
 void SourceBuilder::addFor() {

@@ -195,7 +195,7 @@ static unsigned chooseSuccessor(Evaluator &evaluator, Operation *op) {
 }
 
 Data Evaluator::run(Region &region, Data arguments) {
-  constexpr unsigned kMaxSteps = 2'000'000;
+  constexpr unsigned kMaxSteps = 500'000;
   for (Block *block = region.empty() ? nullptr : &region.front(); block;) {
     if ((steps += block->getOperations().size()) > kMaxSteps)
       fail("it does not end");

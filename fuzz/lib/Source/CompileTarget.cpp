@@ -162,8 +162,7 @@ private:
       return llvm::Error::success();
     if (!failure) {
       failure = symptom;
-      return explainWrongRun(compiler, folder, model, judgement->undecided,
-                             *failure);
+      return explainWrongRun(compiler, folder, model, *judgement, *failure);
     }
     failure->errors = symptom->errors;
     failure->evidence.symptom = symptom->evidence.symptom;

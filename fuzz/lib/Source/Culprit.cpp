@@ -1,7 +1,6 @@
 #include "Source/Culprit.h"
 #include "Pipeline/Stages.h"
 #include "Report/Diff.h"
-#include "Source/StepJudge.h"
 #include "Targets/Tool.h"
 
 namespace weir::fuzz {
@@ -65,8 +64,7 @@ private:
 } // namespace
 
 llvm::Error explainWrongRun(const Compiler &compiler, const Scratch &folder,
-                            const Model &model,
-                            ArrayRef<std::string> undecidedPasses,
+                            const Model &model, const Judgement &judgement,
                             Failure &failure) {
   Words words = {compiler.tool,
                  kSourceName.str(),
@@ -95,17 +93,20 @@ llvm::Error explainWrongRun(const Compiler &compiler, const Scratch &folder,
     return llvm::Error::success();
   };
   const Words &suspects = tracer.suspects;
+  ArrayRef<std::string> undecidedPasses = judgement.undecided,
+                        late = undecidedPasses.drop_front(
+                            judgement.earlyUndecided);
   if (!tracer.wrong && suspects.empty())
-    return undecidedPasses.empty()
-               ? conclude("after the Stream phase",
-                          "Every step is proved, and the last module of the "
-                          "Stream phase gives the true results.")
+    return late.empty()
+               ? conclude(
+                     "after the Stream phase",
+                     "The Stream passes are proved, and their last module gives the true results.")
                : conclude(
                      "undecided",
                      "The last module of the Stream phase gives the true "
                      "results unless it has a race, but the checker cannot "
                      "decide " +
-                         undecidedPasses.front() + ".");
+                         late.front() + ".");
   if (!tracer.wrong || suspects.empty())
     return conclude("undecided",
                     "No step is refuted, and the last module of the "

@@ -4,6 +4,7 @@
 #define WEIR_FUZZ_CULPRIT_H
 
 #include "Source/Model.h"
+#include "Source/StepJudge.h"
 
 namespace weir::fuzz {
 
@@ -18,8 +19,7 @@ llvm::Expected<std::string> findFailingPass(Words words, StringRef input,
 /// the end of the Stream phase. If the numbers go wrong across passes that were
 /// all proved, the checker is to blame.
 llvm::Error explainWrongRun(const Compiler &compiler, const Scratch &folder,
-                            const Model &model,
-                            ArrayRef<std::string> undecidedPasses,
+                            const Model &model, const Judgement &judgement,
                             Failure &failure);
 
 } // namespace weir::fuzz

@@ -104,14 +104,13 @@ public:
   }
 
 private:
-  /// Each keeps the line numbers that it has in a file of its own, if it is the
-  /// first.
+  /// The first keeps the line numbers that it has in a file of its own.
   std::string makeInput(ArrayRef<size_t> indices) const {
-    std::string text;
+    std::string text = "module { ";
     for (size_t index : indices)
       text += formatv("module @{0}{1} {{ {2}\n}\n", kModulePrefix, index,
                       sources[index].toText());
-    return text;
+    return text + "}\n";
   }
 
   Words addDumpFlags(Words command) const {

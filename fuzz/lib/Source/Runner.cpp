@@ -2,6 +2,8 @@
 #include "Support/Files.h"
 #include "Targets/Tool.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace weir::fuzz {
 
 /// Each of `types`, `count` times over, as the ABI has it.
@@ -112,10 +114,12 @@ static SmallVector<StringRef> findResults(StringRef output) {
   return results;
 }
 
-/// The runtime starts an error with a file and a line, then gives its code.
+/// The runtime gives the code of an error, and then its details.
 static Failure classifyRunError(StringRef errors) {
-  StringRef line = errors.trim().split('\n').first;
-  StringRef status = line.contains(": ") ? line.split(": ").second : line;
+  static const llvm::Regex coded("[A-Z_]{4,};.*", llvm::Regex::Newline);
+  SmallVector<StringRef> found;
+  StringRef status =
+      coded.match(errors, &found) ? found[0] : errors.trim().split('\n').first;
   Failure failure = classifyError("the run fails", status.split(';').first);
   failure.message = ("the run fails: " + status).str();
   return failure;

@@ -67,10 +67,15 @@ public:
       finish(describe(step, result, report));
     if (result.verdict != Verdict::Proved)
       undecided.push_back(step.pass);
+    isEarly &= !StringRef(step.pass).starts_with("iree-stream-");
+    if (isEarly)
+      earlyUndecided = undecided.size();
   }
 
   [[noreturn]] void finish(const Result &failure) {
-    json::Object object{{"changed", changed}, {"undecided", undecided}};
+    json::Object object{{"changed", changed},
+                        {"undecided", undecided},
+                        {"early", earlyUndecided}};
     if (options.passes) {
       object["util"] = json::Array(options.passes->util);
       object["stream"] = json::Array(options.passes->stream);
@@ -85,6 +90,8 @@ private:
   const JudgeOptions &options;
   StepReport report;
   std::vector<std::string> changed, undecided;
+  bool isEarly = true;
+  size_t earlyUndecided = 0;
 };
 } // namespace
 
@@ -125,6 +132,8 @@ llvm::Expected<Judgement> judgeSteps(StepSource source,
                        {stream.begin(), stream.end()}};
   }
   judgement.undecided = read("undecided");
+  judgement.earlyUndecided =
+      told->getAsObject()->getInteger("early").value_or(0);
   outcome.failure = deserialise(failure);
   outcome.isDecided = outcome.failure || judgement.undecided.empty();
   std::string last;

@@ -15,6 +15,8 @@ struct Judgement {
   Outcome outcome;
   /// The passes before that with a step that is neither proved nor refuted.
   std::vector<std::string> undecided;
+  /// How many of those ran before the first Stream pass.
+  size_t earlyUndecided = 0;
 };
 
 struct JudgeOptions {

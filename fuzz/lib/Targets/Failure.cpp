@@ -141,6 +141,12 @@ Failure classifyFault(const StepFault &fault) {
       fault.cause == Cause::OtherEffectBytes)
     failure = {"value", classifyValue({}, nullptr, nullptr).str(),
                fault.message};
+  if (fault.cause == Cause::OverlapWithinOp)
+    failure.cause = "a copy overlaps itself";
+  if (fault.cause == Cause::UnorderedAccesses)
+    failure.cause = "nothing orders two accesses";
+  if (fault.cause == Cause::NewSharing)
+    failure.cause = "a global shares its storage";
   failure.formerly.clear();
   return failure;
 }

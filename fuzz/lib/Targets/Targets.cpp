@@ -34,7 +34,7 @@ ArrayRef<Target> getTargets() {
       {"compile", "whole compiles, judged by their numbers and by the checker",
        Profile::Source, Profile::Source, nullptr, checkCompiles},
       {"pass", "one Stream pass, judged by the checker", Profile::Source,
-       Profile::Source, nullptr, checkPass, /*batchSize=*/64},
+       Profile::Source, nullptr, checkPass, /*batchSize=*/128},
   }};
   return kTargets;
 }

@@ -1,4 +1,5 @@
 #include "Targets/Tool.h"
+#include "Pipeline/Compiler.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/Support/FileSystem.h"
@@ -62,6 +63,11 @@ llvm::Expected<Ending> launch(std::vector<std::string> words, StringRef input,
       [&] {
         // A symbolised trace of each crash would take seconds.
         setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
+        if (llvm::any_of(words, [](StringRef word) {
+              return word.starts_with("--mlir-print-ir-");
+            }))
+          for (const auto &[name, value] : preloadLineBuffer())
+            setenv(name.c_str(), value.c_str(), /*replace=*/1);
         if (folder) {
           folder->enter();
           setenv("LLVM_PROFILE_FILE", kCoverageFile.data(), /*replace=*/1);

@@ -84,9 +84,16 @@ RegionOutline outlineRegions(Operation *op) {
   return outline;
 }
 
-static bool movesElements(Operation *op) {
+/// Such as `arith.subi` on tensors, which is as unknown to us as a linalg op.
+static bool isElementwise(Operation *op) {
+  return op->hasTrait<OpTrait::Elementwise>() && op->getNumOperands() &&
+         isa<TensorType>(op->getOperand(0).getType());
+}
+
+static bool hasFolds(Operation *op) {
   StringRef name = op->getName().getStringRef();
-  return name.starts_with("tensor.") || name.starts_with("flow.tensor.");
+  return isElementwise(op) || name.starts_with("tensor.") ||
+         name.starts_with("flow.tensor.");
 }
 
 bool haveSameTensorOps(Operation *before, Operation *after) {
@@ -98,15 +105,20 @@ bool haveSameTensorOps(Operation *before, Operation *after) {
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (op->getName().getStringRef().ends_with(".executable"))
         return WalkResult::skip();
-      if (classifyTensorOp(op) == TensorOp::None)
+      if (classifyTensorOp(op) == TensorOp::None && !isElementwise(op))
         return WalkResult::advance();
       Attribute outline = outlineOp(op);
       surplus[{outline, outlineRegions(op).shape}] += sign;
-      if (!movesElements(op))
+      if (!hasFolds(op))
         return WalkResult::skip();
       int64_t longest = 0;
       for (OpOperand &operand : op->getOpOperands()) {
         int64_t length = chainLengths.lookup(operand.get().getDefiningOp());
+        // A constant goes to the right of an op that commutes.
+        if (op->hasTrait<OpTrait::IsCommutative>() &&
+            !operand.getOperandNumber())
+          skipped[{outline, op->getNumOperands()}] +=
+              sign * matchPattern(operand.get(), m_Constant());
         skipped[{outline, operand.getOperandNumber()}] += sign * length;
         longest = std::max(longest, length);
       }

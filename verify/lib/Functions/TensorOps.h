@@ -33,8 +33,8 @@ struct RegionOutline {
 RegionOutline outlineRegions(Operation *op);
 
 /// Whether the two hold the same tensor ops, in any order, and no fold can have
-/// rewritten one in place. Such a fold lets a slice, an update or a reshape
-/// skip another that fed it.
+/// rewritten one in place. Such a fold swaps operands, or lets an op skip
+/// another that fed it.
 bool haveSameTensorOps(Operation *before, Operation *after);
 
 } // namespace weir

@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
 #include <cstdio>
@@ -28,24 +29,28 @@ static llvm::Error explainStatus(StringRef compiler, int status) {
                                                compiler, WEXITSTATUS(status)));
 }
 
-/// Shell assignments that preload tools/LineBuffer.cpp. It only saves time, so
-/// they are empty where the loader could not take it.
-static std::string preloadLineBuffer() {
+Environment preloadLineBuffer() {
   SmallString<128> path(llvm::sys::path::parent_path(
       llvm::sys::fs::getMainExecutable("", nullptr)));
   llvm::sys::path::append(path, "../lib/libweir-line-buffer.so");
   if (!llvm::sys::fs::exists(path) ||
       path.find_first_of(" :") != StringRef::npos)
-    return "";
+    return {};
+  auto get = [](StringRef name) {
+    return llvm::sys::Process::GetEnv(name).value_or("");
+  };
   // A compiler that is built with ASan wants that to be loaded first.
-  return "LD_PRELOAD=\"$LD_PRELOAD\":" + quoteCommand(path.str().str()) +
-         " ASAN_OPTIONS=\"verify_asan_link_order=0:$ASAN_OPTIONS\" ";
+  return {{"LD_PRELOAD", get("LD_PRELOAD") + ":" + std::string(path)},
+          {"ASAN_OPTIONS", "verify_asan_link_order=0:" + get("ASAN_OPTIONS")}};
 }
 
 /// Gives `onLine` all that `words` print, line by line.
 static llvm::Error run(const Words &words, function_ref<void(StringRef)> onLine,
-                       const std::string &assignments = "") {
-  std::string command = assignments + "exec " + quoteCommand(words) + " 2>&1";
+                       const Environment &environment = {}) {
+  std::string command;
+  for (const auto &[name, value] : environment)
+    command += name + "=" + quoteCommand(value) + " ";
+  command += "exec " + quoteCommand(words) + " 2>&1";
   // NOLINTNEXTLINE(cert-env33-c): each word is quoted.
   FILE *pipe = popen(command.c_str(), "re");
   if (!pipe)

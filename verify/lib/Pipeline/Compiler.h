@@ -10,6 +10,12 @@
 
 namespace weir {
 
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+/// The variables that preload tools/LineBuffer.cpp. It only saves time, so
+/// there are none where the loader could not take it.
+Environment preloadLineBuffer();
+
 /// The passes that are to have a dump before them, in either run.
 struct DumpedPasses {
   std::set<std::string> util, stream;

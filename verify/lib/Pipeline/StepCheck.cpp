@@ -230,6 +230,15 @@ StepResult checkStep(const PassStep &step, unsigned number,
   tagOps(after);
 
   StepResult result = check(step, before, after, settings, options);
+  // What a private function does counts only where it is called.
+  if (auto function =
+          dyn_cast_if_present<FunctionOpInterface>(settings.onlyWithin);
+      function && result.verdict != Verdict::Proved && step.isWholeProgram &&
+      settings.beforeTies == settings.afterTies &&
+      FunctionUses().isOnlyCalled(function)) {
+    settings.onlyWithin = nullptr;
+    result = check(step, before, after, settings, options);
+  }
   if (result.verdict == Verdict::Refuted && !areWeightsKnown)
     result = makeUnknownStep(
         "its large constants are not the same ones on both sides, and their bytes are not dumped");

@@ -82,15 +82,23 @@ Term Induction::rebuildCarried(const Recurrence &one) {
 
 /// If each trip yields the same, a loop's result is that or its initial value.
 Term Induction::findClosedForm(Term exit) {
-  auto entry = exit->kind == Kind::Exit ? recurrences.find(exit->args[0])
-                                        : recurrences.end();
+  if (exit->kind != Kind::Exit)
+    return nullptr;
+  // The bytes of a view are a window on what is carried.
+  Term value = exit->args[0],
+       length = value->kind == Kind::Window ? get(value->args[1]) : nullptr;
+  if (length && length->level >= exit->payload)
+    return nullptr;
+  auto entry = recurrences.find(length ? value->args[0] : value);
   if (entry == recurrences.end())
     return nullptr;
   const Recurrence &one = entry->second;
   if (!one.hasTrips || one.next->id > exit->id ||
       get(one.next)->level >= exit->payload)
     return nullptr;
-  return terms.ite(get(one.hasTrips), get(one.next), get(one.carried->args[0]));
+  Term result =
+      terms.ite(get(one.hasTrips), get(one.next), get(one.carried->args[0]));
+  return length ? terms.window(result, length) : result;
 }
 
 void Induction::rebuild(size_t first) {
@@ -124,6 +132,7 @@ void Induction::rebuild(size_t first) {
 bool Induction::split() {
   bool changed = false;
   DenseMap<Term, Term> firstNext;
+  nextValues.clear();
   DenseMap<Term, SmallVector<Term, 2>> nextOrders;
   DenseMap<std::pair<Term, Term>, unsigned> newColours;
   for (const Summary *summary : summaries)
@@ -148,7 +157,7 @@ bool Induction::split() {
         continue;
       }
       if (!one.tripPath)
-        next = unify(next, one.carried->sides, Role::Next);
+        nextValues[now] = next = unify(next, one.carried->sides, Role::Next);
       else if (usesSolver)
         next = findEquivalent(next, nextOrders[now]);
       if (firstNext.try_emplace(now, next).first->second == next)

@@ -33,6 +33,8 @@ public:
 
   /// `term` with each carried value replaced by its class.
   Term get(Term term) const { return term->isOpen ? rebuilt[term->id] : term; }
+  /// The value of a class in the next trip. Null if it is that of an order.
+  Term getNext(Term one) const { return nextValues.lookup(one); }
   /// Also for terms that were made since the last run, which have no class yet.
   bool areEqual(Term a, Term b) const {
     auto hasClass = [&](Term term) {
@@ -62,6 +64,8 @@ private:
   /// By Carried term. Zero, the default, stands for "never changes".
   DenseMap<Term, unsigned> colours;
   unsigned colourCount = 1;
+  /// By class, as the last round has found them.
+  DenseMap<Term, Term> nextValues;
   /// The orders that a trip may lose. Any other holds if it did at the start.
   DenseSet<Term> fragileOrders;
   /// The first program's terms in each role, which the second's are tried on.

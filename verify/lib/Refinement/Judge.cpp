@@ -1,4 +1,5 @@
 #include "Refinement/Judge.h"
+#include "Refinement/Invariants.h"
 #include "Structure/Structure.h"
 #include "Support/Location.h"
 
@@ -137,6 +138,10 @@ bool Judge::discharge(const Obligation &obligation) {
       return true;
   }
   std::optional<Suspicion> suspicion = search(obligation, terms.negate(met));
+  if (suspicion && isThorough && !suspicion->hasTimedOut &&
+      isInvariant(terms, classes, reach, holds,
+                  [&](Term fails) { return !search(obligation, fails); }))
+    return true;
   if (suspicion)
     proof.suspicions.push_back(std::move(*suspicion));
   return !suspicion;
