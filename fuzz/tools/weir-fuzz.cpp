@@ -8,6 +8,7 @@
 #include "MutationAudit.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
+#include "Targets/Tool.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -175,6 +176,9 @@ static int runFuzzing(const char *program) {
           executable + " is missing; building it takes Clang");
   for (const std::string &seeds : seedFolders)
     require(fs::is_directory(seeds), seeds + " is not a folder");
+  subject.compiler.version = subject.compiler.isOurs()
+                                 ? "Weir " WEIR_VERSION
+                                 : getVersion(subject.compiler.tool);
   llvm::StringSet<> known =
       parseFindingIds(knownPath.empty() ? "" : orExit(readFile(knownPath)));
 

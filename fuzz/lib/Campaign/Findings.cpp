@@ -2,7 +2,6 @@
 #include "ProgramText.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
-#include "Targets/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -77,9 +76,10 @@ std::string getCampaignOf(const Twine &finding) {
 }
 
 std::string getReplayCommand(StringRef folder) {
+  // It must not look like a flag, or a file of flags.
+  bool isPlain = !folder.starts_with("-") && !folder.starts_with("@");
   return quoteCommand(
-      {"weir-fuzz", "replay",
-       ("findings/" + llvm::sys::path::filename(folder)).str()});
+      {"weir-fuzz", "replay", ((isPlain ? "" : "./") + folder).str()});
 }
 
 llvm::Error describeFailure(const std::string &folder, const Failure &failure,
@@ -145,11 +145,10 @@ llvm::Error fileFinding(StringRef findingsFolder, const Subject &subject,
   llvm::json::Object record = subject.toJSON((findingsFolder + "/..").str());
   record["kind"] = failure.kind;
   record["cause"] = toJSONText(failure.cause);
-  record["command"] = toJSONText(getReplayCommand(folder));
+  record["command"] = toJSONText(getReplayCommand(
+      ("findings/" + llvm::sys::path::filename(folder)).str()));
   record["found"] = getTime();
-  record["tool_version"] =
-      toJSONText(subject.compiler.isOurs() ? "Weir " WEIR_VERSION
-                                           : getVersion(subject.compiler.tool));
+
   if (failure.evidence.blamesChecker)
     record["blames_checker"] = true;
   llvm::json::Array formerIds;

@@ -24,7 +24,7 @@ llvm::StringSet<> parseFindingIds(StringRef text);
 /// Whether `known` has the ID of the finding in `folder`, or a former ID of it.
 bool isKnown(StringRef folder, const llvm::StringSet<> &known);
 
-/// The command that runs the finding in `folder` again, from its campaign.
+/// The command that runs the finding in `folder` again.
 std::string getReplayCommand(StringRef folder);
 
 std::string getFindingId(const Compiler &compiler, const Failure &failure);

@@ -149,8 +149,8 @@ static llvm::Error describeFinding(raw_ostream &page,
   if (std::optional<std::string> graph =
           llvm::expectedToOptional(readFile(folder + "/graph.svg")))
     page << embedGraph(*graph);
-  page << "<p>To run it again, in the campaign's folder:</p><pre>"
-       << escapeHTML(getReplayCommand(folder)) << "</pre>\n</section>\n";
+  page << "<p>To run it again:</p><pre>" << escapeHTML(getReplayCommand(folder))
+       << "</pre>\n</section>\n";
   return llvm::Error::success();
 }
 

@@ -37,6 +37,8 @@ struct Compiler {
   double seconds = 10;
   /// For the `pass` target: the one under test.
   std::string pass;
+  /// For reports. A campaign asks for it at its start.
+  std::string version;
 
   bool isOurs() const { return tool.empty(); }
   /// "weir", or the file name of the tool.

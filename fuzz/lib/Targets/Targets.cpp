@@ -172,6 +172,8 @@ llvm::json::Object Subject::toJSON(StringRef campaign) const {
   }
   if (!compiler.pipeline.empty())
     object["pipeline"] = toJSONText(compiler.pipeline);
+  if (!compiler.version.empty())
+    object["tool_version"] = toJSONText(compiler.version);
   if (!compiler.pass.empty())
     object["pass"] = toJSONText(compiler.pass);
   return object;
@@ -183,7 +185,8 @@ llvm::Expected<Subject> Subject::fromJSON(const llvm::json::Object &object,
                 {findTool(object.getString("tool").value_or(""), campaign),
                  object.getString("pipeline").value_or("").str(),
                  object.getNumber("tool_timeout").value_or(Compiler().seconds),
-                 object.getString("pass").value_or("").str()});
+                 object.getString("pass").value_or("").str(),
+                 object.getString("tool_version").value_or("").str()});
 }
 
 llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {

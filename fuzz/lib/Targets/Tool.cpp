@@ -91,7 +91,7 @@ std::vector<uint64_t> readCoverage(const Scratch &folder) {
 }
 
 std::string getVersion(const std::string &tool) {
-  constexpr double kSeconds = 2;
+  constexpr double kSeconds = 1;
   std::string output =
       llvm::expectedToOptional(launch({tool, "--version"}, "", kSeconds))
           .value_or(Ending())

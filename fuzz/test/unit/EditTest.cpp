@@ -21,7 +21,7 @@ TEST(Reducer, OffersOnlyValidProgramsAndKeepsTheBest) {
       continue;
     ++reduced;
     OwningOpRef<ModuleOp> program = parseQuietly(*context, best);
-    auto showsFault = [&](StringRef text) -> llvm::Expected<bool> {
+    auto showsFault = [&](ModuleOp, StringRef text) -> llvm::Expected<bool> {
       EXPECT_TRUE(parseQuietly(*context, text)) << text.str();
       return hasShape(text);
     };
