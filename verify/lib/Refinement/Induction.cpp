@@ -7,6 +7,39 @@ namespace weir::prover {
 
 static constexpr double kTimeShare = 0.01;
 
+Term replaceLoopValues(Terms &terms, Term term,
+                       function_ref<Term(Term)> change) {
+  constexpr size_t kMaxTerms = 200;
+  DenseMap<Term, Term> done;
+  size_t visits = 0;
+  auto visit = [&](auto &self, Term one) -> Term {
+    if (one->kind >= Kind::Carried)
+      return change(one);
+    // What is left as it is must not differ from trip to trip.
+    if (one->kind <= Kind::Call || one->kind == Kind::Load)
+      return one->level ? nullptr : one;
+    if (Term known = done.lookup(one))
+      return known;
+    SmallVector<Term> args;
+    for (Term arg : one->args)
+      if (++visits > kMaxTerms || !args.emplace_back(self(self, arg)))
+        return nullptr;
+    return done[one] =
+               llvm::equal(args, one->args)
+                   ? one
+                   : terms.make(one->kind, one->width, args, one->payload);
+  };
+  return visit(visit, term);
+}
+
+Term getAtFirstTrip(Terms &terms, Term term, unsigned level) {
+  return replaceLoopValues(terms, term, [&](Term leaf) {
+    return leaf->level < level                                 ? leaf
+           : leaf->kind == Kind::Class && leaf->level == level ? leaf->args[0]
+                                                               : nullptr;
+  });
+}
+
 /// `term`, or a term of the first program that Z3 proves equal to it.
 Term Induction::unify(Term term, uint8_t side, Role role) {
   constexpr size_t kMaxCandidates = 24;
@@ -93,11 +126,14 @@ Term Induction::findClosedForm(Term exit) {
   if (entry == recurrences.end())
     return nullptr;
   const Recurrence &one = entry->second;
-  if (!one.hasTrips || one.next->id > exit->id ||
-      get(one.next)->level >= exit->payload)
+  if (one.next->id > exit->id || get(one.next)->level >= exit->payload)
     return nullptr;
-  Term result =
-      terms.ite(get(one.hasTrips), get(one.next), get(one.carried->args[0]));
+  Term hasTrips =
+      one.hasTrips ? get(one.hasTrips)
+                   : getAtFirstTrip(terms, get(exit->args[1]), exit->payload);
+  if (!hasTrips)
+    return nullptr;
+  Term result = terms.ite(hasTrips, get(one.next), get(one.carried->args[0]));
   return length ? terms.window(result, length) : result;
 }
 

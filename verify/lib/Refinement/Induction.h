@@ -18,6 +18,14 @@
 
 namespace weir::prover {
 
+/// `term`, with what `change` gives for each class and exit in it. Null if that
+/// is null, or if `term` is large.
+Term replaceLoopValues(Terms &terms, Term term,
+                       function_ref<Term(Term)> change);
+
+/// `term` in the first trip of the loops at depth `level`. It may be null too.
+Term getAtFirstTrip(Terms &terms, Term term, unsigned level);
+
 class Induction {
 public:
   /// With `usesSolver`, Z3 may find terms equal that differ in form. It may

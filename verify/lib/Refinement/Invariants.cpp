@@ -14,7 +14,7 @@ public:
     Term exit = findInnerExit(holds);
     if (!exit)
       return false;
-    Term inTrip = replace(holds, [&](Term leaf) {
+    Term inTrip = replaceLoopValues(terms, holds, [&](Term leaf) {
       bool isOfLoop = leaf->kind == Kind::Exit &&
                       leaf->payload == exit->payload &&
                       leaf->args[1] == exit->args[1];
@@ -30,17 +30,13 @@ public:
     if (!level || findInnerExit(holds))
       return false;
     given = keepBelow(given, level);
-    auto shift = [&](Term term, bool toFirstTrip) {
-      return replace(term, [&](Term leaf) {
-        return leaf->level < level         ? leaf
-               : leaf->kind != Kind::Class ? nullptr
-               : toFirstTrip               ? leaf->args[0]
-                                           : classes.getNext(leaf);
-      });
-    };
+
     Term known = given;
     for (unsigned round = 0; round < kMaxRounds; ++round) {
-      Term first = shift(holds, true), next = shift(holds, false);
+      Term first = getAtFirstTrip(terms, holds, level),
+           next = replaceLoopValues(terms, holds, [&](Term leaf) {
+             return leaf->level < level ? leaf : classes.getNext(leaf);
+           });
       if (!first || !next || !prove(given, first))
         return false;
       known = terms.both(known, holds);
@@ -77,39 +73,13 @@ private:
   /// The result of a loop that is deeper than all whose trips `term` is in.
   Term findInnerExit(Term term) {
     Term found = nullptr;
-    replace(term, [&](Term leaf) {
+    replaceLoopValues(terms, term, [&](Term leaf) {
       if (leaf->kind == Kind::Exit && leaf->payload > term->level &&
           (!found || leaf->id > found->id))
         found = leaf;
       return leaf;
     });
     return found;
-  }
-
-  /// `term`, with what `change` gives for each class and exit in it. Null if
-  /// that is null, or if `term` is large.
-  Term replace(Term term, function_ref<Term(Term)> change) {
-    constexpr size_t kMaxTerms = 200;
-    DenseMap<Term, Term> done;
-    size_t visits = 0;
-    auto visit = [&](auto &self, Term one) -> Term {
-      if (one->kind >= Kind::Carried)
-        return change(one);
-      // What is left as it is must not differ from trip to trip.
-      if (one->kind <= Kind::Call || one->kind == Kind::Load)
-        return one->level ? nullptr : one;
-      if (Term known = done.lookup(one))
-        return known;
-      SmallVector<Term> args;
-      for (Term arg : one->args)
-        if (++visits > kMaxTerms || !args.emplace_back(self(self, arg)))
-          return nullptr;
-      return done[one] =
-                 llvm::equal(args, one->args)
-                     ? one
-                     : terms.make(one->kind, one->width, args, one->payload);
-    };
-    return visit(visit, term);
   }
 
   Terms &terms;

@@ -58,7 +58,8 @@ static void relateLoops(Relation &relation) {
                       loop.survives ? classes.get(loop.survives) : nullptr);
   };
   DenseMap<std::tuple<Term, unsigned, Term>, Term> reaches;
-  for (const OpenLoop &loop : relation.before.openLoops) {
+  for (const OpenLoop &loop : llvm::concat<const OpenLoop>(
+           relation.before.openLoops, relation.before.countedLoops)) {
     Term &reach = reaches[getKey(loop)];
     reach = reach ? terms.either(reach, loop.reach) : loop.reach;
   }

@@ -1,9 +1,12 @@
 // stream.tensor.*: values in a dense, row-major layout. A tie is only a hint.
 
 #include "Dialect/Stream/TensorOps.h"
+#include "Dialect/HAL/HALOps.h"
 #include "Semantics/Constants.h"
 #include "Semantics/Kernels.h"
 #include "Semantics/Parameters.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace weir::prover {
 
@@ -252,6 +255,28 @@ static Term describeTensor(Step &s, StringRef encoding, Operands dims) {
       s.terms.getName("tensor", s.attribute(encoding).getAsOpaquePointer()));
 }
 
+/// Whether an assert before `op` has given its buffer view the very shape and
+/// type that it imports.
+static bool importsWhatIsAsserted(TensorImportOp op) {
+  auto type = dyn_cast<RankedTensorType>(op.getResultEncoding());
+  return type && getElementBytes(type) &&
+         llvm::any_of(op.getSource().getUsers(), [&](Operation *user) {
+           auto check = dyn_cast<hal::BufferViewAssertOp>(user);
+           if (!check || check->getBlock() != op->getBlock() ||
+               !check->isBeforeInBlock(op))
+             return false;
+           auto element =
+               check.getElementType().getDefiningOp<hal::ElementTypeOp>();
+           Builder builder(op);
+           return element &&
+                  element.getTypeAttr().getValue() == type.getElementType() &&
+                  isEqualConstantIntOrValueArray(
+                      getAsOpFoldResult(ValueRange(check.getShape())),
+                      getMixedValues(type.getShape(),
+                                     op.getResultEncodingDims(), builder));
+         });
+}
+
 static void addBoundary(Table &table) {
   table.add<TensorImportOp>([](Step &s, TensorImportOp op) {
     constexpr StringLiteral kDescribes =
@@ -262,6 +287,16 @@ static void addBoundary(Table &table) {
     Ref buffer = s.storage(op.getSourceMutable());
     if (!buffer.cell)
       return s.machine.giveUp("importing this type has no model");
+    // To export the import again then gives the same buffer view.
+    if (importsWhatIsAsserted(op)) {
+      Operands dims = op.getResultEncodingDims();
+      Term shape = describeTensor(s, "result_encoding", dims),
+           size = takeLayout(s, op.getResultEncoding(), dims).size;
+      for (auto [own, imported] :
+           {std::pair(buffer.shape, shape), {buffer.size, size}})
+        s.machine.takeAsGiven(s.terms.implies(s.machine.getReach(),
+                                              s.terms.equal(own, imported)));
+    }
     Ref ref = s.machine.view(s.machine.locate(
         buffer, buffer.size,
         {s.terms.index(0), s.scalar(op.getResultSizeMutable())}));

@@ -32,6 +32,11 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
   machine.summary.recurrences.push_back(
       {isRunning, terms.both(isRunning, goesOn), nullptr});
 
+  // The same loop made of blocks does not say so on its paths.
+  if (loop.hasTrips)
+    machine.takeAsGiven(
+        terms.implies(terms.both(isRunning, goesOn), loop.hasTrips));
+
   rememberExit(passed);
   rememberLogs();
 
@@ -42,11 +47,11 @@ Syms LoopRunner::run(ArrayRef<Sym> initial) {
   if (machine.hasStopped())
     return {};
   machine.site = site;
-  if (!loop.hasTrips)
-    machine.summary.openLoops.push_back({goesOn, reach, site.op, depth,
-                                         carriedSlots.contains(machine.passed)
-                                             ? machine.passed->value.term
-                                             : nullptr});
+  (loop.hasTrips ? machine.summary.countedLoops : machine.summary.openLoops)
+      .push_back({goesOn, reach, site.op, depth,
+                  carriedSlots.contains(machine.passed)
+                      ? machine.passed->value.term
+                      : nullptr});
   closeTrip(next);
   closeLogs();
 

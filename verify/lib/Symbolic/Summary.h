@@ -219,6 +219,8 @@ struct Summary {
   std::vector<OutsideAccess> outsideAccesses;
   std::vector<Handover> handovers;
   std::vector<OpenLoop> openLoops;
+  /// Those of scf.for, which always end.
+  std::vector<OpenLoop> countedLoops;
   /// The ends of the asynchronous calls in loops.
   std::vector<Time> loopCallEnds;
 
