@@ -6,8 +6,6 @@
 #include "Support/Flag.h"
 #include "Targets/Compiler.h"
 
-#include "llvm/Support/Path.h"
-
 namespace weir::fuzz {
 
 struct CompilerFlags {
@@ -28,11 +26,8 @@ struct CompilerFlags {
 
   Compiler getCompiler() const { return {tool, pipeline, seconds, pass}; }
   std::string getTarget() const {
-    return !target.empty() ? target.getValue()
-           : !pass.empty() ? "pass"
-           : llvm::sys::path::filename(tool).starts_with("iree-compile")
-               ? "compile"
-               : "prove";
+    return target.empty() ? getCompiler().getUsualTarget().str()
+                          : target.getValue();
   }
 
   Flag<std::string> target, tool, pipeline, pass;

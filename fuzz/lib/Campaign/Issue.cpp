@@ -42,7 +42,10 @@ public:
       add("Then run:",
           getOptCommand("iree-opt", "reduced.before.mlir", get("passes")),
           "sh");
-    }
+    } else if (!get("guilty_pass").empty())
+      add(formatv("To see the IR around that pass, compile with "
+                  "`--mlir-print-ir-before={0} --mlir-print-ir-after={0}`.",
+                  get("guilty_pass")));
     if (std::string output = read("reduced.after.mlir"); !output.empty())
       add("The wrong output, `reduced.after.mlir`:", output, "mlir", true);
     if (std::string errors = read("stderr.txt"); !errors.empty())

@@ -85,6 +85,9 @@ static llvm::Expected<Result> replayResults(StringRef path, StringRef text) {
   SourceCase stated = SourceCase::parse(text), computed = stated;
   std::optional<std::vector<Tensors>> calls =
       stated.getInputs(findEntry(**module));
+  if (stated.results.empty())
+    return llvm::createFileError(
+        path, llvm::createStringError("it states no results; give --tool"));
   if (!calls)
     return Failure{"error", "", "its inputs do not suit its arguments"};
   Evaluation evaluation = computed.setCalls(**module, *calls);
@@ -125,11 +128,7 @@ static llvm::Expected<Result> replayFile(StringRef path,
         !passes.empty() && !options.compiler.isOurs())
       settings["pipeline"] = passes.str();
   }
-  // A source program says how it is compiled.
-  settings.try_emplace("target", !options.compiler.pass.empty() ? "pass"
-                                 : readField(text, "results").empty()
-                                     ? "prove"
-                                     : "compile");
+  settings.try_emplace("target", options.compiler.getUsualTarget().str());
   for (auto [key, value] : {std::pair{"target", options.target},
                             {"tool", options.compiler.tool},
                             {"pipeline", options.compiler.pipeline},
@@ -140,10 +139,13 @@ static llvm::Expected<Result> replayFile(StringRef path,
     settings["tool_timeout"] = options.compiler.seconds;
   if (!settings.get("tool") && options.target.empty() &&
       !readField(text, "weir-regression").empty() &&
-      !readField(text, "results").empty()) {
+      llvm::is_contained({"compile", "pass"}, readField(text, "target"))) {
     tested = "the reference evaluator";
     return replayResults(path, text);
   }
+  // A source program suits both of its targets.
+  if (!options.compiler.pass.empty() && options.target.empty())
+    settings["target"] = "pass";
   llvm::Expected<Subject> subject = Subject::fromJSON(
       settings, options.compiler.isOurs()
                     ? getCampaignOf(llvm::sys::path::parent_path(path))
@@ -181,6 +183,10 @@ static llvm::Error replayOne(StringRef path, bool isFinding,
   if (failure)
     llvm::outs() << ": " << failure->kind << ": "
                  << StringRef(failure->message).rtrim();
+  if (failure && !failure->evidence.pass.empty())
+    llvm::outs() << "\n  guilty: " << failure->evidence.pass;
+  if (failure && !failure->evidence.symptom.empty())
+    llvm::outs() << "\n  symptom: " << failure->evidence.symptom;
   llvm::outs() << '\n';
   llvm::outs().flush();
   return llvm::Error::success();

@@ -54,17 +54,27 @@ static llvm::Expected<PassPlan> makePlan(const Compiler &compiler) {
     return all.takeError();
   SetVector<StringRef> names;
   StringRef host;
+  std::set<std::string> onModule;
   for (const DumpRef &dump : *all) {
     StringRef pass = dump->pass;
     if (plan.firstStreamPass.empty() && pass.starts_with("iree-stream-"))
       plan.firstStreamPass = pass;
     if (dump->subject == Dump::Module)
       host = pass;
-    else if (pass == compiler.pass)
-      plan.hosts.insert(host.str());
-    if (!isWrapper(pass) && !pass.contains("-verify-"))
-      names.insert(pass);
+    if (isWrapper(pass) || pass.contains("-verify-"))
+      continue;
+    names.insert(pass);
+    if (dump->subject == Dump::Module)
+      onModule.insert(pass.str());
+    else if (pass == compiler.pass && !isWrapper(host))
+      plan.dumpedBefore.insert(host.str());
   }
+  plan.isOnFunctions = !onModule.contains(compiler.pass);
+  if (plan.isOnFunctions)
+    plan.dumpedAfter = onModule;
+  plan.dumpedAfter.insert(compiler.pass);
+  plan.dumpedBefore.insert({kFirstPass.str(), plan.firstStreamPass,
+                            kCopyOnWrite.str(), compiler.pass});
   if (!names.contains(compiler.pass))
     return llvm::createStringError(formatv(
         "the Stream pipeline of {0} has no pass '{1}' that can be checked; it "

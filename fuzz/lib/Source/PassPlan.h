@@ -24,9 +24,10 @@ struct PassPlan {
   /// The shortest part of the Stream pipeline that has all runs of the pass.
   std::string streamPipeline;
   std::string firstStreamPass;
-  /// If it runs on functions: the passes whose dumps show the module around
-  /// them.
-  std::set<std::string> hosts;
+  /// The passes that are to have a dump before them, and after them. For a pass
+  /// on functions, some are there to show the module around those.
+  std::set<std::string> dumpedBefore, dumpedAfter;
+  bool isOnFunctions = false;
 };
 
 } // namespace weir::fuzz

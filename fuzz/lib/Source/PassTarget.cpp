@@ -29,7 +29,8 @@ public:
         dump->subject == Dump::Kernel)
       return;
     dump->ties = stages.advance(*dump, Ties::Value);
-    if (dump->subject == Dump::Module && dump->isBefore) {
+    if (dump->subject == Dump::Module &&
+        (dump->isBefore || dump->pass != pass)) {
       module = dump;
       firstStep = steps.size();
       runs.clear();
@@ -54,7 +55,7 @@ public:
   /// The steps that change the text of the program, or its meaning.
   std::vector<PassStep> takeChanges() {
     // A later pass may have failed on one function before this one saw another.
-    if (!failedPass.empty() && !plan->hosts.empty())
+    if (!failedPass.empty() && plan->isOnFunctions)
       steps.resize(firstStep);
     auto isSame = [](const auto &a, const auto &b) {
       return a.first == b.first && a.second->text == b.second->text;
@@ -114,12 +115,11 @@ private:
   }
 
   Words addDumpFlags(Words command) const {
-    std::set<std::string> before = plan.hosts;
-    before.insert({kFirstPass.str(), plan.firstStreamPass, kCopyOnWrite.str(),
-                   compiler.pass});
+
     llvm::append_values(
-        command, "--mlir-print-ir-before=" + llvm::join(before, ","),
-        "--mlir-print-ir-after=" + compiler.pass, "--mlir-print-op-generic");
+        command, "--mlir-print-ir-before=" + llvm::join(plan.dumpedBefore, ","),
+        "--mlir-print-ir-after=" + llvm::join(plan.dumpedAfter, ","),
+        "--mlir-print-op-generic");
     return command;
   }
 

@@ -33,7 +33,9 @@ static Failure describe(const PassStep &step, const StepResult &result,
   evidence.graph = result.graph;
   bool isOnModule = step.function.empty() && step.pass != kCopyOnWrite &&
                     step.before.module != step.after.module;
-  evidence.pipeline = isOnModule ? step.pass : onFunctions(step.pass);
+  // Without its globals and callees, a function is no input for a tool.
+  if (step.isWholeProgram)
+    evidence.pipeline = isOnModule ? step.pass : onFunctions(step.pass);
   return failure;
 }
 

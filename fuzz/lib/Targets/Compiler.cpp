@@ -37,6 +37,12 @@ std::string Compiler::getName() const {
   return isOurs() ? "weir" : llvm::sys::path::filename(tool).str();
 }
 
+StringRef Compiler::getUsualTarget() const {
+  if (!pass.empty())
+    return "pass";
+  return getName().starts_with("iree-compile") ? "compile" : "prove";
+}
+
 static llvm::Error addPasses(StringRef pipeline, PassManager &passes) {
   static std::once_flag once;
   std::call_once(once, [] {

@@ -43,6 +43,8 @@ struct Compiler {
   bool isOurs() const { return tool.empty(); }
   /// "weir", or the file name of the tool.
   std::string getName() const;
+  /// The target that is meant where none is named.
+  StringRef getUsualTarget() const;
   bool isDefault() const { return isOurs() && pipeline.empty(); }
   /// Makes `tool` an absolute path, and sees that the passes can be run at all.
   llvm::Error prepare();

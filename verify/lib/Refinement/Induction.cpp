@@ -126,7 +126,8 @@ Term Induction::findClosedForm(Term exit) {
   if (entry == recurrences.end())
     return nullptr;
   const Recurrence &one = entry->second;
-  if (one.next->id > exit->id || get(one.next)->level >= exit->payload)
+  if (one.carried->level != exit->payload || one.next->id > exit->id ||
+      get(one.next)->level >= exit->payload)
     return nullptr;
   Term hasTrips =
       one.hasTrips ? get(one.hasTrips)

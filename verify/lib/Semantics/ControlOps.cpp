@@ -2,8 +2,8 @@
 
 #include "Dialect/HAL/HALOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Semantics/BufferViews.h"
 #include "Semantics/Interpreter.h"
-#include "Semantics/Step.h"
 #include "Support/SplitPoint.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -178,6 +178,12 @@ void addControlOps(Table &table) {
   table.add<scf::YieldOp, hal::ReturnOp, util::ReturnOp, func::ReturnOp>(
       [](Step &s, Operation *op) {
         s.yielded = s.values(op->getOpOperands());
+        auto function = dyn_cast<FunctionOpInterface>(op->getParentOp());
+        if (!function || !function.isPublic() || !s.interpreter.isOutermost())
+          return;
+        for (auto [value, sym] : llvm::zip(op->getOperands(), s.yielded))
+          if (isa<BlockArgument>(value) && sym.ref.cell)
+            sym.ref = returnArgument(s, value, sym.ref);
       });
 }
 

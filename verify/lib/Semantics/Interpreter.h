@@ -28,6 +28,9 @@ public:
     return bodies.findCallee(call, callStack.back());
   }
 
+  /// Whether the function that is running has no caller in the program.
+  bool isOutermost() const { return callStack.size() == 1; }
+
   /// What `op` calls, if it is a call.
   Operation *findDeclaration(Operation *op);
 

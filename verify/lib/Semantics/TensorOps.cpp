@@ -1,12 +1,10 @@
 // stream.tensor.*: values in a dense, row-major layout. A tie is only a hint.
 
 #include "Dialect/Stream/TensorOps.h"
-#include "Dialect/HAL/HALOps.h"
+#include "Semantics/BufferViews.h"
 #include "Semantics/Constants.h"
 #include "Semantics/Kernels.h"
 #include "Semantics/Parameters.h"
-
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace weir::prover {
 
@@ -28,19 +26,6 @@ struct Box {
   SmallVector<Term> geometry;
 };
 } // namespace
-
-/// Zero for a type that is packed, or has a layout of its own.
-static unsigned getElementBytes(Type type) {
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!tensor || tensor.getEncoding())
-    return 0;
-  Type element = tensor.getElementType();
-  auto complex = dyn_cast<ComplexType>(element);
-  element = complex ? complex.getElementType() : element;
-  unsigned bits = element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 0;
-  bits = bits == 1 ? 8 : bits;
-  return llvm::isPowerOf2_32(bits) ? bits / 8 * (complex ? 2 : 1) : 0;
-}
 
 /// Takes the dynamic dimensions of `type` from the front of `dims`.
 static Layout takeLayout(Step &s, Type type, Operands &dims) {
@@ -249,34 +234,6 @@ static void runDispatch(Step &s, TensorDispatchOp op) {
   call.run(op, "dispatch", op.getResultSizes());
 }
 
-static Term describeTensor(Step &s, StringRef encoding, Operands dims) {
-  return s.terms.make(
-      Kind::Apply, kIndexWidth, s.scalars(dims),
-      s.terms.getName("tensor", s.attribute(encoding).getAsOpaquePointer()));
-}
-
-/// Whether an assert before `op` has given its buffer view the very shape and
-/// type that it imports.
-static bool importsWhatIsAsserted(TensorImportOp op) {
-  auto type = dyn_cast<RankedTensorType>(op.getResultEncoding());
-  return type && getElementBytes(type) &&
-         llvm::any_of(op.getSource().getUsers(), [&](Operation *user) {
-           auto check = dyn_cast<hal::BufferViewAssertOp>(user);
-           if (!check || check->getBlock() != op->getBlock() ||
-               !check->isBeforeInBlock(op))
-             return false;
-           auto element =
-               check.getElementType().getDefiningOp<hal::ElementTypeOp>();
-           Builder builder(op);
-           return element &&
-                  element.getTypeAttr().getValue() == type.getElementType() &&
-                  isEqualConstantIntOrValueArray(
-                      getAsOpFoldResult(ValueRange(check.getShape())),
-                      getMixedValues(type.getShape(),
-                                     op.getResultEncodingDims(), builder));
-         });
-}
-
 static void addBoundary(Table &table) {
   table.add<TensorImportOp>([](Step &s, TensorImportOp op) {
     constexpr StringLiteral kDescribes =
@@ -287,16 +244,6 @@ static void addBoundary(Table &table) {
     Ref buffer = s.storage(op.getSourceMutable());
     if (!buffer.cell)
       return s.machine.giveUp("importing this type has no model");
-    // To export the import again then gives the same buffer view.
-    if (importsWhatIsAsserted(op)) {
-      Operands dims = op.getResultEncodingDims();
-      Term shape = describeTensor(s, "result_encoding", dims),
-           size = takeLayout(s, op.getResultEncoding(), dims).size;
-      for (auto [own, imported] :
-           {std::pair(buffer.shape, shape), {buffer.size, size}})
-        s.machine.takeAsGiven(s.terms.implies(s.machine.getReach(),
-                                              s.terms.equal(own, imported)));
-    }
     Ref ref = s.machine.view(s.machine.locate(
         buffer, buffer.size,
         {s.terms.index(0), s.scalar(op.getResultSizeMutable())}));
@@ -313,8 +260,9 @@ static void addBoundary(Table &table) {
     s.machine.noteStaleRead(whole);
     s.machine.noteExport(whole);
     Ref ref = s.machine.view(whole);
-    ref.shape =
-        describeTensor(s, "source_encoding", op.getSourceEncodingDims());
+    ref.shape = describeTensor(
+        s.terms, s.attribute<TypeAttr>("source_encoding").getValue(),
+        s.scalars(op.getSourceEncodingDims()));
     s.define(op, ref);
   });
   table.add<TensorSizeOfOp>([](Step &s, TensorSizeOfOp op) {

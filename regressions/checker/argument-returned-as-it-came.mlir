@@ -1,0 +1,14 @@
+// weir-regression: 1
+// target: checker
+// compiler: weir
+// fault: An argument that is imported and exported again comes back in another shape.
+util.func public @main(%view: !hal.buffer_view) -> !hal.buffer_view {
+  %c4 = arith.constant 4 : index
+  %c16 = arith.constant 16 : index
+  %type = hal.element_type<i32> : i32
+  %dense = hal.encoding_type<dense_row_major> : i32
+  hal.buffer_view.assert<%view : !hal.buffer_view> message("input") shape([%c4]) type(%type) encoding(%dense)
+  %bytes = stream.tensor.import %view : !hal.buffer_view -> tensor<4xi32> in !stream.resource<external>{%c16}
+  %again = stream.tensor.export %bytes : tensor<4xi32> in !stream.resource<external>{%c16} -> !hal.buffer_view
+  util.return %again : !hal.buffer_view
+}
