@@ -5,8 +5,25 @@
 
 namespace weir::fuzz {
 
-/// Flags that differ from `flags` in having one thing less.
-static std::vector<Words> listSimplerFlags(const Words &flags) {
+static std::vector<SourceCase> listFewerCalls(const Model &model) {
+  std::vector<SourceCase> cases;
+  std::optional<std::vector<Tensors>> calls =
+      model.module ? model.source.getInputs(findEntry(*model.module))
+                   : std::nullopt;
+  for (size_t index = calls ? calls->size() : 0;
+       index-- && calls->size() > 1;) {
+    std::vector<Tensors> fewer = *calls;
+    fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(index));
+    if (SourceCase source = model.source;
+        source.setCalls(*model.module, fewer).outcome == Evaluation::Done)
+      cases.push_back(source);
+  }
+  return cases;
+}
+
+/// Flags that differ from those of `source` in having one thing less.
+static std::vector<Words> listSimplerFlags(const SourceCase &source) {
+  const Words &flags = source.flags;
   std::vector<Words> simpler;
   auto drop = [&](std::initializer_list<StringRef> parts, const char *added) {
     Words kept = flags;
@@ -24,7 +41,8 @@ static std::vector<Words> listSimplerFlags(const Words &flags) {
   drop({"--iree-parameter-export"}, nullptr);
   drop({"backends=llvm-cpu", "--iree-llvmcpu-"},
        "--iree-hal-local-target-device-backends=vmvx");
-  drop({"=local["}, "--iree-hal-target-device=local");
+  if (!StringRef(source.program).contains("#hal.device."))
+    drop({"=local["}, "--iree-hal-target-device=local");
   return simpler;
 }
 
@@ -95,27 +113,21 @@ public:
   }
 
   llvm::Error reduceSettings() {
-    while (true) {
-      std::vector<SourceCase> candidates;
-      SourceCase best = getBest();
-      for (size_t index = best.inputs.size();
-           best.inputs.size() > 1 && index--;) {
-        SourceCase &fewer = candidates.emplace_back(best);
-        fewer.inputs.erase(fewer.inputs.begin() +
-                           static_cast<ptrdiff_t>(index));
-        fewer.results.clear();
-      }
+    for (bool isSimpler = true; std::exchange(isSimpler, false);) {
+      llvm::Expected<Model> best =
+          Model::load(failure.evidence.program, subject.compiler);
+      if (!best)
+        return best.takeError();
+      std::vector<SourceCase> candidates = listFewerCalls(*best);
       if (!keepsFlags)
-        for (const Words &flags : listSimplerFlags(best.flags))
-          candidates.emplace_back(best).flags = flags;
-      bool isSimpler = false;
+        for (const Words &flags : listSimplerFlags(best->source))
+          candidates.emplace_back(best->source).flags = flags;
       for (const SourceCase &candidate : candidates)
         if (!isSimpler)
           if (llvm::Error error = attempt(candidate).moveInto(isSimpler))
             return error;
-      if (!isSimpler)
-        return llvm::Error::success();
     }
+    return llvm::Error::success();
   }
 
 private:

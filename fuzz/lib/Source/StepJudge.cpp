@@ -62,6 +62,11 @@ public:
         step.status == PassStep::Lost || parseStep(*context, step, settings)
             ? makeUnknownStep("")
             : checkStep(step, /*number=*/0, settings);
+    // Those dumps have no locations, so a line would be one of the dump.
+    if (options.hasGaps)
+      for (StepFault &fault : result.faults)
+        for (FaultyOp &op : fault.ops)
+          op.line = 0;
     report.add(step, result);
     if (!result.isUnchanged)
       changed.push_back(step.pass);
