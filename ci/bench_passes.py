@@ -37,7 +37,9 @@ def batches(options: Namespace) -> None:
     for name in options.passes or ("iree-stream-elide-async-copies", "iree-stream-schedule-allocation"):
         rates = []
         for folder, flags in ((f"{name}-many", ()), (f"{name}-one", ("--batch=1",))):
-            count, seconds = read(r"(\d+) programs in (\d+) s", fuzz_pass(folder, name, options.seconds, *flags))
+            count, seconds = read(
+                r"(\d+) programs in (\d+) s", fuzz_pass(folder, name, options.seconds, *flags)
+            )
             rates.append(count / seconds)
         print_row(name, round(rates[0]), rates[0] / rates[1])
 
