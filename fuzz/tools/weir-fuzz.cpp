@@ -101,6 +101,10 @@ static Flag<unsigned> jobs("jobs", "Processes to fuzz with", cl::init(1U),
                            forRun);
 static Flag<unsigned> batchSize(
     "batch", "For --target pass: programs to a launch; 128 by default", forRun);
+static Flag<bool> needsSymptom(
+    "symptoms-only",
+    "For --target compile: check only the programs that compile or run wrongly",
+    forRun);
 static ListFlag seedFolders("seeds", "A folder of programs to start from",
                             forRun);
 static Flag<std::string>
@@ -167,6 +171,8 @@ static int runFuzzing(const char *program) {
   Subject subject =
       orExit(Subject::create(flags.getTarget(), flags.getCompiler()));
   require(seconds > 0 && jobs > 0, "--time and --jobs must be at least 1");
+  require(!needsSymptom || subject.target->name == "compile",
+          "--symptoms-only is for --target compile");
   std::string self =
       fs::getMainExecutable(program, reinterpret_cast<void *>(&runFuzzing));
   std::string executable = (llvm::sys::path::parent_path(self) + "/weir-fuzz-" +
@@ -182,10 +188,10 @@ static int runFuzzing(const char *program) {
   llvm::StringSet<> known =
       parseFindingIds(knownPath.empty() ? "" : orExit(readFile(knownPath)));
 
-  CampaignResult result =
-      orExit(runCampaign({folder, subject, executable, seedFolders, seconds,
-                          jobs, static_cast<unsigned>(seed), reduceSeconds,
-                          batchSize ? batchSize : subject.target->batchSize}));
+  CampaignResult result = orExit(runCampaign(
+      {folder, subject, executable, seedFolders, seconds, jobs,
+       static_cast<unsigned>(seed), reduceSeconds,
+       batchSize ? batchSize : subject.target->batchSize, needsSymptom}));
   require(result.whyUntested.empty(),
           "nothing was tested: " + result.whyUntested);
   size_t all = listFindings(folder + "/findings").size();

@@ -19,6 +19,8 @@ struct CampaignOptions {
   unsigned reduceSeconds;
   /// How many source programs are tested at once.
   unsigned batchSize = 1;
+  /// Whether a source program that gives right numbers passes unchecked.
+  bool needsSymptom = false;
 
   std::string getCorpus() const {
     return formatv("{0}/corpus/{1}", folder, subject.target->name);

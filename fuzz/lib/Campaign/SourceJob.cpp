@@ -118,7 +118,7 @@ private:
   llvm::Error test(ArrayRef<std::string> batch) {
     constexpr size_t kEnoughToJudgeTool = 64;
     Outcomes outcomes = subject.target->checkSources(subject.compiler, batch,
-                                                     /*needsSymptom=*/false);
+                                                     options.needsSymptom);
     if (!outcomes)
       return outcomes.takeError();
     for (auto [text, outcome] : llvm::zip_equal(batch, *outcomes))

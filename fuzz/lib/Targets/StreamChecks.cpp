@@ -56,7 +56,9 @@ static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
 
 Result checkByProving(const Trial &trial, ModuleOp program) {
   return checkScheduler(trial, program, [&](ModuleOp after) {
-    Result failure = prove(program, after, {.timeoutSeconds = 5});
+    Result failure = prove(
+        program, after,
+        {.timeoutSeconds = 5, .expectsProof = trial.compiler.isDefault()});
     if (failure || !trial.compiler.isDefault())
       return failure;
     failure = checkRepeat(program, after, "deterministic");

@@ -13,6 +13,9 @@ namespace {
 
 TEST(Targets, FindNothingInSeededPrograms) {
   for (const Target &target : getTargets()) {
+    // Those need IREE, and have lit tests.
+    if (target.checkSources)
+      continue;
     std::unique_ptr<MLIRContext> context = createContext();
     for (uint64_t seed = 0; seed < 40; ++seed) {
       std::string text =
