@@ -2,8 +2,6 @@
 
 include(CMakePackageConfigHelpers)
 
-configure_file(ci/iree-compile-with-weir ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/iree-compile-with-weir COPYONLY)
-install(PROGRAMS ci/iree-compile-with-weir TYPE BIN)
 install(DIRECTORY core/include/ verify/include/ TYPE INCLUDE)
 install(DIRECTORY corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/weir)
 install(FILES ci/slurm/campaign.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/weir)
@@ -38,6 +36,6 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Schedules device work in MLIR, and proves
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A scheduler, a checker and a fuzzer for IREE's Stream dialect.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, llvm-22-dev, mlir-22-tools, libz3-dev")
 include(CPack)

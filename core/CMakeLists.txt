@@ -29,7 +29,7 @@ weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/
 target_include_directories(WeirDialects SYSTEM PUBLIC $<BUILD_INTERFACE:${WEIR_GENERATED_DIR}>)
 target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
 
-weir_library(WeirCore lib/Scheduling/*.cpp lib/Transforms/*.cpp)
+weir_library(WeirCore lib/Copies/*.cpp lib/Scheduling/*.cpp lib/Transforms/*.cpp)
 target_link_libraries(WeirCore PUBLIC WeirDialects)
 # The transform dialect's assertions call a function that an MLIR without assertions lacks.
 set_source_files_properties(lib/Transforms/MotionOps.cpp PROPERTIES COMPILE_OPTIONS -DNDEBUG SKIP_PRECOMPILE_HEADERS ON)

@@ -30,6 +30,11 @@ install(TARGETS weir-line-buffer LIBRARY DESTINATION lib)
 add_dependencies(weir-check weir-line-buffer)
 weir_tool(weir-run tools/weir-run.cpp WeirVerify)
 
+weir_library(WeirDriver lib/Driver/*.cpp)
+target_link_libraries(WeirDriver PUBLIC WeirVerify)
+weir_tool(iree-compile-with-weir tools/iree-compile-with-weir.cpp WeirDriver)
+add_dependencies(iree-compile-with-weir weir-opt weir-line-buffer)
+
 weir_library(WeirOptimal optimal/*.cpp)
 target_include_directories(WeirOptimal PUBLIC optimal)
 target_link_libraries(WeirOptimal PUBLIC WeirVerify WeirCore)

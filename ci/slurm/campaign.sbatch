@@ -8,6 +8,6 @@
 set -euo pipefail
 
 folder=${1:?give the folder of the campaign} seconds=${2:?give the seconds to fuzz for}
-read -ra targets <<< "${WEIR_TARGETS:-prove schedule fold motion loops memoize parse checker}"
+read -ra targets <<< "${WEIR_TARGETS:-prove schedule copies fold motion loops memoize parse checker}"
 exec weir-fuzz run "$folder" --time "$seconds" --jobs "${SLURM_CPUS_PER_TASK:-1}" \
   --target "${targets[SLURM_ARRAY_TASK_ID % ${#targets[@]}]}" "${@:3}"

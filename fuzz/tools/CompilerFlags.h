@@ -11,10 +11,11 @@ namespace weir::fuzz {
 struct CompilerFlags {
   template <typename... Commands>
   explicit CompilerFlags(const Commands &...commands)
-      : target("target",
-               "prove (the default), schedule, fold, motion, loops, memoize, "
-               "parse, checker, compile or pass",
-               commands...),
+      : target(
+            "target",
+            "prove (the default), schedule, copies, fold, motion, loops, memoize, "
+            "parse, checker, compile or pass",
+            commands...),
         tool("tool", "An opt tool or iree-compile, to test in place of Weir",
              llvm::cl::value_desc("path"), commands...),
         pipeline("pass-pipeline", "Run these passes in place of the target's",

@@ -36,8 +36,8 @@ Examples:
   weir-fuzz audit --count 1000 --inject     measure the checker on injected faults
   weir-fuzz audit --mutate --level cmd      measure it on mutants of programs
 
-Targets: prove (the default), schedule, fold, motion, loops, memoize, parse, checker,
-compile, pass.
+Targets: prove (the default), schedule, copies, fold, motion, loops, memoize, parse,
+checker, compile, pass.
 Exit status: 0 if nothing is found, 1 if something is, 2 for a wrong call
 or if the tool could not be tested.
 )";

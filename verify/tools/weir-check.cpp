@@ -95,8 +95,6 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   StepReport report;
   Progress progress;
   std::string keepError;
-  // The checker gives up by itself, with a reason, well before it is ended.
-  constexpr double kGrace = 2, kLongest = 1e6;
   StepPool pool(*context,
                 {.verify = {.timeoutSeconds = timeout, .skipsUnchanged = true},
                  .locatesWeights = true,
@@ -106,7 +104,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
                  .keepDirectory = keepDirectory},
                 jobs ? jobs
                      : llvm::hardware_concurrency().compute_thread_count(),
-                std::min(timeout + kGrace, kLongest),
+                StepPool::addGrace(timeout),
                 [&](const PassStep &step, StepResult &result) {
                   if (!result.keepError.empty())
                     keepError = result.keepError;
@@ -171,48 +169,18 @@ static int check(const std::string &compiler, const CompileCommand &command) {
                                       : kUndecided;
 }
 
-/// Moves the words that are not for weir-check from `words` to the result.
-static std::vector<std::string>
-takeCompilerWords(SmallVectorImpl<const char *> &words) {
-  std::vector<std::string> theirs;
-  SmallVector<const char *> ours = {words.front()};
-  for (size_t at = 1; at < words.size(); ++at) {
-    StringRef word = words[at], name = word.ltrim('-');
-    if (!word.starts_with("-") || (!name.starts_with("weir-") && name != "h" &&
-                                   name != "help" && name != "version")) {
-      theirs.push_back(word.str());
-      continue;
-    }
-    ours.push_back(words[at]);
-    cl::Option *option = cl::getRegisteredOptions().lookup(name);
-    if (option && option->getValueExpectedFlag() == cl::ValueRequired &&
-        at + 1 < words.size())
-      ours.push_back(words[++at]);
-  }
-  words = ours;
-  return theirs;
-}
-
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
   // A closed pipe is then a failed write like any other. A handler, unlike
   // SIG_IGN, does not pass to the compiler.
   std::signal(SIGPIPE, [](int) {});
   registerVersion();
-  cl::HideUnrelatedOptions(getFlagCategory());
-  llvm::BumpPtrAllocator allocator;
-  SmallVector<const char *> words(argv, argv + argc);
-  if (llvm::Error error =
-          cl::ExpansionContext(allocator, cl::TokenizeGNUCommandLine)
-              .expandResponseFiles(words))
-    return complain(llvm::toString(std::move(error)));
-  std::vector<std::string> theirs = takeCompilerWords(words);
-  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(),
-                                   kOverview, &llvm::errs()))
+  std::optional<Words> theirs = parseOwnFlags(argc, argv, kOverview);
+  if (!theirs)
     return kBadInput;
   if (!(timeout >= 0))
     return complain("--weir-timeout cannot be negative");
-  llvm::Expected<CompileCommand> command = CompileCommand::parse(theirs);
+  llvm::Expected<CompileCommand> command = CompileCommand::parse(*theirs);
   if (!command)
     return complain(llvm::toString(command.takeError()));
   if (command->output == "-")

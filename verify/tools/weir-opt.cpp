@@ -1,6 +1,7 @@
 #include "Support/Files.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
+#include "weir/Copies/Passes.h"
 #include "weir/Dialects.h"
 #include "weir/Instrumentation.h"
 #include "weir/Scheduling/Passes.h"
@@ -77,6 +78,7 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registerDialects(registry);
   registerTransformsPasses();
+  registerCopyPasses();
   registerSchedulingPasses();
   registerRegionPasses();
   transform::registerInterpreterPass();

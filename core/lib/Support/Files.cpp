@@ -34,6 +34,13 @@ llvm::Error writeFile(const Twine &path, StringRef text) {
   });
 }
 
+llvm::Error copyFile(const Twine &from, const Twine &to) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(
+      from, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return buffer ? writeFile(to, (*buffer)->getBuffer())
+                : llvm::createFileError(from, buffer.getError());
+}
+
 llvm::Expected<std::string> readFile(const Twine &path) {
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!buffer)

@@ -11,6 +11,7 @@ namespace weir {
 llvm::Error streamToFile(const Twine &path,
                          function_ref<llvm::Error(raw_ostream &)> write);
 llvm::Error writeFile(const Twine &path, StringRef text);
+llvm::Error copyFile(const Twine &from, const Twine &to);
 
 llvm::Expected<std::string> readFile(const Twine &path);
 

@@ -334,6 +334,8 @@ std::string generateProgram(ArrayRef<uint8_t> bytes, Style style) {
   switch (style.profile) {
   case Profile::Source:
     return generateSource(bytes);
+  case Profile::Values:
+    return generateProgram(bytes, Style{.hasValueTies = true});
   case Profile::Motion:
     return generateMotion(records);
   case Profile::Memoize:

@@ -28,6 +28,8 @@ enum class Profile : uint8_t {
   Moves,
   /// Tensor programs as a frontend writes them, with their true results.
   Source,
+  /// As `All`, but before copy-on-write.
+  Values,
 };
 
 enum class Level : uint8_t { Tensor, Async, Cmd };

@@ -26,7 +26,10 @@ public:
     if (isCompiled && !source.results.empty())
       if (llvm::Error error = findWrongRun())
         return error;
-    if (isCompiled && (outcome.failure || !needsSymptom))
+    // The driver has checked its own steps.
+    outcome.isDecided |= compiler.isDriver();
+    if (isCompiled && !compiler.isDriver() &&
+        (outcome.failure || !needsSymptom))
       if (llvm::Error error = check())
         return error;
     if (outcome.failure)
@@ -80,6 +83,25 @@ private:
     return llvm::Error::success();
   }
 
+  /// The driver may fail where a plain compile does.
+  llvm::Error judgeRefusal(Words words, const Ending &ending) {
+    if (llvm::Error error = findPlainCompiler(compiler).moveInto(words.front()))
+      return error;
+    llvm::Expected<Ending> plain = launch(words, "", compiler.seconds, &folder);
+    if (!plain)
+      return plain.takeError();
+    if (classifyEnding(*plain) || plain->code) {
+      outcome.refusal = "iree-compile fails on it too: " + quoteError(*plain);
+      return llvm::Error::success();
+    }
+    Result &failure = outcome.failure = classifyEnding(ending);
+    if (!failure)
+      failure = classifyToolError(ending.errors);
+    failure->evidence.symptom = "the compile: " + failure->message;
+    failure->errors = getTail(ending.errors);
+    return llvm::Error::success();
+  }
+
   llvm::Error compile() {
     if (llvm::Error error = writeFile(folder / kSourceName, source.toText()))
       return error;
@@ -92,6 +114,8 @@ private:
     Result failure = classifyEnding(*ending);
     if (!failure && !ending->code)
       return writeFile(folder / kModuleName, ending->output);
+    if (compiler.isDriver())
+      return judgeRefusal(words, *ending);
     llvm::Expected<std::string> pass =
         findFailingPass(words, "", compiler.seconds, folder);
     if (!pass)

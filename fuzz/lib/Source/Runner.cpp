@@ -81,6 +81,11 @@ Words getRunnerFlags(const SourceCase &source, FunctionOpInterface entry) {
   return words;
 }
 
+llvm::Expected<std::string> findPlainCompiler(const Compiler &compiler) {
+  return compiler.isDriver() ? findCompanion(compiler.tool, "iree-compile")
+                             : llvm::Expected<std::string>(compiler.tool);
+}
+
 static llvm::Error addCaller(const Compiler &compiler, const Scratch &folder,
                              const std::string &caller) {
   constexpr size_t kMaxKept = 500;
@@ -89,9 +94,12 @@ static llvm::Error addCaller(const Compiler &compiler, const Scratch &folder,
     compiled.clear();
   std::string &module = compiled[caller];
   if (module.empty()) {
-    llvm::Expected<Ending> ending = launch(
-        {compiler.tool, "-", kCallerFlag.str(), "--mlir-disable-threading"},
-        caller, compiler.seconds, &folder);
+    llvm::Expected<std::string> plain = findPlainCompiler(compiler);
+    if (!plain)
+      return plain.takeError();
+    llvm::Expected<Ending> ending =
+        launch({*plain, "-", kCallerFlag.str(), "--mlir-disable-threading"},
+               caller, compiler.seconds, &folder);
     if (!ending)
       return ending.takeError();
     if (ending->kind != Ending::Exited || ending->code)

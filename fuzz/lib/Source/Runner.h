@@ -12,6 +12,9 @@ constexpr StringLiteral kRunnerName = "iree-run-module",
 /// With which iree-compile takes a caller.
 constexpr StringLiteral kCallerFlag = "--compile-from=hal";
 
+/// The tool, or the iree-compile that it drives.
+llvm::Expected<std::string> findPlainCompiler(const Compiler &compiler);
+
 /// iree-run-module makes one call. This is a second module, whose `@calls`
 /// makes `count` calls of `entry`, and returns all of their results. It has no
 /// tensors, so no pass under test has a hand in it.

@@ -11,6 +11,7 @@ namespace weir::fuzz {
 // StreamChecks.cpp
 Result checkBySimulating(const Trial &trial, ModuleOp program);
 Result checkByProving(const Trial &trial, ModuleOp program);
+Result checkCopies(const Trial &trial, ModuleOp program);
 Result checkFolds(const Trial &trial, ModuleOp program);
 Result checkPrinting(const Trial &trial, ModuleOp program);
 Result checkChecker(const Trial &trial, ModuleOp program);

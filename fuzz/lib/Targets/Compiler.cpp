@@ -2,6 +2,7 @@
 #include "Support/Input.h"
 #include "Support/Limits.h"
 #include "Targets/Tool.h"
+#include "weir/Copies/Passes.h"
 #include "weir/Scheduling/Passes.h"
 #include "weir/Transforms/Passes.h"
 
@@ -47,6 +48,7 @@ static llvm::Error addPasses(StringRef pipeline, PassManager &passes) {
   static std::once_flag once;
   std::call_once(once, [] {
     registerTransformsPasses();
+    registerCopyPasses();
     registerSchedulingPasses();
     registerRegionPasses();
     transform::registerInterpreterPass();

@@ -40,6 +40,8 @@ struct Compiler {
   /// For reports. A campaign asks for it at its start.
   std::string version;
 
+  /// Whether it is IREE with Weir's passes and checks.
+  bool isDriver() const { return getName() == "iree-compile-with-weir"; }
   bool isOurs() const { return tool.empty(); }
   /// "weir", or the file name of the tool.
   std::string getName() const;

@@ -1,5 +1,6 @@
 #include "Dialect/Stream/Stream.h"
 #include "Edit/Injection.h"
+#include "Pipeline/Stages.h"
 #include "Support/Input.h"
 #include "Targets/Checks.h"
 
@@ -64,6 +65,30 @@ Result checkByProving(const Trial &trial, ModuleOp program) {
     failure = checkRepeat(program, after, "deterministic");
     return failure ? failure : checkRepeat(after, after, "idempotent");
   });
+}
+
+Result checkCopies(const Trial &trial, ModuleOp program) {
+
+  auto check = [&](ModuleOp before, const std::string &passes, Ties ties,
+                   function_ref<Result(ModuleOp)> goOn) {
+    return trial.compile(before, passes, [&](ModuleOp after) {
+      Result failure =
+          prove(before, after, {.timeoutSeconds = 2, .beforeTies = ties});
+      return failure || !goOn ? failure : goOn(after);
+    });
+  };
+  auto elide = [&](ModuleOp placed) {
+    Result failure = check(placed, kElideCopies.str(), Ties::Reference, {});
+    if (failure)
+      failure->rewordCause(
+          [](const std::string &cause) { return "elision: " + cause; });
+    return failure;
+  };
+  // A function alone gets more copies, for the elision to remove.
+  Result failure =
+      check(program, onFunctions(kCopyOnWrite), Ties::Value, elide);
+  return failure ? failure
+                 : check(program, kCopyOnWrite.str(), Ties::Value, {});
 }
 
 static Result fold(const Trial &trial, ModuleOp before) {

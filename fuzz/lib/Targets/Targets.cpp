@@ -14,11 +14,13 @@
 namespace weir::fuzz {
 
 ArrayRef<Target> getTargets() {
-  static constexpr std::array<Target, 10> kTargets = {{
+  static constexpr std::array<Target, 11> kTargets = {{
       {"prove", "the scheduler, judged by the checker", Profile::All,
        Profile::Iree, checkByProving},
       {"schedule", "the scheduler, judged by the simulator", Profile::All,
        Profile::Iree, checkBySimulating},
+      {"copies", "the placement of copies, judged by the checker",
+       Profile::Values, std::nullopt, checkCopies},
       {"fold", "the folds, judged by the checker", Profile::Folds,
        Profile::Folds, checkFolds},
       {"motion", "code motion, judged by the checker", Profile::Motion,
@@ -94,7 +96,8 @@ Result Subject::run(MLIRContext &context, StringRef text, Observer observe,
           ? target->check({compiler, observe, reception ? *reception : ignored},
                           *program)
           : std::nullopt;
-  if (!failure ||
+  // A program of values may read what it has overwritten, and seem faulty.
+  if (!failure || target->profile == Profile::Values ||
       llvm::is_contained({"crash", "error", "timeout"}, failure->kind))
     return failure;
   // Only our scheduler promises to keep a read of overwritten bytes.

@@ -1,60 +1,11 @@
 #include "Targets/Tool.h"
-#include "Pipeline/Compiler.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace weir::fuzz {
 
-namespace fs = llvm::sys::fs;
-namespace path = llvm::sys::path;
-
 static constexpr StringLiteral kCoverageFile = "coverage.profraw";
-
-static std::string unwrap(const std::string &tool) {
-  SmallString<128> launcher;
-  auto text = llvm::MemoryBuffer::getFile(tool);
-  if (!text || !(*text)->getBuffer().starts_with("#!") ||
-      !(*text)->getBuffer().contains("\nfrom iree.") ||
-      fs::real_path(tool, launcher))
-    return tool;
-  std::error_code error;
-  for (fs::directory_iterator python(
-           path::parent_path(path::parent_path(launcher)) + "/lib", error),
-       end;
-       !error && python != end; python.increment(error))
-    for (StringRef folder : {"compiler/_mlir_libs", "_runtime_libs"})
-      if (std::string bare =
-              formatv("{0}/site-packages/iree/{1}/{2}", python->path(), folder,
-                      path::filename(launcher));
-          fs::can_execute(bare))
-        return bare;
-  return tool;
-}
-
-std::string findBareProgram(const std::string &tool) {
-  static llvm::StringMap<std::string> known;
-  auto [entry, isNew] = known.try_emplace(tool);
-  if (isNew)
-    entry->second = unwrap(tool);
-  return entry->second;
-}
-
-llvm::Expected<std::string> findCompanion(StringRef tool, StringRef name) {
-  llvm::ErrorOr<std::string> found =
-      llvm::sys::findProgramByName(name, {path::parent_path(tool)});
-  if (!found)
-    found = llvm::sys::findProgramByName(name);
-  if (SmallString<128> whole(found ? *found : "");
-      found && !fs::make_absolute(whole))
-    return std::string(whole);
-  return llvm::createStringError(formatv(
-      "{0} is neither beside {1} nor on PATH", name, path::filename(tool)));
-}
 
 llvm::Expected<Ending> launch(std::vector<std::string> words, StringRef input,
                               double seconds, const Scratch *folder) {

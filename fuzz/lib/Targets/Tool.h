@@ -3,16 +3,10 @@
 #ifndef WEIR_FUZZ_TOOL_H
 #define WEIR_FUZZ_TOOL_H
 
+#include "Pipeline/Launch.h"
 #include "Process.h"
 
 namespace weir::fuzz {
-
-/// The binary behind a launcher of IREE's wheels, whose Python takes longer to
-/// start than most programs take to compile. Any other `tool` is itself.
-std::string findBareProgram(const std::string &tool);
-
-/// The program `name` from the folder of `tool`, or else from PATH.
-llvm::Expected<std::string> findCompanion(StringRef tool, StringRef name);
 
 /// Runs `words`, in `folder` if there is one. A tool that is built for coverage
 /// leaves its counts there.

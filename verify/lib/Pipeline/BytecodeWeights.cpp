@@ -2,6 +2,7 @@
 
 #include "mlir/Bytecode/Encoding.h"
 #include "llvm/Support/Alignment.h"
+#include "llvm/Support/Endian.h"
 
 #include <deque>
 
@@ -10,6 +11,7 @@ namespace weir {
 namespace Section = bytecode::Section;
 
 static constexpr StringLiteral kMagic = "ML\xefR";
+static constexpr StringLiteral kWeightName = "weir.weight";
 static constexpr uint8_t kHasAlignment = 0x80;
 
 namespace {
@@ -62,6 +64,8 @@ static std::string encode(uint64_t value) {
 namespace {
 class WeightRemover {
 public:
+  /// If `taken` is set, it gets what is needed to put the weights back.
+  explicit WeightRemover(Weights *taken) : taken(taken) {}
   llvm::Error run(StringRef bytecode, raw_ostream &stream) {
     Cursor file = open(bytecode);
     bool isKnown = file.take(kMagic.size()) == kMagic &&
@@ -148,22 +152,67 @@ private:
   }
 
   /// Attributes refer to the resources of dialects by their positions.
-  uint64_t countResources() {
+  uint64_t readResources(uint64_t builtin) {
     if (parts[Section::kResourceOffset].data.empty())
       set(Section::kResourceOffset, encode(0));
-    Cursor cursor = open(parts[Section::kResourceOffset].data);
+    Cursor cursor = open(parts[Section::kResourceOffset].data),
+           values = open(parts.lookup(Section::kResource).data);
     uint64_t externalGroups = cursor.takeNumber(), total = 0;
     for (uint64_t group = 0; !cursor.rest.empty(); ++group) {
-      cursor.takeNumber();
+      bool isBuiltin =
+          cursor.takeNumber() == builtin && group >= externalGroups;
       uint64_t count = cursor.takeCount();
       total += group < externalGroups ? 0 : count;
       for (uint64_t index = 0; index < count; ++index) {
-        cursor.takeNumber();
-        cursor.takeNumber();
-        cursor.takeByte();
+        uint64_t key = cursor.takeNumber();
+        Cursor blob = open(values.take(cursor.takeNumber()));
+        if (cursor.takeByte() || !taken || !isBuiltin || blob.rest.empty() ||
+            key >= strings.size())
+          continue;
+        auto alignment = static_cast<uint32_t>(blob.takeNumber());
+        uint64_t size = blob.takeNumber();
+        taken->resources.push_back({StringRef(strings[key]).drop_back().str(),
+                                    alignment, blob.rest.take_back(size)});
       }
     }
     return total;
+  }
+
+  /// Gives the bytes of each type. Those of one that is not builtin are empty.
+  std::vector<StringRef> readTypes(uint64_t builtin) {
+    Cursor offsets = open(parts[Section::kAttrTypeOffset].data),
+           entries = open(parts[Section::kAttrType].data);
+    uint64_t attributes = offsets.takeNumber(), seen = 0;
+    offsets.takeNumber();
+    std::vector<StringRef> types;
+    while (!offsets.rest.empty())
+      for (uint64_t dialect = offsets.takeNumber(), count = offsets.takeCount();
+           count; --count) {
+        uint64_t sizeAndForm = offsets.takeNumber();
+        StringRef entry = entries.take(sizeAndForm >> 1);
+        if (seen++ >= attributes)
+          types.push_back(dialect == builtin && sizeAndForm & 1 ? entry : "");
+      }
+    return types;
+  }
+
+  bool isTensorOfWholeBytes(ArrayRef<StringRef> types, uint64_t type) {
+    constexpr uint64_t kInteger = 0, kBFloat16 = 3, kFloat64 = 6, kTensor = 13;
+    if (type >= types.size() || types[type].empty())
+      return false;
+    Cursor tensor = open(types[type]);
+    if (tensor.takeNumber() != kTensor)
+      return false;
+    for (uint64_t rank = tensor.takeCount(); rank; --rank)
+      tensor.takeNumber();
+    type = tensor.takeNumber();
+    if (type >= types.size() || types[type].empty())
+      return false;
+    Cursor element = open(types[type]);
+    uint64_t kind = element.takeNumber();
+    return kind == kInteger ? llvm::is_contained({8U, 16U, 32U, 64U},
+                                                 element.takeNumber() >> 2)
+                            : kind >= kBFloat16 && kind <= kFloat64;
   }
 
   void replaceAttributes(uint64_t builtin) {
@@ -171,7 +220,8 @@ private:
     Cursor offsets = open(parts[Section::kAttrTypeOffset].data),
            entries = open(parts[Section::kAttrType].data);
     uint64_t attributes = offsets.takeNumber(), seen = 0,
-             firstResource = countResources(), weights = 0;
+             firstResource = readResources(builtin), weights = 0;
+    std::vector<StringRef> types = readTypes(builtin);
     std::string newOffsets = encode(attributes) + encode(offsets.takeNumber()),
                 newEntries, resources;
     while (!offsets.rest.empty()) {
@@ -182,14 +232,20 @@ private:
         bool isBinary = sizeAndForm & 1;
         Cursor entry = open(entries.take(sizeAndForm >> 1));
         size_t start = newEntries.size();
-        if (Cursor fields = entry; seen++ < attributes && dialect == builtin &&
-                                   isBinary && entry.rest.size() > kMostBytes &&
-                                   fields.takeNumber() == kDense) {
-          newEntries += encode(kDenseResource) + encode(fields.takeNumber()) +
+        Cursor fields = entry;
+        bool isWeight = seen++ < attributes && dialect == builtin && isBinary &&
+                        entry.rest.size() > kMostBytes &&
+                        fields.takeNumber() == kDense;
+        uint64_t type = isWeight ? fields.takeNumber() : 0;
+        if (isWeight && (!taken || isTensorOfWholeBytes(types, type))) {
+          if (taken)
+            taken->dense.push_back(fields.take(fields.takeNumber()));
+          newEntries += encode(kDenseResource) + encode(type) +
                         encode(firstResource + weights);
           // A key, no bytes, and the kind of a blob.
           resources += encode(strings.size()) + encode(0) + '\0';
-          strings.push_back(formatv("weir.weight{0}", weights++).str() + '\0');
+          strings.push_back(formatv("{0}{1}", kWeightName, weights++).str() +
+                            '\0');
         } else {
           newEntries += entry.rest;
         }
@@ -205,6 +261,7 @@ private:
     writeStrings();
   }
 
+  Weights *taken;
   bool hasOverrun = false;
   MapVector<uint8_t, Part> parts;
   std::deque<std::string> rewritten;
@@ -214,7 +271,39 @@ private:
 } // namespace
 
 llvm::Error writeWithoutWeights(StringRef bytecode, raw_ostream &stream) {
-  return WeightRemover().run(bytecode, stream);
+  return WeightRemover(nullptr).run(bytecode, stream);
+}
+
+llvm::Expected<Weights> takeWeights(StringRef bytecode, raw_ostream &stream) {
+  Weights weights;
+  if (llvm::Error error = WeightRemover(&weights).run(bytecode, stream))
+    return error;
+  return weights;
+}
+
+void writeWithWeights(StringRef text, const Weights &weights,
+                      raw_ostream &stream) {
+  std::string marker = ("dense_resource<" + kWeightName).str();
+  for (size_t at = 0; (at = text.find(marker)) != StringRef::npos;) {
+    StringRef rest = text.drop_front(at + marker.size());
+    if (size_t number = 0;
+        !rest.consumeInteger(10, number) && number < weights.dense.size())
+      stream << text.take_front(at) << "dense<\"0x"
+             << llvm::toHex(weights.dense[number]) << '"';
+    else
+      stream << text.drop_back(rest.size());
+    text = rest;
+  }
+  stream << text;
+  for (const Weights::Resource &resource : weights.resources) {
+    llvm::support::ulittle32_t alignment(resource.alignment);
+    stream << "{-# dialect_resources: {builtin: {\"";
+    llvm::printEscapedString(resource.name, stream);
+    stream << "\": \"0x"
+           << llvm::toHex(StringRef(reinterpret_cast<const char *>(&alignment),
+                                    sizeof alignment))
+           << llvm::toHex(resource.bytes) << "\"}} #-}\n";
+  }
 }
 
 } // namespace weir

@@ -1,15 +1,14 @@
 #include "Pipeline/CompileCommand.h"
 
+#include "Support/Flag.h"
+
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
 namespace weir {
 
-bool isEarlyPhase(StringRef phase) {
-  return llvm::is_contained<std::initializer_list<StringRef>>(
-      {"start", "input", "abi", "preprocessing", "global-optimization",
-       "dispatch-creation", "flow"},
-      phase);
-}
+namespace cl = llvm::cl;
 
 static bool isFlag(StringRef word) {
   return word.starts_with("-") && word != "-";
@@ -71,6 +70,52 @@ std::vector<std::string> CompileCommand::getCompilingFlags() const {
       kept.push_back(word.str());
   }
   return kept;
+}
+
+/// Moves the words that are not for Weir from `words` to the result.
+static std::vector<std::string>
+takeCompilerWords(SmallVectorImpl<const char *> &words) {
+  std::vector<std::string> theirs;
+  SmallVector<const char *> ours = {words.front()};
+  for (size_t at = 1; at < words.size(); ++at) {
+    StringRef word = words[at], name = word.ltrim('-');
+    if (word == "--") {
+      theirs.insert(theirs.end(), words.begin() + at, words.end());
+      break;
+    }
+    if (!word.starts_with("-") || (!name.starts_with("weir-") && name != "h" &&
+                                   name != "help" && name != "version")) {
+      theirs.push_back(word.str());
+      continue;
+    }
+    ours.push_back(words[at]);
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    if (option && option->getValueExpectedFlag() == cl::ValueRequired &&
+        at + 1 < words.size())
+      ours.push_back(words[++at]);
+  }
+  words = ours;
+  return theirs;
+}
+
+std::optional<std::vector<std::string>> parseOwnFlags(int argc, char **argv,
+                                                      StringRef overview) {
+  cl::HideUnrelatedOptions(getFlagCategory());
+  llvm::BumpPtrAllocator allocator;
+  SmallVector<const char *> words(argv, argv + argc);
+  if (llvm::Error error =
+          cl::ExpansionContext(allocator, cl::TokenizeGNUCommandLine)
+              .expandResponseFiles(words)) {
+    llvm::WithColor::error(llvm::errs(),
+                           llvm::sys::path::filename(words.front()))
+        << toString(std::move(error)) << '\n';
+    return std::nullopt;
+  }
+  std::vector<std::string> theirs = takeCompilerWords(words);
+  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(),
+                                   overview, &llvm::errs()))
+    return std::nullopt;
+  return theirs;
 }
 
 } // namespace weir

@@ -20,8 +20,23 @@ struct CompileCommand {
   std::vector<std::string> flags;
 };
 
-/// Whether `phase` of iree-compile comes before the Stream pipeline.
-bool isEarlyPhase(StringRef phase);
+/// For a tool that takes the arguments of iree-compile. Parses `--weir-*`,
+/// `--help` and `--version`, and gives all other words. Prints any error.
+std::optional<std::vector<std::string>> parseOwnFlags(int argc, char **argv,
+                                                      StringRef overview);
+
+/// The phases of iree-compile before the Stream pipeline.
+inline constexpr StringLiteral kEarlyPhases[] = {"start",
+                                                 "input",
+                                                 "abi",
+                                                 "preprocessing",
+                                                 "global-optimization",
+                                                 "dispatch-creation",
+                                                 "flow"};
+
+inline bool isEarlyPhase(StringRef phase) {
+  return llvm::is_contained(kEarlyPhases, phase);
+}
 
 } // namespace weir
 

@@ -1,91 +1,13 @@
 #include "Pipeline/Compiler.h"
 #include "Pipeline/Stages.h"
 #include "Pipeline/Weights.h"
-#include "Report/Report.h"
 #include "Support/Files.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Signals.h"
-
-#include <cstdio>
-#include <fcntl.h>
-#include <sys/wait.h>
 
 namespace weir {
 
-using Words = std::vector<std::string>;
-
-static llvm::Error explainStatus(StringRef compiler, int status) {
-  if (WIFSIGNALED(status))
-    return llvm::createStringError(
-        formatv("{0} crashed: {1}", compiler, strsignal(WTERMSIG(status))));
-  return status == 0
-             ? llvm::Error::success()
-             : llvm::createStringError(formatv("{0} failed, with exit code {1}",
-                                               compiler, WEXITSTATUS(status)));
-}
-
-Environment preloadLineBuffer() {
-  SmallString<128> path(llvm::sys::path::parent_path(
-      llvm::sys::fs::getMainExecutable("", nullptr)));
-  llvm::sys::path::append(path, "../lib/libweir-line-buffer.so");
-  if (!llvm::sys::fs::exists(path) ||
-      path.find_first_of(" :") != StringRef::npos)
-    return {};
-  auto get = [](StringRef name) {
-    return llvm::sys::Process::GetEnv(name).value_or("");
-  };
-  // A compiler that is built with ASan wants that to be loaded first.
-  return {{"LD_PRELOAD", get("LD_PRELOAD") + ":" + std::string(path)},
-          {"ASAN_OPTIONS", "verify_asan_link_order=0:" + get("ASAN_OPTIONS")}};
-}
-
-/// Gives `onLine` all that `words` print, line by line.
-static llvm::Error run(const Words &words, function_ref<void(StringRef)> onLine,
-                       const Environment &environment = {}) {
-  std::string command;
-  for (const auto &[name, value] : environment)
-    command += name + "=" + quoteCommand(value) + " ";
-  command += "exec " + quoteCommand(words) + " 2>&1";
-  // NOLINTNEXTLINE(cert-env33-c): each word is quoted.
-  FILE *pipe = popen(command.c_str(), "re");
-  if (!pipe)
-    return llvm::createFileError(words.front(), llvm::errnoAsErrorCode());
-  // The compiler then goes on while a dump is parsed.
-  constexpr int kPipeBytes = 1 << 20;
-  fcntl(fileno(pipe), F_SETPIPE_SZ, kPipeBytes);
-  char *line = nullptr;
-  size_t capacity = 0;
-  for (ssize_t length = 0; (length = getline(&line, &capacity, pipe)) > 0;)
-    onLine(StringRef(line, length).rtrim('\n'));
-  free(line);
-  return explainStatus(words.front(), pclose(pipe));
-}
-
 namespace {
-/// A module between two runs.
-class Checkpoint {
-public:
-  llvm::Error create(StringRef suffix = "mlirbc") {
-    if (std::error_code error =
-            llvm::sys::fs::createTemporaryFile("weir-check", suffix, path))
-      return llvm::createStringError("cannot make a temporary file: " +
-                                     error.message());
-    remover.setFile(path);
-    llvm::sys::RemoveFileOnSignal(path);
-    return llvm::Error::success();
-  }
-  std::string getPath() const { return path.str().str(); }
-
-private:
-  SmallString<0> path;
-  llvm::FileRemover remover;
-};
-
 class StagedCompile {
 public:
   StagedCompile(const std::string &compiler, const CompileCommand &command,
@@ -117,7 +39,7 @@ private:
   /// The compiler has no list of its passes, but an empty function goes through
   /// them all.
   llvm::Error learnPasses() {
-    Checkpoint probe;
+    TemporaryFile probe;
     if (llvm::Error error = probe.create("mlir"))
       return error;
     if (llvm::Error error = writeFile(
@@ -146,7 +68,7 @@ private:
         },
         [&](StringRef line) { messages.push_back(line.str()); });
     llvm::Error error =
-        run(words, [&](StringRef line) { reader.addLine(line); });
+        runByLines(words, [&](StringRef line) { reader.addLine(line); });
     if (!error && (passes.util.empty() || passes.stream.empty()))
       return llvm::createStringError(
           compiler + " shows no util or Stream pass: it is no iree-compile, or "
@@ -158,7 +80,7 @@ private:
         compiler, input,       "--compile-from=" + phase, "--compile-to=stream",
         "-o",     "/dev/null", "--emit-mlir-bytecode"};
     llvm::append_range(words, command.getCompilingFlags());
-    if (llvm::Error own = run(words, onMessage)) {
+    if (llvm::Error own = runByLines(words, onMessage)) {
       llvm::consumeError(std::move(error));
       return own;
     }
@@ -184,7 +106,7 @@ private:
   }
 
   /// The Stream pipeline needs only the sizes of weights.
-  llvm::Expected<std::string> removeWeights(Checkpoint &light) {
+  llvm::Expected<std::string> removeWeights(TemporaryFile &light) {
     auto module = llvm::MemoryBuffer::getFile(input, /*IsText=*/false,
                                               /*RequiresNullTerminator=*/false);
     if (!module || !isBytecode(**module))
@@ -202,7 +124,7 @@ private:
   }
 
   llvm::Error runStream() {
-    Checkpoint light;
+    TemporaryFile light;
     llvm::Expected<std::string> module = removeWeights(light);
     if (!module)
       return module.takeError();
@@ -236,7 +158,7 @@ private:
           if (!line.empty())
             onMessage(line);
         });
-    llvm::Error error = run(
+    llvm::Error error = runByLines(
         words, [&](StringRef line) { reader.addLine(line); },
         preloadLineBuffer());
     (void)reader.finish("");
@@ -258,7 +180,7 @@ private:
       llvm::erase(words, "--compile-from=" + phase);
       words.push_back("--compile-from=" + command.from.value_or("start"));
     }
-    return run(words, onMessage);
+    return runByLines(words, onMessage);
   }
 
   const std::string &compiler;
@@ -266,7 +188,7 @@ private:
   DumpedPasses &passes;
   const std::function<void(PassStep)> &onStep;
   const std::function<void(StringRef)> &onMessage;
-  Checkpoint early;
+  TemporaryFile early;
   /// The module so far, and the last phase that it has been through.
   std::string input, phase;
 };

@@ -4,17 +4,12 @@
 #define WEIR_PIPELINE_COMPILER_H
 
 #include "Pipeline/CompileCommand.h"
+#include "Pipeline/Launch.h"
 #include "Pipeline/Steps.h"
 
 #include <set>
 
 namespace weir {
-
-using Environment = std::vector<std::pair<std::string, std::string>>;
-
-/// The variables that preload tools/LineBuffer.cpp. It only saves time, so
-/// there are none where the loader could not take it.
-Environment preloadLineBuffer();
 
 /// The passes that are to have a dump before them, in either run.
 struct DumpedPasses {

@@ -10,6 +10,7 @@
 namespace weir {
 
 constexpr StringLiteral kCopyOnWrite = "iree-stream-materialize-copy-on-write";
+constexpr StringLiteral kElideCopies = "iree-stream-elide-async-copies";
 constexpr StringLiteral kConstEval = "iree-consteval-jit-globals";
 
 /// Whether `pass` does nothing but run other passes.

@@ -25,6 +25,12 @@ public:
         secondsPerStep(secondsPerStep), onResult(std::move(onResult)) {}
   StepPool(const StepPool &) = delete;
 
+  /// The checker gives up by itself, with a reason, well before it is ended.
+  static unsigned addGrace(double timeoutSeconds) {
+    constexpr double kGrace = 2, kLongest = 1e6;
+    return static_cast<unsigned>(std::min(timeoutSeconds + kGrace, kLongest));
+  }
+
   /// Waits while all jobs are busy.
   void add(PassStep step);
   /// Waits for all steps.

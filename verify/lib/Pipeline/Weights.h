@@ -14,6 +14,26 @@ namespace weir {
 /// matter.
 llvm::Error writeWithoutWeights(StringRef bytecode, raw_ostream &stream);
 
+/// The large constants of some bytecode, into which they point.
+struct Weights {
+  struct Resource {
+    std::string name;
+    uint32_t alignment;
+    StringRef bytes;
+  };
+  /// By the numbers in their names.
+  std::vector<StringRef> dense;
+  std::vector<Resource> resources;
+};
+
+/// As above, for a module that is to be compiled on. A constant stays if passes
+/// would rewrite its elements, as they do those that are no whole bytes.
+llvm::Expected<Weights> takeWeights(StringRef bytecode, raw_ostream &stream);
+
+/// Copies the `text` of a module that has come of that, with all weights back.
+void writeWithWeights(StringRef text, const Weights &weights,
+                      raw_ostream &stream);
+
 /// Names the constants that were printed as `__elided__` by their locations.
 /// Gives whether the two modules then have the same ones. If not, a run cannot
 /// tell whether two of them have equal bytes.

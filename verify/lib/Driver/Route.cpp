@@ -1,0 +1,205 @@
+#include "Driver/Route.h"
+
+namespace weir::driver {
+
+/// Why `trial` is no good, as the end of a sentence on its pass.
+static std::string explain(const Trial &trial) {
+  const CheckedStep *refuted = trial.getRefuted();
+  if (!refuted)
+    return "it fails";
+  const StepFault &fault = refuted->result.faults.front();
+  return formatv("it is refuted ({0} in @{1}: {2})", fault.kind, fault.function,
+                 fault.message);
+}
+
+namespace {
+class RouteFinder {
+public:
+  RouteFinder(const Call &call, TrialRunner &runner, Stages stages,
+              Snapshot start)
+      : call(call), runner(runner), left(std::move(stages)),
+        route{std::move(start)} {}
+
+  llvm::Expected<Route> run() {
+    while (!left.empty() && !route.deadEnd) {
+      size_t count = countNext();
+      llvm::Expected<Trial> trial =
+          runner.run(ArrayRef(left).take_front(count), route.module);
+      if (!trial)
+        return trial.takeError();
+      if (trial->isGood()) {
+        accept(std::move(*trial));
+      } else if (isHopeless(*trial)) {
+        route.deadEnd = std::move(*trial);
+      } else {
+        suspects = count;
+        guilty = trial->getRefuted() ? trial->getRefuted()->step.pass
+                                     : trial->failedPass;
+        if (llvm::Error error = count == 1 ? goRound(std::move(*trial))
+                                           : llvm::Error::success())
+          return error;
+      }
+    }
+    return std::move(route);
+  }
+
+private:
+  size_t countNext() const {
+    if (!suspects) {
+      size_t count = 1;
+      while (count < left.size() &&
+             !TrialRunner::startsLaunch(left[count - 1], left[count]))
+        ++count;
+      return count;
+    }
+    auto all = llvm::seq(suspects);
+    auto likely = llvm::filter_to_vector(
+        all, [&](size_t index) { return left[index].mayRun(guilty); });
+    if (likely.empty())
+      likely.append(all.begin(), all.end());
+    return std::max<size_t>(likely[likely.size() / 2], 1);
+  }
+
+  /// An error of the early phases is the same in a plain compile, and most
+  /// likely one of the model. Another's scheduler is there to be judged.
+  bool isHopeless(const Trial &trial) const {
+    return trial.input.isEarly
+               ? !trial.getRefuted()
+               : trial.stages.front().getTool() == Stage::Scheduler;
+  }
+
+  void accept(Trial trial) {
+    left.erase(left.begin(),
+               left.begin() + static_cast<ptrdiff_t>(trial.stages.size()));
+    suspects -= std::min(suspects, trial.stages.size());
+    route.module = trial.output;
+    route.trials.push_back(std::move(trial));
+  }
+
+  void takeApart(const Stages &parts) {
+    unsigned position = left.front().position;
+    left.erase(left.begin());
+    left.insert(left.begin(), parts.begin(), parts.end());
+    suspects = parts.size();
+    for (Stage &part : MutableArrayRef(left).take_front(suspects))
+      part.position = position;
+  }
+
+  /// `trial` is that of the first stage alone.
+  llvm::Error goRound(Trial trial) {
+    const Stage &stage = trial.stages.front();
+    if (stage.kind == Stage::Phase) {
+      llvm::Expected<Stages> parts = learnPhase(call, stage.name);
+      if (parts)
+        takeApart(*parts);
+      return parts.takeError();
+    }
+    if (stage.kind == Stage::FixedPoint) {
+      route.detours.push_back(formatv("ran the passes of {0} only once: {1}",
+                                      stage.name, explain(trial)));
+      takeApart(stage.inner);
+      return llvm::Error::success();
+    }
+    if (!stage.isOptional()) {
+      route.deadEnd = std::move(trial);
+      return llvm::Error::success();
+    }
+    std::string where = "the module";
+    if (llvm::Expected<bool> isMended = keepInOtherFunctions(trial, where);
+        !isMended)
+      return isMended.takeError();
+    else if (!*isMended)
+      left.erase(left.begin());
+    suspects = 0;
+    route.detours.push_back(formatv("left out {0} for {1}: {2}", stage.name,
+                                    where, explain(trial)));
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<bool> keepInOtherFunctions(const Trial &trial,
+                                            std::string &where) {
+    if (trial.stages.front().kind != Stage::OnFunctions ||
+        !trial.failure.empty())
+      return false;
+    Words wrong;
+    bool hasOthers = false;
+    for (const auto &[step, result] : trial.steps) {
+      if (result.verdict == Verdict::Refuted)
+        wrong.push_back(step.function);
+      hasOthers |= result.verdict != Verdict::Refuted && !result.isUnchanged;
+    }
+    if (hasOthers) {
+      llvm::Expected<Trial> mended = runner.undoInFunctions(trial);
+      if (!mended)
+        return mended.takeError();
+      if (!mended->isGood())
+        return false;
+      accept(std::move(*mended));
+    }
+    where = llvm::join(wrong, ", ");
+    return hasOthers;
+  }
+
+  const Call &call;
+  TrialRunner &runner;
+  Stages left;
+  Route route;
+  /// One of the first `suspects` of `left` goes wrong, likely in pass `guilty`.
+  size_t suspects = 0;
+  std::string guilty;
+};
+
+/// A way to give a needed pass a simpler program.
+struct Precaution {
+  StringLiteral description;
+  bool (*leavesOut)(const Stage &stage, const Stage &guilty);
+};
+} // namespace
+
+llvm::Expected<Route> findRoute(const Call &call, TrialRunner &runner,
+                                Stages stages, Snapshot start) {
+  return RouteFinder(call, runner, std::move(stages), std::move(start)).run();
+}
+
+static constexpr Precaution kPrecautions[] = {
+    {"kept the explicit waits at the edges of loops and calls, and made no waves",
+     [](const Stage &stage, const Stage &guilty) {
+       return stage.position <=
+                  guilty.position + (guilty.getTool() == Stage::Scheduler) &&
+              (stage.name == "iree-stream-propagate-timepoints" ||
+               stage.name == kScheduleConcurrency);
+     }},
+    {"left out the optional Stream passes before it",
+     [](const Stage &stage, const Stage &guilty) {
+       return stage.position < guilty.position && stage.isOptional();
+     }}};
+
+llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
+                                      const Stages &stages,
+                                      const Snapshot &start) {
+  llvm::Expected<Route> first = findRoute(call, runner, stages, start);
+  if (!first || !first->deadEnd)
+    return first;
+  const Stage &guilty = first->deadEnd->stages.front();
+  if (guilty.getTool() == Stage::Scheduler && call.scheduler != call.weirOpt)
+    return first;
+  for (const Precaution &precaution : kPrecautions) {
+    Stages fewer = stages;
+    llvm::erase_if(fewer, [&](const Stage &stage) {
+      return precaution.leavesOut(stage, guilty);
+    });
+    if (fewer.size() == stages.size())
+      continue;
+    llvm::Expected<Route> route = findRoute(call, runner, fewer, start);
+    if (route && route->deadEnd)
+      continue;
+    if (route)
+      route->detours.push_back(formatv("gave {0} a safer input, since {1}: {2}",
+                                       guilty.name, explain(*first->deadEnd),
+                                       precaution.description));
+    return route;
+  }
+  return first;
+}
+
+} // namespace weir::driver

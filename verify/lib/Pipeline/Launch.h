@@ -1,0 +1,46 @@
+// Finding and starting the tools of IREE.
+
+#ifndef WEIR_PIPELINE_LAUNCH_H
+#define WEIR_PIPELINE_LAUNCH_H
+
+#include "Support/MLIR.h"
+
+#include "llvm/Support/FileUtilities.h"
+
+namespace weir {
+
+using Words = std::vector<std::string>;
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+/// The program behind a Python launcher of IREE's wheel, which starts much
+/// faster. Any other tool stands for itself.
+std::string findBareProgram(const std::string &tool);
+
+/// The program `name` in the folder of `tool`, or else on PATH.
+llvm::Expected<std::string> findCompanion(StringRef tool, StringRef name);
+
+/// The variables that preload tools/LineBuffer.cpp. It only saves time, so
+/// there are none where the loader could not take it.
+Environment preloadLineBuffer();
+
+/// Gives `onLine` all that `words` print, line by line.
+llvm::Error runByLines(const Words &words, function_ref<void(StringRef)> onLine,
+                       const Environment &environment = {});
+
+/// Runs `words` with our standard streams.
+llvm::Error runInheriting(const Words &words);
+
+/// Holds a module between two runs.
+class TemporaryFile {
+public:
+  llvm::Error create(StringRef suffix = "mlirbc");
+  std::string getPath() const { return path.str().str(); }
+
+private:
+  SmallString<0> path;
+  llvm::FileRemover remover;
+};
+
+} // namespace weir
+
+#endif // WEIR_PIPELINE_LAUNCH_H
