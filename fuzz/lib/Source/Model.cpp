@@ -1,4 +1,5 @@
 #include "Source/Model.h"
+#include "Source/Runner.h"
 #include "Support/Input.h"
 #include "Targets/Tool.h"
 
@@ -23,7 +24,10 @@ llvm::Expected<Model> Model::load(StringRef text, const Compiler &compiler,
       !isBytecode(llvm::MemoryBufferRef(text, "")))
     return model;
 
-  Words words = {compiler.tool, "-", "--mlir-print-op-generic"};
+  llvm::Expected<std::string> reader = findPlainCompiler(compiler);
+  if (!reader)
+    return reader.takeError();
+  Words words = {*reader, "-", "--mlir-print-op-generic"};
   if (compiler.pass.empty()) {
     llvm::append_range(words, flags);
     words.emplace_back("--compile-to=input");

@@ -125,8 +125,13 @@ private:
       if (llvm::Error error =
               llvm::joinErrors(runner.report(trial), record(trial)))
         return error;
-    for (const std::string &detour : route->detours)
-      llvm::errs() << detour << '\n';
+    MapVector<StringRef, unsigned> detours;
+    for (StringRef detour : route->detours)
+      ++detours[detour];
+    for (auto [detour, count] : detours)
+      llvm::errs() << detour
+                   << (count > 1 ? formatv(" ({0} runs)", count).str() : "")
+                   << '\n';
     if (!route->deadEnd)
       return route->module;
     Trial &last = *route->deadEnd;

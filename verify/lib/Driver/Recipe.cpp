@@ -21,6 +21,8 @@ bool Stage::isOptional() const {
                                                 "reuse-allocations",
                                                 "schedule-concurrency"};
   StringRef pass = name;
+  if (isRepeatedLater)
+    return false;
   if (pass.consume_front("iree-stream-"))
     return llvm::is_contained(kOfStream, pass);
   if (pass.consume_front("iree-util-"))
@@ -179,6 +181,11 @@ llvm::Expected<Recipe> learnRecipe(const Call &call) {
   llvm::copy_if(*all, std::back_inserter(recipe.devices), isIn("iree-hal-"));
   for (auto [position, stage] : llvm::enumerate(recipe.stream))
     stage.position = position;
+  // The same clean-up comes again and again, where Weir cannot check it.
+  for (Stage &stage : llvm::make_range(
+           recipe.stream.rbegin(),
+           llvm::find_if(llvm::reverse(recipe.stream), isIn("iree-stream-"))))
+    stage.isRepeatedLater = true;
   for (StringRef pass : {kCopyOnWrite, kScheduleExecution})
     if (llvm::none_of(recipe.stream,
                       [&](const Stage &stage) { return stage.name == pass; }))

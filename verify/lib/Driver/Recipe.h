@@ -13,6 +13,8 @@ namespace weir::driver {
 constexpr StringLiteral kScheduleExecution = "iree-stream-schedule-execution",
                         kScheduleConcurrency =
                             "iree-stream-schedule-concurrency",
+                        kPropagateTimepoints =
+                            "iree-stream-propagate-timepoints",
                         kDumpStatistics = "iree-stream-dump-statistics";
 
 /// A pass, or a phase of iree-compile that has not been taken apart.
@@ -37,6 +39,8 @@ struct Stage {
   std::vector<Stage> inner;
   /// Its place among the passes of the Stream phase.
   unsigned position = 0;
+  /// Whether the phases after Stream would do what it does anyway.
+  bool isRepeatedLater = false;
 };
 
 using Stages = std::vector<Stage>;

@@ -8,8 +8,7 @@ static std::string explain(const Trial &trial) {
   if (!refuted)
     return "it fails";
   const StepFault &fault = refuted->result.faults.front();
-  return formatv("it is refuted ({0} in @{1}: {2})", fault.kind, fault.function,
-                 fault.message);
+  return formatv("it is refuted: {0} in @{1}", fault.kind, fault.function);
 }
 
 namespace {
@@ -35,6 +34,9 @@ public:
         suspects = count;
         guilty = trial->getRefuted() ? trial->getRefuted()->step.pass
                                      : trial->failedPass;
+        if (count > 1 || !left.front().inner.empty() ||
+            left.front().kind == Stage::Phase)
+          runner.discard(*trial);
         if (llvm::Error error = count == 1 ? goRound(std::move(*trial))
                                            : llvm::Error::success())
           return error;
@@ -61,11 +63,26 @@ private:
   }
 
   /// An error of the early phases is the same in a plain compile, and most
-  /// likely one of the model. Another's scheduler is there to be judged.
-  bool isHopeless(const Trial &trial) const {
+  /// likely one of the model. A schedule is checked as a whole.
+  static bool isHopeless(const Trial &trial) {
     return trial.input.isEarly
                ? !trial.getRefuted()
                : trial.stages.front().getTool() == Stage::Scheduler;
+  }
+
+  /// Where timepoints have been moved, an order may rest on a wait whose result
+  /// is unused. Each pass that removes dead ops would then have to be left out.
+  bool hasLostWait(const Trial &trial) const {
+    const CheckedStep *refuted = trial.getRefuted();
+    return refuted &&
+           !StringRef(refuted->step.pass).starts_with("iree-stream-") &&
+           llvm::is_contained({"race", "lifetime"},
+                              refuted->result.faults.front().kind) &&
+           llvm::any_of(route.trials, [](const Trial &earlier) {
+             return llvm::is_contained(
+                 llvm::map_range(earlier.stages, std::mem_fn(&Stage::name)),
+                 kPropagateTimepoints);
+           });
   }
 
   void accept(Trial trial) {
@@ -95,12 +112,12 @@ private:
       return parts.takeError();
     }
     if (stage.kind == Stage::FixedPoint) {
-      route.detours.push_back(formatv("ran the passes of {0} only once: {1}",
-                                      stage.name, explain(trial)));
+      route.detours.push_back(formatv(
+          "ran the passes of {0} once, as one of them goes wrong", stage.name));
       takeApart(stage.inner);
       return llvm::Error::success();
     }
-    if (!stage.isOptional()) {
+    if (!stage.isOptional() || hasLostWait(trial)) {
       route.deadEnd = std::move(trial);
       return llvm::Error::success();
     }
@@ -111,7 +128,7 @@ private:
     else if (!*isMended)
       left.erase(left.begin());
     suspects = 0;
-    route.detours.push_back(formatv("left out {0} for {1}: {2}", stage.name,
+    route.detours.push_back(formatv("left out {0} for {1}, as {2}", stage.name,
                                     where, explain(trial)));
     return llvm::Error::success();
   }
@@ -162,14 +179,12 @@ llvm::Expected<Route> findRoute(const Call &call, TrialRunner &runner,
 }
 
 static constexpr Precaution kPrecautions[] = {
-    {"kept the explicit waits at the edges of loops and calls, and made no waves",
+    {"explicit waits at the edges of loops and calls",
      [](const Stage &stage, const Stage &guilty) {
-       return stage.position <=
-                  guilty.position + (guilty.getTool() == Stage::Scheduler) &&
-              (stage.name == "iree-stream-propagate-timepoints" ||
-               stage.name == kScheduleConcurrency);
+       return stage.position < guilty.position &&
+              stage.name == kPropagateTimepoints;
      }},
-    {"left out the optional Stream passes before it",
+    {"a program that no optional Stream pass has changed",
      [](const Stage &stage, const Stage &guilty) {
        return stage.position < guilty.position && stage.isOptional();
      }}};
@@ -194,9 +209,9 @@ llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
     if (route && route->deadEnd)
       continue;
     if (route)
-      route->detours.push_back(formatv("gave {0} a safer input, since {1}: {2}",
-                                       guilty.name, explain(*first->deadEnd),
-                                       precaution.description));
+      route->detours.push_back(formatv("gave {0} {1}, as else {2}", guilty.name,
+                                       precaution.description,
+                                       explain(*first->deadEnd)));
     return route;
   }
   return first;

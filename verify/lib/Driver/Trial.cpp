@@ -3,6 +3,7 @@
 #include "Pipeline/Stages.h"
 #include "Support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
 namespace weir::driver {
@@ -278,6 +279,13 @@ llvm::Expected<Trial> TrialRunner::undoInFunctions(const Trial &trial) {
       return error;
   checkWhole(mended, *before, *after);
   return mended;
+}
+
+void TrialRunner::discard(const Trial &trial) const {
+  for (const auto &[step, result] : trial.steps)
+    if (!result.keptIn.empty())
+      (void)llvm::sys::fs::remove_directories(call.keepFolder + "/" +
+                                              result.keptIn);
 }
 
 llvm::Error TrialRunner::report(const Trial &trial) {

@@ -52,6 +52,9 @@ public:
   /// the module that comes of it. It must be of one pass on functions.
   llvm::Expected<Trial> undoInFunctions(const Trial &trial);
 
+  /// Removes the IR that was kept of its steps, which are going to run again.
+  void discard(const Trial &trial) const;
+
   /// Runs `trial` again, with the dumps and reports that the user has asked
   /// for.
   llvm::Error report(const Trial &trial);

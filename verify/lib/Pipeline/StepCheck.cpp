@@ -243,11 +243,11 @@ StepResult checkStep(const PassStep &step, unsigned number,
     result = makeUnknownStep(
         "its large constants are not the same ones on both sides, and their bytes are not dumped");
   result.isUnchanged |= isUnchanged && result.verdict == Verdict::Proved;
-  if (result.verdict != Verdict::Proved && !options.keepDirectory.empty())
-    if (llvm::Error error = keep(
-            formatv("{0}/{1:D3}-{2}", options.keepDirectory, number, step.pass),
-            before, after, settings))
-      result.keepError = llvm::toString(std::move(error));
+  if (result.verdict != Verdict::Proved && !options.keepDirectory.empty()) {
+    result.keptIn = formatv("{0:D3}-{1}", number, step.pass);
+    result.keepError = llvm::toString(keep(
+        options.keepDirectory + "/" + result.keptIn, before, after, settings));
+  }
   return result;
 }
 

@@ -49,6 +49,7 @@ json::Value toJSON(const StepResult &result) {
       {"diff", toJSONText(result.diff)},
       {"graph", toJSONText(result.graph)},
       {"text", toJSONText(result.text)},
+      {"kept_in", toJSONText(result.keptIn)},
       {"keep_error", toJSONText(result.keepError)},
       {"seconds", result.seconds},
       {"functions", json::Array(result.functions)}};
@@ -64,6 +65,7 @@ bool fromJSON(const json::Value &value, StepResult &result, json::Path path) {
       !from.map("faults", result.faults) || !from.map("text", result.text) ||
       !from.map("diff", result.diff) || !from.map("graph", result.graph) ||
       !from.map("seconds", result.seconds) ||
+      !from.map("kept_in", result.keptIn) ||
       !from.map("keep_error", result.keepError))
     return false;
   result.verdict = static_cast<Verdict>(verdict);

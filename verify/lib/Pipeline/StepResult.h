@@ -44,8 +44,8 @@ struct StepResult {
   /// The reports on its functions, as weir-verify prints them.
   std::string text;
   llvm::json::Array functions;
-  /// Why its IR could not be kept. Empty if it could, or was not to be.
-  std::string keepError;
+  /// The name of the folder with its IR, and why that could not be written.
+  std::string keptIn, keepError;
   double seconds = 0;
 };
 
