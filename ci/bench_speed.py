@@ -98,6 +98,22 @@ def scale(options: Namespace) -> None:
         print_row(shape, *shares, middle / small, large / middle, large)
 
 
+def copies(options: Namespace) -> None:
+    """placing and eliding copies against parsing, where each dispatch writes its first operand"""
+    print_head("shape", "placing / parsing", "growth", "eliding / parsing", "growth", "copies")
+    for shape in options.shapes:
+        costs = []
+        for ops in (10_000, 100_000):
+            tie = r"(stream.async.dispatch [^\n]*?@k\d+\((%\w+)\[.* -> )\S+(\{%sz\})"
+            SOURCE.write_text(re.sub(tie, r"\1\2\3", write_program(shape, ops)))
+            passes = "--iree-stream-materialize-copy-on-write", "--iree-stream-elide-async-copies"
+            costs.append(measure(options.repeats, weir("weir-opt"), SOURCE, *passes, *TIMING))
+        small, large = costs
+        names = "PlaceCopiesPass", "ElideCopiesPass"
+        cells = (large.of(name) / base for name in names for base in (large.of("Parser"), small.of(name)))
+        print_row(shape, *cells, large.output.count("stream.async.clone"))
+
+
 def verify(options: Namespace) -> None:
     """checking a schedule, against parsing, scheduling and printing"""
     print_head("shape", "check / schedule, 10,000", "100,000", "growth", "s", "MiB")
@@ -187,4 +203,4 @@ def count_ops(program: str) -> int:
     )
 
 
-BENCHMARKS = [parse, schedule, scale, verify, models, transforms, fuzz]
+BENCHMARKS = [parse, schedule, scale, copies, verify, models, transforms, fuzz]

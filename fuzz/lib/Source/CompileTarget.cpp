@@ -84,7 +84,8 @@ private:
   }
 
   /// The driver may fail where a plain compile does.
-  llvm::Error judgeRefusal(Words words, const Ending &ending) {
+  llvm::Error judgeRefusal(const Ending &ending) {
+    Words words = getCommand(kSourceName);
     if (llvm::Error error = findPlainCompiler(compiler).moveInto(words.front()))
       return error;
     llvm::Expected<Ending> plain = launch(words, "", compiler.seconds, &folder);
@@ -106,6 +107,9 @@ private:
     if (llvm::Error error = writeFile(folder / kSourceName, source.toText()))
       return error;
     Words words = getCommand(kSourceName);
+    // Several steps may be undecided, and each takes all the time that it gets.
+    if (compiler.isDriver())
+      words.push_back(formatv("--weir-timeout={0}", compiler.seconds / 50));
     llvm::Expected<Ending> ending =
         launch(words, "", compiler.seconds, &folder);
     if (!ending)
@@ -115,7 +119,7 @@ private:
     if (!failure && !ending->code)
       return writeFile(folder / kModuleName, ending->output);
     if (compiler.isDriver())
-      return judgeRefusal(words, *ending);
+      return judgeRefusal(*ending);
     llvm::Expected<std::string> pass =
         findFailingPass(words, "", compiler.seconds, folder);
     if (!pass)
