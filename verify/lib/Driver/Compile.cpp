@@ -139,7 +139,7 @@ private:
       return error;
     if (!last.getRefuted())
       return llvm::createStringError(last.failure);
-    llvm::errs() << report.explainFirstFault();
+    llvm::errs() << report.explainFirstFault() << report.summarise() << '\n';
     return llvm::createStringError(
         formatv("{0}; --weir-keep=DIR keeps the files",
                 last.stages.front().getTool() == Stage::Scheduler

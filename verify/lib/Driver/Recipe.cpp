@@ -31,9 +31,7 @@ bool Stage::isOptional() const {
 }
 
 bool Stage::mayRun(StringRef pass) const {
-  return name == pass || (name == "inline" && pass == "canonicalize") ||
-         llvm::any_of(inner,
-                      [&](const Stage &one) { return one.mayRun(pass); });
+  return name == pass || (name == "inline" && pass == "canonicalize");
 }
 
 Stage::Tool Stage::getTool() const {
@@ -44,14 +42,11 @@ Stage::Tool Stage::getTool() const {
              : IreeOpt;
 }
 
-static std::string spell(ArrayRef<Stage> stages) {
+std::string spellPipeline(ArrayRef<Stage> stages) {
   Words parts;
   for (const Stage &stage : stages) {
     std::string pass = stage.name + stage.options;
-    if (stage.kind == Stage::FixedPoint)
-      parts.push_back(
-          formatv("{0}{{pipeline={1}}", stage.name, spell(stage.inner)));
-    else if (stage.kind == Stage::OnKernels)
+    if (stage.kind == Stage::OnKernels)
       parts.push_back(formatv("{0}({1})", stage.anchor, pass));
     // Our copies are placed in all functions together.
     else if (stage.kind == Stage::OnModule || stage.getTool() == Stage::WeirOpt)
@@ -60,11 +55,7 @@ static std::string spell(ArrayRef<Stage> stages) {
       parts.push_back(
           formatv("func.func({0}),util.initializer({0}),util.func({0})", pass));
   }
-  return "builtin.module(" + llvm::join(parts, ",") + ")";
-}
-
-std::string spellPipeline(ArrayRef<Stage> stages) {
-  return "--pass-pipeline=" + spell(stages);
+  return "--pass-pipeline=builtin.module(" + llvm::join(parts, ",") + ")";
 }
 
 Stages listEarlyPhases(StringRef from) {
@@ -83,22 +74,22 @@ StringRef getPhaseBefore(StringRef phase) {
 static void readStage(ArrayRef<DumpRef> &dumps, Stages &stages) {
   const Dump &dump = *dumps.consume_front();
   Stage stage{Stage::OnModule, dump.pass};
+  Stages inner;
   while (!dumps.empty() && dumps.front()->isBefore)
-    readStage(dumps, stage.inner);
+    readStage(dumps, inner);
   dumps = dumps.drop_front(!dumps.empty());
-  if (isAdaptor(stage.name))
-    return llvm::append_range(stages, stage.inner);
-  if (isWrapper(stage.name) && !stage.inner.empty()) {
-    stage.kind = Stage::FixedPoint;
-    stage.inner.erase(std::find_if(stage.inner.begin() + 1, stage.inner.end(),
-                                   [&](const Stage &later) {
-                                     return later.name ==
-                                            stage.inner.front().name;
-                                   }),
-                      stage.inner.end());
+  if (isAdaptor(stage.name) || (isWrapper(stage.name) && inner.empty()))
+    return llvm::append_range(stages, inner);
+  if (isWrapper(stage.name)) {
+    stage.kind = Stage::Repeat;
+    stage.round.assign(
+        inner.begin(),
+        std::find_if(inner.begin() + 1, inner.end(), [&](const Stage &later) {
+          return later.name == inner.front().name;
+        }));
+    llvm::append_range(stages, stage.round);
     return stages.push_back(std::move(stage));
   }
-  stage.inner.clear();
   // A registry is printed as a word that cannot be read back.
   if (StringRef options =
           StringRef(dump.banner).drop_until([](char c) { return c == '{'; });
@@ -156,15 +147,6 @@ llvm::Expected<Stages> learnPhase(const Call &call, StringRef phase) {
   return probe(call, getPhaseBefore(phase), phase);
 }
 
-static void addChecked(ArrayRef<Stage> stages, std::set<std::string> &names) {
-  for (const Stage &stage : stages)
-    if (stage.kind == Stage::FixedPoint)
-      addChecked(stage.inner, names);
-    else if (StringRef(stage.name).starts_with("iree-util-") ||
-             stage.name == kConstEval)
-      names.insert(stage.name);
-}
-
 llvm::Expected<Recipe> learnRecipe(const Call &call) {
   llvm::Expected<Stages> all = probe(call, "start", "stream");
   if (!all)
@@ -177,7 +159,10 @@ llvm::Expected<Recipe> learnRecipe(const Call &call) {
   auto start = llvm::find_if(*all, isIn("iree-stream-"));
   Recipe recipe{.stream = {start, all->end()}};
   all->erase(start, all->end());
-  addChecked(*all, recipe.checkedEarly);
+  for (const Stage &stage : *all)
+    if (stage.name == kConstEval ||
+        (isIn("iree-util-")(stage) && stage.kind != Stage::Repeat))
+      recipe.checkedEarly.insert(stage.name);
   llvm::copy_if(*all, std::back_inserter(recipe.devices), isIn("iree-hal-"));
   for (auto [position, stage] : llvm::enumerate(recipe.stream))
     stage.position = position;

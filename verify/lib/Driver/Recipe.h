@@ -19,7 +19,15 @@ constexpr StringLiteral kScheduleExecution = "iree-stream-schedule-execution",
 
 /// A pass, or a phase of iree-compile that has not been taken apart.
 struct Stage {
-  enum Kind : uint8_t { Phase, OnModule, OnFunctions, OnKernels, FixedPoint };
+  enum Kind : uint8_t {
+    Phase,
+    OnModule,
+    OnFunctions,
+    OnKernels,
+    /// The end of a round, which is repeated until the module settles. IREE's
+    /// own pass for that runs nothing when it is built from text.
+    Repeat
+  };
   enum Tool : uint8_t { IreeCompile, IreeOpt, WeirOpt, Scheduler };
 
   /// Whether the compile is right without it. One that Weir has never heard of
@@ -35,8 +43,8 @@ struct Stage {
   std::string options;
   /// The op that a pass on kernels runs on.
   std::string anchor;
-  /// One round of a fixed point.
-  std::vector<Stage> inner;
+  /// What is repeated.
+  std::vector<Stage> round;
   /// Its place among the passes of the Stream phase.
   unsigned position = 0;
   /// Whether the phases after Stream would do what it does anyway.

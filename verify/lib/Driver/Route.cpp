@@ -1,5 +1,7 @@
 #include "Driver/Route.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace weir::driver {
 
 /// Why `trial` is no good, as the end of a sentence on its pass.
@@ -21,6 +23,10 @@ public:
 
   llvm::Expected<Route> run() {
     while (!left.empty() && !route.deadEnd) {
+      if (left.front().kind == Stage::Repeat) {
+        endRound();
+        continue;
+      }
       size_t count = countNext();
       llvm::Expected<Trial> trial =
           runner.run(ArrayRef(left).take_front(count), route.module);
@@ -34,8 +40,7 @@ public:
         suspects = count;
         guilty = trial->getRefuted() ? trial->getRefuted()->step.pass
                                      : trial->failedPass;
-        if (count > 1 || !left.front().inner.empty() ||
-            left.front().kind == Stage::Phase)
+        if (count > 1 || left.front().kind == Stage::Phase)
           runner.discard(*trial);
         if (llvm::Error error = count == 1 ? goRound(std::move(*trial))
                                            : llvm::Error::success())
@@ -93,13 +98,21 @@ private:
     route.trials.push_back(std::move(trial));
   }
 
-  void takeApart(const Stages &parts) {
-    unsigned position = left.front().position;
-    left.erase(left.begin());
-    left.insert(left.begin(), parts.begin(), parts.end());
-    suspects = parts.size();
-    for (Stage &part : MutableArrayRef(left).take_front(suspects))
-      part.position = position;
+  /// Passes keep moving constants to and fro, so a module counts as settled
+  /// once a round leaves its size as it was.
+  void endRound() {
+    constexpr unsigned kMostRounds = 10;
+    uint64_t size = 0;
+    (void)llvm::sys::fs::file_size(route.module.path, size);
+    if (std::exchange(lastSize, size) == size || ++rounds == kMostRounds) {
+      left.erase(left.begin());
+      rounds = 0;
+      return;
+    }
+    Stages round = left.front().round;
+    for (Stage &stage : round)
+      stage.position = left.front().position;
+    left.insert(left.begin(), round.begin(), round.end());
   }
 
   /// `trial` is that of the first stage alone.
@@ -107,14 +120,10 @@ private:
     const Stage &stage = trial.stages.front();
     if (stage.kind == Stage::Phase) {
       llvm::Expected<Stages> parts = learnPhase(call, stage.name);
-      if (parts)
-        takeApart(*parts);
-      return parts.takeError();
-    }
-    if (stage.kind == Stage::FixedPoint) {
-      route.detours.push_back(formatv(
-          "ran the passes of {0} once, as one of them goes wrong", stage.name));
-      takeApart(stage.inner);
+      if (!parts)
+        return parts.takeError();
+      left.insert(left.erase(left.begin()), parts->begin(), parts->end());
+      suspects = 0;
       return llvm::Error::success();
     }
     if (!stage.isOptional() || hasLostWait(trial)) {
@@ -164,6 +173,8 @@ private:
   /// One of the first `suspects` of `left` goes wrong, likely in pass `guilty`.
   size_t suspects = 0;
   std::string guilty;
+  unsigned rounds = 0;
+  uint64_t lastSize = 0;
 };
 
 /// A way to give a needed pass a simpler program.

@@ -55,7 +55,8 @@ StepPool::Receiver TrialRunner::getReceiver() {
 }
 
 bool TrialRunner::startsLaunch(const Stage &last, const Stage &stage) {
-  return last.getTool() != stage.getTool() || stage.getTool() == Stage::WeirOpt;
+  return stage.kind == Stage::Repeat || last.getTool() != stage.getTool() ||
+         stage.getTool() == Stage::WeirOpt;
 }
 
 Words TrialRunner::getCommand(ArrayRef<Stage> stages, const Snapshot &input) {
