@@ -1,6 +1,7 @@
 #include "weir/Transforms/Passes.h"
 #include "Dialect/Util/Util.h"
 #include "Support/SimplePass.h"
+#include "Transforms/FlatFills.h"
 #include "Transforms/LoopPasses.h"
 #include "Transforms/Memoize.h"
 
@@ -23,6 +24,19 @@ struct OutlineMemoizeRegionsPass
     return success();
   }
 };
+
+struct FlattenFillsPass
+    : SimplePass<FlattenFillsPass, void, arith::ArithDialect> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FlattenFillsPass)
+  static constexpr StringLiteral
+      kFlag = "weir-flatten-fills",
+      kDescription = "Gives contiguous fills of tensors one axis";
+
+  LogicalResult transform(Operation *root) {
+    flattenFills(root);
+    return success();
+  }
+};
 } // namespace
 
 std::unique_ptr<Pass> createOutlineMemoizeRegionsPass() {
@@ -31,6 +45,7 @@ std::unique_ptr<Pass> createOutlineMemoizeRegionsPass() {
 
 void registerRegionPasses() {
   registerPass(createOutlineMemoizeRegionsPass);
+  PassRegistration<FlattenFillsPass>();
   registerLoopPasses();
 }
 

@@ -35,8 +35,9 @@ bool Stage::mayRun(StringRef pass) const {
 }
 
 Stage::Tool Stage::getTool() const {
-  return kind == Phase                                  ? IreeCompile
-         : name == kCopyOnWrite || name == kElideCopies ? WeirOpt
+  return kind == Phase ? IreeCompile
+         : name == kCopyOnWrite || name == kElideCopies || name == kFlattenFills
+             ? WeirOpt
          : name == kScheduleExecution || name == kScheduleConcurrency
              ? Scheduler
              : IreeOpt;

@@ -15,6 +15,7 @@ constexpr StringLiteral kScheduleExecution = "iree-stream-schedule-execution",
                             "iree-stream-schedule-concurrency",
                         kPropagateTimepoints =
                             "iree-stream-propagate-timepoints",
+                        kFlattenFills = "weir-flatten-fills",
                         kDumpStatistics = "iree-stream-dump-statistics";
 
 /// A pass, or a phase of iree-compile that has not been taken apart.

@@ -180,7 +180,8 @@ private:
 /// A way to give a needed pass a simpler program.
 struct Precaution {
   StringLiteral description;
-  bool (*leavesOut)(const Stage &stage, const Stage &guilty);
+  /// Gives whether it has changed `stages`.
+  bool (*apply)(Stages &stages, const Stage &guilty);
 };
 } // namespace
 
@@ -190,40 +191,58 @@ llvm::Expected<Route> findRoute(const Call &call, TrialRunner &runner,
 }
 
 static constexpr Precaution kPrecautions[] = {
+    {"fills of one axis",
+     [](Stages &stages, const Stage &guilty) {
+       if (guilty.name != "iree-stream-encode-host-tensors")
+         return false;
+       stages.insert(llvm::find_if(stages,
+                                   [&](const Stage &stage) {
+                                     return stage.name == guilty.name;
+                                   }),
+                     {.kind = Stage::OnModule,
+                      .name = kFlattenFills.str(),
+                      .position = guilty.position});
+       return true;
+     }},
     {"explicit waits at the edges of loops and calls",
-     [](const Stage &stage, const Stage &guilty) {
-       return stage.position < guilty.position &&
-              stage.name == kPropagateTimepoints;
+     [](Stages &stages, const Stage &guilty) {
+       return std::erase_if(stages, [&](const Stage &stage) {
+                return stage.position < guilty.position &&
+                       stage.name == kPropagateTimepoints;
+              }) > 0;
      }},
     {"a program that no optional Stream pass has changed",
-     [](const Stage &stage, const Stage &guilty) {
-       return stage.position < guilty.position && stage.isOptional();
+     [](Stages &stages, const Stage &guilty) {
+       return std::erase_if(stages, [&](const Stage &stage) {
+                return stage.position < guilty.position && stage.isOptional();
+              }) > 0;
      }}};
 
 llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
-                                      const Stages &stages,
-                                      const Snapshot &start) {
+                                      Stages stages, const Snapshot &start) {
   llvm::Expected<Route> first = findRoute(call, runner, stages, start);
   if (!first || !first->deadEnd)
     return first;
-  const Stage &guilty = first->deadEnd->stages.front();
-  if (guilty.getTool() == Stage::Scheduler && call.scheduler != call.weirOpt)
+  Trial last = *first->deadEnd;
+  // Another's scheduler is there to be judged.
+  if (last.stages.front().getTool() == Stage::Scheduler &&
+      call.scheduler != call.weirOpt)
     return first;
+  Words taken;
   for (const Precaution &precaution : kPrecautions) {
-    Stages fewer = stages;
-    llvm::erase_if(fewer, [&](const Stage &stage) {
-      return precaution.leavesOut(stage, guilty);
-    });
-    if (fewer.size() == stages.size())
+    const Stage &guilty = last.stages.front();
+    if (!precaution.apply(stages, guilty))
       continue;
-    llvm::Expected<Route> route = findRoute(call, runner, fewer, start);
-    if (route && route->deadEnd)
-      continue;
-    if (route)
-      route->detours.push_back(formatv("gave {0} {1}, as else {2}", guilty.name,
-                                       precaution.description,
-                                       explain(*first->deadEnd)));
-    return route;
+    taken.push_back(formatv("gave {0} {1}, as else {2}", guilty.name,
+                            precaution.description, explain(last)));
+    llvm::Expected<Route> route = findRoute(call, runner, stages, start);
+    if (!route)
+      return route;
+    if (!route->deadEnd) {
+      llvm::append_range(route->detours, taken);
+      return route;
+    }
+    last = *route->deadEnd;
   }
   return first;
 }

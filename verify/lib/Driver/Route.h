@@ -25,8 +25,7 @@ llvm::Expected<Route> findRoute(const Call &call, TrialRunner &runner,
 /// The Stream phase, and after a dead end there, the same with safer input for
 /// the stage that went wrong.
 llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
-                                      const Stages &stages,
-                                      const Snapshot &start);
+                                      Stages stages, const Snapshot &start);
 
 } // namespace weir::driver
 

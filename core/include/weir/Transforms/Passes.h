@@ -15,8 +15,8 @@ namespace weir {
 /// it can.
 std::unique_ptr<mlir::Pass> createOutlineMemoizeRegionsPass();
 
-/// Makes that pass, and the `test-*` passes for the scf utilities, available by
-/// name.
+/// Makes that pass, `weir-flatten-fills`, and the `test-*` passes for the scf
+/// utilities available by name.
 void registerRegionPasses();
 
 /// Registers MLIR's transform dialect, with the ops that drive code motion.
