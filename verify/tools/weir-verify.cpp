@@ -10,6 +10,7 @@
 #include "Support/Input.h"
 #include "Support/Limits.h"
 #include "Support/Location.h"
+#include "weir/Copies/Passes.h"
 #include "weir/Scheduling/Passes.h"
 #include "weir/Transforms/Passes.h"
 
@@ -422,6 +423,7 @@ int main(int argc, char **argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   registerTransformsPasses();
+  registerCopyPasses();
   registerSchedulingPasses();
   registerRegionPasses();
   registerVersion();

@@ -7,6 +7,8 @@
 // RUN: FileCheck %s --check-prefixes=CHECK,ALONE --implicit-check-not=stream.async.clone < %t
 // RUN: weir-verify %s %t --before-ties=value --whole-programs
 
+// RUN: weir-opt %s --iree-stream-materialize-copy-on-write --weir-verify-each -o /dev/null
+
 // Without the copies, it is wrong.
 // RUN: not weir-verify %s %s --before-ties=value --whole-programs
 

@@ -26,11 +26,9 @@ public:
     if (isCompiled && !source.results.empty())
       if (llvm::Error error = findWrongRun())
         return error;
-    // The driver has checked its own steps.
-    outcome.isDecided |= compiler.isDriver();
-    if (isCompiled && !compiler.isDriver() &&
-        (outcome.failure || !needsSymptom))
-      if (llvm::Error error = check())
+    if (isCompiled && (outcome.failure || !needsSymptom))
+      if (llvm::Error error =
+              compiler.isDriver() ? readDriversChecks() : check())
         return error;
     if (outcome.failure)
       outcome.failure->evidence.program = source.toText();
@@ -107,15 +105,14 @@ private:
     if (llvm::Error error = writeFile(folder / kSourceName, source.toText()))
       return error;
     Words words = getCommand(kSourceName);
-    // Several steps may be undecided, and each takes all the time that it gets.
-    if (compiler.isDriver())
-      words.push_back(formatv("--weir-timeout={0}", compiler.seconds / 50));
+    limitProofs(compiler, words);
     llvm::Expected<Ending> ending =
         launch(words, "", compiler.seconds, &folder);
     if (!ending)
       return ending.takeError();
     outcome.coverage = readCoverage(folder);
     Result failure = classifyEnding(*ending);
+    messages = ending->errors;
     if (!failure && !ending->code)
       return writeFile(folder / kModuleName, ending->output);
     if (compiler.isDriver())
@@ -163,6 +160,21 @@ private:
     return llvm::Error::success();
   }
 
+  llvm::Error readDriversChecks() {
+    Judgement judgement;
+    for (StringRef line : llvm::split(messages, '\n'))
+      if (line.consume_front("unknown ") || line.consume_front("bounded "))
+        judgement.undecided.push_back(
+            line.ltrim()
+                .take_until([](char c) { return c == ' ' || c == ':'; })
+                .str());
+    outcome.isChanged = true;
+    outcome.isDecided = judgement.undecided.empty();
+    return outcome.failure ? explainWrongRun(compiler, folder, model, judgement,
+                                             *outcome.failure)
+                           : llvm::Error::success();
+  }
+
   llvm::Error check() {
     static llvm::StringMap<DumpedPasses> passesByFlags;
     DumpedPasses &passes =
@@ -203,6 +215,8 @@ private:
   Model &model;
   SourceCase &source;
   Scratch folder;
+  /// Those of the compile.
+  std::string messages;
   Outcome outcome;
 };
 } // namespace

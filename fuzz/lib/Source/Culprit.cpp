@@ -1,6 +1,7 @@
 #include "Source/Culprit.h"
 #include "Pipeline/Stages.h"
 #include "Report/Diff.h"
+#include "Source/Runner.h"
 #include "Targets/Tool.h"
 
 namespace weir::fuzz {
@@ -74,6 +75,7 @@ llvm::Error explainWrongRun(const Compiler &compiler, const Scratch &folder,
                  "--mlir-print-ir-module-scope",
                  "--mlir-print-op-generic",
                  "--mlir-disable-threading"};
+  limitProofs(compiler, words);
   // The numbers of a parameter would not be in the dumps.
   llvm::copy_if(
       model.source.flags, std::back_inserter(words),

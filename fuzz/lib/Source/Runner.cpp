@@ -81,6 +81,13 @@ Words getRunnerFlags(const SourceCase &source, FunctionOpInterface entry) {
   return words;
 }
 
+void limitProofs(const Compiler &compiler, Words &command) {
+  // Several steps may be undecided, and each takes all the time that it gets.
+  constexpr double kShare = 0.02;
+  if (compiler.isDriver())
+    command.push_back(formatv("--weir-timeout={0}", kShare * compiler.seconds));
+}
+
 llvm::Expected<std::string> findPlainCompiler(const Compiler &compiler) {
   return compiler.isDriver() ? findCompanion(compiler.tool, "iree-compile")
                              : llvm::Expected<std::string>(compiler.tool);

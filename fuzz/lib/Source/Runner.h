@@ -12,6 +12,9 @@ constexpr StringLiteral kRunnerName = "iree-run-module",
 /// With which iree-compile takes a caller.
 constexpr StringLiteral kCallerFlag = "--compile-from=hal";
 
+/// Keeps the driver, if that is the tool, within its time.
+void limitProofs(const Compiler &compiler, Words &command);
+
 /// The tool, or the iree-compile that it drives.
 llvm::Expected<std::string> findPlainCompiler(const Compiler &compiler);
 

@@ -125,13 +125,9 @@ private:
       if (llvm::Error error =
               llvm::joinErrors(runner.report(trial), record(trial)))
         return error;
-    MapVector<StringRef, unsigned> detours;
-    for (StringRef detour : route->detours)
-      ++detours[detour];
-    for (auto [detour, count] : detours)
-      llvm::errs() << detour
-                   << (count > 1 ? formatv(" ({0} runs)", count).str() : "")
-                   << '\n';
+    for (const std::string &detour : route->detours)
+      if (toldDetours.insert(detour).second)
+        llvm::errs() << detour << '\n';
     if (!route->deadEnd)
       return route->module;
     Trial &last = *route->deadEnd;
@@ -185,6 +181,7 @@ private:
   StepReport report;
   /// A line for each step that is neither proved nor refuted.
   std::string undecided;
+  llvm::StringSet<> toldDetours;
   TemporaryFile statistics;
   Buffer bytecode;
   Weights weights;

@@ -241,8 +241,10 @@ llvm::Expected<Trial> TrialRunner::undoInFunctions(const Trial &trial) {
   llvm::Expected<DumpRef> after = read(trial.output);
   if (!after)
     return after.takeError();
-  Trial mended{
-      .stages = trial.stages, .input = trial.input, .messages = trial.messages};
+  Trial mended{.stages = trial.stages,
+               .input = trial.input,
+               .messages = trial.messages,
+               .isPartlyUndone = true};
   PassStep both{.before = {*before}, .after = {*after}};
   if (std::optional<std::string> problem = parseStep(*context, both, {})) {
     mended.failure = *problem;
@@ -294,7 +296,7 @@ llvm::Error TrialRunner::report(const Trial &trial) {
   Flags flags = call.flags.only(kOfReports);
   if (tool == Stage::IreeCompile)
     llvm::append_range(flags, call.flags.only(kPhaseDumps));
-  if (flags.empty())
+  if (flags.empty() || trial.isPartlyUndone)
     return llvm::Error::success();
   llvm::append_range(flags, call.flags.only(kOfPrinting).without(kOfReports));
   llvm::append_range(flags, call.flags.only({"--mlir-disable-threading"}));

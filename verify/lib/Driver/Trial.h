@@ -37,6 +37,8 @@ struct Trial {
   std::string messages, failure;
   /// Empty if its dumps do not tell.
   std::string failedPass;
+  /// Whether some functions were put back, so that no launch gives `output`.
+  bool isPartlyUndone = false;
 };
 
 class TrialRunner {

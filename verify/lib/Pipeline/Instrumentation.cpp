@@ -1,5 +1,5 @@
 #include "weir/Instrumentation.h"
-#include "Support/MLIR.h"
+#include "Pipeline/Stages.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
@@ -47,6 +47,18 @@ private:
     OwningOpRef<ModuleOp> before = snapshots.pop_back_val();
     VerifyOptions chosen = options;
     chosen.onlyWithin = op;
+    if (pass.getArgument() == kCopyOnWrite) {
+      chosen.beforeTies = Ties::Value;
+      // A callee may not have its copies yet.
+      if (!isa<ModuleOp>(op) && op->walk([](CallOpInterface) {
+                                    return WalkResult::interrupt();
+                                  }).wasInterrupted()) {
+        emitWarning(op->getLoc())
+            << kCopyOnWrite
+            << ": unknown: the function has calls; run the pass on the module";
+        return success();
+      }
+    }
     FailureOr<Report> report =
         verifyTransformation(*before, findRoot(op), chosen);
     if (failed(report))

@@ -52,6 +52,38 @@ TEST(Weights, LeaveBytecodeAndKeepTheirIdentity) {
       "it is no bytecode that Weir can read");
 }
 
+TEST(Weights, ComeBackAsTheyWere) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  std::string nibbles;
+  for (unsigned index = 0; index < 2048; ++index)
+    nibbles += formatv("0{0}", index % 8);
+  OwningOpRef<ModuleOp> module = parseModule(
+      *context,
+      formatv("%a = arith.constant {0}\n%b = arith.constant {1}\n"
+              "%c = arith.constant dense<\"0x{2}\"> : tensor<2048xi4>\n"
+              "%d = arith.constant dense_resource<own> : tensor<2xi8>\n",
+              makeWeight('1'), makeWeight('2'), nibbles)
+              .str() +
+          "{-# dialect_resources: {builtin: {own: \"0x400000000708\"}} #-}",
+      "test");
+  std::string whole, light, text, restored;
+  llvm::raw_string_ostream wholeStream(whole), lightStream(light),
+      textStream(text), restoredStream(restored);
+  ASSERT_TRUE(succeeded(writeBytecodeToFile(*module, wholeStream)));
+  Weights weights = llvm::cantFail(takeWeights(whole, lightStream));
+  // Passes rewrite the elements that are no whole bytes, so those stay.
+  EXPECT_EQ(weights.dense.size(), 2U);
+
+  std::unique_ptr<MLIRContext> second = createContext(),
+                               third = createContext();
+  parseModule(*second, light, "light")
+      ->print(textStream, OpPrintingFlags().elideLargeResourceString(1));
+  EXPECT_FALSE(StringRef(text).contains("0708"));
+  writeWithWeights(text, weights, restoredStream);
+  auto print = [](ModuleOp module) { return formatv("{0}", *module).str(); };
+  EXPECT_EQ(print(*parseModule(*third, restored, "restored")), print(*module));
+}
+
 TEST(Weights, ThatAreElidedAreKnownByTheirLocations) {
   std::unique_ptr<MLIRContext> context = createContext();
   auto parse = [&](StringRef first, StringRef second) {
