@@ -115,7 +115,13 @@ static void addBoundaryRules(Rules &rules) {
     e.set(op->getResult(0), {e.load(e.get(op->getOperand(0)))});
   };
   rules["hal.tensor.export"] = [](E e, Op op) {
-    e.set(op->getResult(0), e.materialise(e.getTensor(op->getOperand(0))));
+    Tensor tensor = e.getTensor(op->getOperand(0));
+    if (tensor.shape !=
+        e.makeTensor(getAttribute<TypeAttr>(op, "source_encoding").getValue(),
+                     e.getIntegers(op->getOperands().drop_front()))
+            .shape)
+      e.fail("a result is exported with other extents than it has");
+    e.set(op->getResult(0), e.materialise(tensor));
   };
   rules["stream.tensor.import"] = passOn;
   rules["stream.tensor.export"] = [](E e, Op op) {

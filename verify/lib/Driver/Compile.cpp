@@ -86,6 +86,8 @@ private:
                   .moveInto(weights);
             }))
       return error;
+    if (llvm::Error error = makeMappable(light.getPath()))
+      return error;
     llvm::Expected<Snapshot> text = Snapshot{.isEarly = false}.makeNext();
     if (llvm::Error error = text ? runner.convert(light.getPath(), *text)
                                  : llvm::Error::success())

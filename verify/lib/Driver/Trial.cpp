@@ -1,6 +1,7 @@
 #include "Driver/Trial.h"
 #include "Pipeline/Assembly.h"
 #include "Pipeline/Stages.h"
+#include "Pipeline/Weights.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -86,11 +87,9 @@ Words TrialRunner::getCommand(ArrayRef<Stage> stages, const Snapshot &input) {
   return words;
 }
 
-static void addTextFlags(Words &words, bool hasWeights = false) {
+static void addTextFlags(Words &words) {
   llvm::append_values(words, "--mlir-print-op-generic",
                       "--mlir-print-debuginfo");
-  if (!hasWeights)
-    words.emplace_back("--mlir-elide-resource-strings-if-larger=4096");
 }
 
 llvm::Error TrialRunner::convert(const std::string &input,
@@ -103,7 +102,9 @@ llvm::Error TrialRunner::convert(const std::string &input,
   else
     addTextFlags(words);
   llvm::append_values(words, "--", input);
-  return runInheriting(words);
+  llvm::Error error = runInheriting(words);
+  return error || !output.isEarly ? std::move(error)
+                                  : makeMappable(output.path);
 }
 
 llvm::Expected<DumpRef> TrialRunner::read(const Snapshot &snapshot) {
@@ -117,7 +118,7 @@ llvm::Expected<DumpRef> TrialRunner::read(const Snapshot &snapshot) {
     return dump;
   }
   Words words = {call.ireeOpt, snapshot.path};
-  addTextFlags(words, /*hasWeights=*/true);
+  addTextFlags(words);
   if (llvm::Error error = runByLines(
           words, [&](StringRef line) { (dump->text += line) += '\n'; }))
     return error;
@@ -133,6 +134,7 @@ llvm::Error TrialRunner::runWithDumps(Words words, Trial &trial) {
     llvm::append_values(words, "--mlir-print-ir-before=" + names,
                         "--mlir-print-ir-after=" + names,
                         "--mlir-elide-elementsattrs-if-larger=8192",
+                        "--mlir-elide-resource-strings-if-larger=4096",
                         trial.stages.front().kind == Stage::Phase
                             ? "--emit-mlir-bytecode"
                             : "--emit-bytecode");
@@ -177,6 +179,9 @@ llvm::Error TrialRunner::runWithDumps(Words words, Trial &trial) {
       [&](StringRef line) {
         trial.messages += line.empty() ? "" : (line + "\n").str();
       });
+  // The weights that are still there are those that passes rewrite.
+  if (!isEarly)
+    reader.keepWeights();
   Environment environment = preloadLineBuffer();
   environment.emplace_back("LLVM_DISABLE_SYMBOLIZATION", "1");
   trial.failure = toString(runByLines(
@@ -185,7 +190,7 @@ llvm::Error TrialRunner::runWithDumps(Words words, Trial &trial) {
   finder.finish(/*isComplete=*/trial.failure.empty());
   pool.finish();
   trial.steps = std::exchange(checked, {});
-  return llvm::Error::success();
+  return isEarly ? makeMappable(trial.output.path) : llvm::Error::success();
 }
 
 void TrialRunner::checkWhole(Trial &trial, const DumpRef &before,
@@ -271,8 +276,14 @@ llvm::Expected<Trial> TrialRunner::undoInFunctions(const Trial &trial) {
                               .moveInto(text))
     return error;
   if (llvm::Error error = streamToFile(text.path, [&](raw_ostream &stream) {
-        (*after)->ir->print(
-            stream, OpPrintingFlags().printGenericOpForm().enableDebugInfo());
+        (*after)->ir->print(stream, OpPrintingFlags()
+                                        .printGenericOpForm()
+                                        .enableDebugInfo()
+                                        .printLargeElementsAttrWithHex(-1));
+        // The printer misses the blobs of attributes that it knows only as
+        // text.
+        for (const DumpRef &side : {*before, *after})
+          stream << StringRef(side->text).substr(side->text.rfind("\n{-#"));
         return llvm::Error::success();
       }))
     return error;

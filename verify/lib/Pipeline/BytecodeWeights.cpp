@@ -2,7 +2,6 @@
 
 #include "mlir/Bytecode/Encoding.h"
 #include "llvm/Support/Alignment.h"
-#include "llvm/Support/Endian.h"
 
 #include <deque>
 
@@ -11,8 +10,8 @@ namespace weir {
 namespace Section = bytecode::Section;
 
 static constexpr StringLiteral kMagic = "ML\xefR";
-static constexpr StringLiteral kWeightName = "weir.weight";
-static constexpr uint8_t kHasAlignment = 0x80;
+static constexpr uint8_t kHasAlignment = 0x80, kBlob = 0;
+static constexpr uint64_t kMostBytes = 1024;
 
 namespace {
 /// Past the end it gives zeros, and remembers that.
@@ -151,31 +150,79 @@ private:
     return count;
   }
 
-  /// Attributes refer to the resources of dialects by their positions.
-  uint64_t readResources(uint64_t builtin) {
-    if (parts[Section::kResourceOffset].data.empty())
-      set(Section::kResourceOffset, encode(0));
-    Cursor cursor = open(parts[Section::kResourceOffset].data),
+  struct Resource {
+    uint64_t key;
+    uint8_t kind;
+    StringRef value;
+    /// Whether all attributes that refer to it could do without its bytes.
+    std::optional<bool> isWeight;
+  };
+  struct ResourceGroup {
+    uint64_t owner;
+    std::vector<Resource> resources;
+  };
+
+  /// Gives those of dialects, to which attributes refer by their positions.
+  std::vector<Resource *> readResources() {
+    StringRef section = parts.lookup(Section::kResourceOffset).data;
+    Cursor cursor = open(section),
            values = open(parts.lookup(Section::kResource).data);
-    uint64_t externalGroups = cursor.takeNumber(), total = 0;
-    for (uint64_t group = 0; !cursor.rest.empty(); ++group) {
-      bool isBuiltin =
-          cursor.takeNumber() == builtin && group >= externalGroups;
-      uint64_t count = cursor.takeCount();
-      total += group < externalGroups ? 0 : count;
-      for (uint64_t index = 0; index < count; ++index) {
+    externalGroups = section.empty() ? 0 : cursor.takeNumber();
+    std::vector<Resource *> ofDialects;
+    while (!cursor.rest.empty()) {
+      ResourceGroup &group =
+          groups.emplace_back(ResourceGroup{cursor.takeNumber()});
+      for (uint64_t count = cursor.takeCount(); count; --count) {
         uint64_t key = cursor.takeNumber();
-        Cursor blob = open(values.take(cursor.takeNumber()));
-        if (cursor.takeByte() || !taken || !isBuiltin || blob.rest.empty() ||
-            key >= strings.size())
-          continue;
-        auto alignment = static_cast<uint32_t>(blob.takeNumber());
-        uint64_t size = blob.takeNumber();
-        taken->resources.push_back({StringRef(strings[key]).drop_back().str(),
-                                    alignment, blob.rest.take_back(size)});
+        StringRef value = values.take(cursor.takeNumber());
+        hasOverrun |= key >= strings.size();
+        group.resources.push_back({key, cursor.takeByte(), value});
+      }
+      if (groups.size() > externalGroups)
+        llvm::append_range(ofDialects,
+                           llvm::make_pointer_range(group.resources));
+    }
+    return ofDialects;
+  }
+
+  /// A blob is its alignment, its size, padding and its bytes.
+  void writeBlob(const Resource &resource, std::string &values) {
+    Cursor blob = open(resource.value);
+    uint64_t alignment = blob.takeNumber();
+    uint64_t size = blob.takeNumber();
+    StringRef bytes = blob.rest.take_back(size);
+    hasOverrun |= !llvm::isPowerOf2_64(alignment);
+    if (hasOverrun)
+      return;
+    if (resource.isWeight.value_or(false) && bytes.size() > kMostBytes) {
+      if (taken)
+        taken->resources.push_back(
+            {StringRef(strings[resource.key]).drop_back().str(),
+             static_cast<uint32_t>(alignment), bytes});
+      return;
+    }
+    values += encode(alignment) + encode(bytes.size());
+    values.resize(llvm::alignTo(values.size(), alignment),
+                  static_cast<char>(bytecode::kAlignmentByte));
+    values += bytes;
+  }
+
+  void writeResources() {
+    std::string offsets = encode(externalGroups), values;
+    for (const ResourceGroup &group : groups) {
+      offsets += encode(group.owner) + encode(group.resources.size());
+      for (const Resource &resource : group.resources) {
+        size_t start = values.size();
+        if (resource.kind == kBlob && !resource.value.empty())
+          writeBlob(resource, values);
+        else
+          values += resource.value;
+        offsets += encode(resource.key) + encode(values.size() - start) +
+                   static_cast<char>(resource.kind);
       }
     }
-    return total;
+    set(Section::kResourceOffset, offsets);
+    set(Section::kResource, values);
   }
 
   /// Gives the bytes of each type. Those of one that is not builtin are empty.
@@ -216,51 +263,59 @@ private:
   }
 
   void replaceAttributes(uint64_t builtin) {
-    constexpr uint64_t kDenseResource = 16, kDense = 18, kMostBytes = 1024;
+    constexpr uint64_t kDenseResource = 16, kDense = 18;
     Cursor offsets = open(parts[Section::kAttrTypeOffset].data),
            entries = open(parts[Section::kAttrType].data);
-    uint64_t attributes = offsets.takeNumber(), seen = 0,
-             firstResource = readResources(builtin), weights = 0;
+    uint64_t attributes = offsets.takeNumber(), seen = 0;
+    std::vector<Resource *> resources = readResources();
     std::vector<StringRef> types = readTypes(builtin);
+    ResourceGroup names{builtin};
     std::string newOffsets = encode(attributes) + encode(offsets.takeNumber()),
-                newEntries, resources;
+                newEntries;
+    auto rewrite = [&](StringRef entry) {
+      Cursor fields = open(entry);
+      uint64_t kind = fields.takeNumber();
+      if (kind != kDenseResource &&
+          (kind != kDense || entry.size() <= kMostBytes))
+        return entry.str();
+      uint64_t type = fields.takeNumber(), number = fields.takeNumber();
+      bool isWeight = !taken || isTensorOfWholeBytes(types, type);
+      if (kind == kDenseResource && number < resources.size())
+        resources[number]->isWeight =
+            isWeight && resources[number]->isWeight.value_or(true);
+      if (kind == kDenseResource || !isWeight)
+        return entry.str();
+      if (taken)
+        taken->dense.push_back(fields.take(number));
+      uint64_t position = names.resources.size();
+      names.resources.push_back({strings.size(), kBlob});
+      strings.push_back(formatv("{0}{1}", kWeightName, position).str() + '\0');
+      return encode(kDenseResource) + encode(type) +
+             encode(resources.size() + position);
+    };
     while (!offsets.rest.empty()) {
       uint64_t dialect = offsets.takeNumber(), count = offsets.takeCount();
       newOffsets += encode(dialect) + encode(count);
       for (; count; --count) {
         uint64_t sizeAndForm = offsets.takeNumber();
         bool isBinary = sizeAndForm & 1;
-        Cursor entry = open(entries.take(sizeAndForm >> 1));
+        StringRef entry = entries.take(sizeAndForm >> 1);
         size_t start = newEntries.size();
-        Cursor fields = entry;
-        bool isWeight = seen++ < attributes && dialect == builtin && isBinary &&
-                        entry.rest.size() > kMostBytes &&
-                        fields.takeNumber() == kDense;
-        uint64_t type = isWeight ? fields.takeNumber() : 0;
-        if (isWeight && (!taken || isTensorOfWholeBytes(types, type))) {
-          if (taken)
-            taken->dense.push_back(fields.take(fields.takeNumber()));
-          newEntries += encode(kDenseResource) + encode(type) +
-                        encode(firstResource + weights);
-          // A key, no bytes, and the kind of a blob.
-          resources += encode(strings.size()) + encode(0) + '\0';
-          strings.push_back(formatv("{0}{1}", kWeightName, weights++).str() +
-                            '\0');
-        } else {
-          newEntries += entry.rest;
-        }
+        newEntries += seen++ < attributes && dialect == builtin && isBinary
+                          ? rewrite(entry)
+                          : entry.str();
         newOffsets += encode((newEntries.size() - start) << 1 | isBinary);
       }
     }
     set(Section::kAttrTypeOffset, newOffsets);
     set(Section::kAttrType, newEntries);
-    set(Section::kResourceOffset, parts[Section::kResourceOffset].data.str() +
-                                      encode(builtin) + encode(weights) +
-                                      resources);
-    parts.try_emplace(Section::kResource);
+    groups.push_back(names);
+    writeResources();
     writeStrings();
   }
 
+  uint64_t externalGroups = 0;
+  std::deque<ResourceGroup> groups;
   Weights *taken;
   bool hasOverrun = false;
   MapVector<uint8_t, Part> parts;
@@ -279,31 +334,6 @@ llvm::Expected<Weights> takeWeights(StringRef bytecode, raw_ostream &stream) {
   if (llvm::Error error = WeightRemover(&weights).run(bytecode, stream))
     return error;
   return weights;
-}
-
-void writeWithWeights(StringRef text, const Weights &weights,
-                      raw_ostream &stream) {
-  std::string marker = ("dense_resource<" + kWeightName).str();
-  for (size_t at = 0; (at = text.find(marker)) != StringRef::npos;) {
-    StringRef rest = text.drop_front(at + marker.size());
-    if (size_t number = 0;
-        !rest.consumeInteger(10, number) && number < weights.dense.size())
-      stream << text.take_front(at) << "dense<\"0x"
-             << llvm::toHex(weights.dense[number]) << '"';
-    else
-      stream << text.drop_back(rest.size());
-    text = rest;
-  }
-  stream << text;
-  for (const Weights::Resource &resource : weights.resources) {
-    llvm::support::ulittle32_t alignment(resource.alignment);
-    stream << "{-# dialect_resources: {builtin: {\"";
-    llvm::printEscapedString(resource.name, stream);
-    stream << "\": \"0x"
-           << llvm::toHex(StringRef(reinterpret_cast<const char *>(&alignment),
-                                    sizeof alignment))
-           << llvm::toHex(resource.bytes) << "\"}} #-}\n";
-  }
 }
 
 } // namespace weir

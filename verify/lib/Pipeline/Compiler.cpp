@@ -102,7 +102,7 @@ private:
         {.omitsUnchanged = true});
     input = early.getPath();
     phase = end;
-    return error;
+    return error ? std::move(error) : makeMappable(input);
   }
 
   /// The Stream pipeline needs only the sizes of weights.
@@ -120,6 +120,8 @@ private:
       return llvm::createStringError(
           "cannot take the weights out of the module after flow: " +
           llvm::toString(std::move(error)));
+    if (llvm::Error error = makeMappable(light.getPath()))
+      return error;
     return light.getPath();
   }
 

@@ -36,10 +36,11 @@ static StringRef dropPrefix(StringRef line, StringRef prefix) {
 }
 
 /// A large constant becomes a resource that is named by a hash of its bytes.
-static void appendWithoutWeights(std::string &text, StringRef line) {
+static void appendLine(std::string &text, StringRef line, bool keepsWeights) {
   constexpr StringLiteral kOpening = "dense<\"0x";
   constexpr size_t kMostDigits = 16 << 10, kNameLength = 16;
-  while (line.size() > kMostDigits && line.contains(kOpening)) {
+  while (!keepsWeights && line.size() > kMostDigits &&
+         line.contains(kOpening)) {
     auto [start, rest] = line.split(kOpening);
     StringRef digits = rest.split('"').first;
     text += start;
@@ -170,7 +171,7 @@ void DumpReader::addLine(StringRef line) {
   }
   line = dropPrefix(line, prefix);
   if (dump && takes(line))
-    return appendWithoutWeights(dump->text, line);
+    return appendLine(dump->text, line, keepsWeights);
   end();
   onOtherLine(line);
 }

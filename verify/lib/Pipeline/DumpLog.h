@@ -46,6 +46,10 @@ public:
              std::function<void(StringRef)> onOtherLine)
       : onDump(std::move(onDump)), onOtherLine(std::move(onOtherLine)) {}
 
+  /// Else a large constant becomes a resource that is named by a hash of its
+  /// bytes.
+  void keepWeights() { keepsWeights = true; }
+
   /// `line` is without its newline.
   void addLine(StringRef line);
   /// `rest` is what follows the last newline. Fails if that begins a banner.
@@ -63,6 +67,7 @@ private:
   std::function<void(StringRef)> onOtherLine;
   DumpRef dump;
   Part part = Part::Head;
+  bool keepsWeights = false;
   unsigned lineCount = 0;
   /// What stood before the last banner. CI logs begin each line like that.
   std::string prefix;

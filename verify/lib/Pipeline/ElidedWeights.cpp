@@ -3,6 +3,7 @@
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace weir {
 
@@ -56,6 +57,22 @@ bool nameElidedWeights(ModuleOp before, ModuleOp after) {
       return name;
     });
   return areSame;
+}
+
+bool mayHaveRepackedWeights(ModuleOp before, ModuleOp after) {
+  auto findUnpacked = [](ModuleOp module) {
+    DenseSet<Attribute> found;
+    module.walk([&](Operation *op) {
+      op->getAttrDictionary().walk([&](DenseResourceElementsAttr constant) {
+        Type element = constant.getElementType();
+        if (!constant.getRawHandle().getBlob() && element.isIntOrFloat() &&
+            element.getIntOrFloatBitWidth() % 8)
+          found.insert(constant);
+      });
+    });
+    return found;
+  };
+  return !llvm::set_is_subset(findUnpacked(before), findUnpacked(after));
 }
 
 } // namespace weir

@@ -20,12 +20,13 @@ static void parse(MLIRContext &context, Dump &dump, StringRef logName) {
   if (dump.ir || dump.error)
     return;
   FirstError error(context);
+  std::optional<std::string> packed = packBooleans(dump.text);
   if (!dump.isWhole)
     dump.error = formatv("{0}:{1}: the dump is cut short", logName, dump.line);
   else if (std::optional<DeepNesting> deep = checkNesting(dump.text))
     dump.error = formatv("{0}:{1}:{2}: {3}", logName, dump.line + deep->line,
                          deep->column, deep->message);
-  else if (dump.ir = parseModule(context, dump.text, logName,
+  else if (dump.ir = parseModule(context, packed ? *packed : dump.text, logName,
                                  Verification::None, dump.line + 1);
            !dump.ir)
     dump.error = error.explanation;
@@ -239,7 +240,8 @@ StepResult checkStep(const PassStep &step, unsigned number,
     settings.onlyWithin = nullptr;
     result = check(step, before, after, settings, options);
   }
-  if (result.verdict == Verdict::Refuted && !areWeightsKnown)
+  if (result.verdict == Verdict::Refuted &&
+      (!areWeightsKnown || mayHaveRepackedWeights(before, after)))
     result = makeUnknownStep(
         "its large constants are not the same ones on both sides, and their bytes are not dumped");
   result.isUnchanged |= isUnchanged && result.verdict == Verdict::Proved;

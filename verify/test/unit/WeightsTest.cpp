@@ -61,10 +61,11 @@ TEST(Weights, ComeBackAsTheyWere) {
       *context,
       formatv("%a = arith.constant {0}\n%b = arith.constant {1}\n"
               "%c = arith.constant dense<\"0x{2}\"> : tensor<2048xi4>\n"
-              "%d = arith.constant dense_resource<own> : tensor<2xi8>\n",
+              "%d = arith.constant dense_resource<own> : tensor<2048xi8>\n",
               makeWeight('1'), makeWeight('2'), nibbles)
               .str() +
-          "{-# dialect_resources: {builtin: {own: \"0x400000000708\"}} #-}",
+          "{-# dialect_resources: {builtin: {own: \"0x40000000" +
+          std::string(4096, '7') + "\"}} #-}",
       "test");
   std::string whole, light, text, restored;
   llvm::raw_string_ostream wholeStream(whole), lightStream(light),
@@ -76,12 +77,19 @@ TEST(Weights, ComeBackAsTheyWere) {
 
   std::unique_ptr<MLIRContext> second = createContext(),
                                third = createContext();
-  parseModule(*second, light, "light")
-      ->print(textStream, OpPrintingFlags().elideLargeResourceString(1));
-  EXPECT_FALSE(StringRef(text).contains("0708"));
+  parseModule(*second, light, "light")->print(textStream);
+  EXPECT_FALSE(StringRef(text).contains("7777"));
   writeWithWeights(text, weights, restoredStream);
   auto print = [](ModuleOp module) { return formatv("{0}", *module).str(); };
   EXPECT_EQ(print(*parseModule(*third, restored, "restored")), print(*module));
+}
+
+TEST(Weights, OfBooleansArePacked) {
+  StringRef others =
+      R"(dense<"0x0100"> : tensor<2xi8>, dense<"0x0501"> : tensor<9xi1>)";
+  EXPECT_EQ(packBooleans(R"(dense<"0x010001000000000001"> : tensor<3x3xi1>, )" +
+                         others.str()),
+            R"(dense<"0x0501"> : tensor<3x3xi1>, )" + others.str());
 }
 
 TEST(Weights, ThatAreElidedAreKnownByTheirLocations) {
