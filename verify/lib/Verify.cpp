@@ -1,5 +1,6 @@
 #include "weir/Verify.h"
 #include "Conventions/Conventions.h"
+#include "Conventions/Globals.h"
 #include "Functions/Functions.h"
 #include "Meaning.h"
 #include "Replay.h"
@@ -117,6 +118,7 @@ private:
   void findJudgedByCallers();
   void giveUpOnUncheckedInitializers();
   void replayAfterOpenStartUp();
+  void doubtWritesToSharedGlobals();
   void dropJudgedByUsers();
   void addMissingFunctions();
 
@@ -262,6 +264,31 @@ void Comparison::replayAfterOpenStartUp() {
   }
 }
 
+/// A proof from values to writes in place takes it that nothing aliases at
+/// entry. Of a whole program, that must be shown for the globals that it
+/// writes.
+void Comparison::doubtWritesToSharedGlobals() {
+  Operation *load =
+      options.beforeTies == Ties::Value && options.afterTies == Ties::Reference
+          ? findWrittenSharedGlobal(after)
+          : nullptr;
+  if (!load)
+    return;
+  for (FunctionReport &entry : report.functions) {
+    FunctionOpInterface input = inputs.lookup(entry.name);
+    if (entry.verdict == Verdict::Refuted || !input ||
+        isJudgedByUsers.contains(entry.name))
+      continue;
+    giveUp(entry, "something else may hold the storage that is written after " +
+                      prover::describeAt(load));
+    if (input.isPublic())
+      withSolver(options.timeoutSeconds, [&](Solver &solver) {
+        addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
+                                {}, options, solver));
+      });
+  }
+}
+
 void Comparison::dropJudgedByUsers() {
   std::vector<std::string> notes;
   for (const FunctionReport &entry : report.functions)
@@ -322,8 +349,10 @@ FailureOr<Report> Comparison::run() {
     if (!moduleChange)
       findJudgedByCallers();
     giveUpOnUncheckedInitializers();
-    if (options.areWholePrograms)
+    if (options.areWholePrograms) {
       replayAfterOpenStartUp();
+      doubtWritesToSharedGlobals();
+    }
     dropJudgedByUsers();
   }
   addMissingFunctions();

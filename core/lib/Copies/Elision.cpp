@@ -7,6 +7,8 @@
 #include "Copies/Sharing.h"
 #include "Dialect/Stream/AsyncOps.h"
 
+#include "Dialect/Util/UtilOps.h"
+
 #include <deque>
 
 namespace weir {
@@ -126,6 +128,9 @@ public:
       Span needed =
           own.size > 1 ? kEverywhere : flows.liveness.getLiveSpan(result);
       needed = own.standsIn ? cover(needed, *own.standsIn) : needed;
+      // After an early signal the caller may overwrite what has been copied.
+      if (flows.signals > 1 && &source == &getWeb(outside))
+        continue;
       if (own.leaves || !own.changes.empty() || needed.hasAny(source.changes))
         continue;
       source.standsIn = cover(needed, source.standsIn.value_or(needed));
@@ -155,7 +160,8 @@ private:
     if (!root)
       return true;
     auto type = dyn_cast<stream::ResourceType>(root.getType());
-    if (type && type.getLifetime() == stream::Lifetime::Constant)
+    if (type && type.getLifetime() == stream::Lifetime::Constant &&
+        root.getDefiningOp<util::GlobalLoadOp>())
       return false;
     auto argument = dyn_cast<BlockArgument>(root);
     return flows.marks[holder] & (StorageFlows::kLent | StorageFlows::kKept) ||

@@ -1,6 +1,7 @@
 #include "Copies/Flows.h"
 #include "Dialect/HAL/HALOps.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/OutputBuffers.h"
 #include "Dialect/Stream/ParameterOps.h"
 #include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
@@ -275,7 +276,7 @@ void StorageFlows::scanKnown(Operation *op,
       add(result, kLent);
     } else if (tied && (written.erase(tied) || isRegion ||
                         isa<stream::TestTimelineOp>(op))) {
-      add(result);
+      add(result, stream::fillsOutputBuffer(op) ? kLent : 0);
       addWrite(*tied, result);
     } else if (tied) {
       Holder viewed = get(tied->get());
@@ -300,6 +301,10 @@ void StorageFlows::scanKnown(Operation *op,
     }
   if (isRegion)
     scanCaptures(op);
+  if (isa<stream::TensorImportOp>(op))
+    imports[get(op->getResult(0))].push_back(op);
+  signals +=
+      isa<stream::TimepointChainExternalOp, stream::TimepointExportOp>(op);
   if (isa<stream::AsyncCloneOp, stream::AsyncSliceOp, stream::AsyncTransferOp>(
           op))
     copies.push_back(op);

@@ -69,6 +69,9 @@ public:
   /// Clones, slices and transfers, in order.
   std::vector<Operation *> copies;
   SmallVector<Operation *> returns;
+  DenseMap<Holder, SmallVector<Operation *, 1>> imports;
+  /// How many ops tell the caller that some work is done.
+  unsigned signals = 0;
   /// The positions of calls and unknown ops; and of those, and signals.
   std::vector<unsigned> calls, handovers;
   /// Whether some write has no result, and so shows only through aliases.

@@ -8,6 +8,7 @@
 #include "Copies/Placement.h"
 #include "Copies/Sharing.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/OutputBuffers.h"
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 
@@ -47,6 +48,30 @@ static LogicalResult copy(OpOperand &use, Attribute device) {
   use.set(stream::AsyncCloneOp::create(builder, location, source.getType(),
                                        source, size, size, device));
   return success();
+}
+
+/// Gives the readers of `import` a copy, so that its buffer can be filled.
+static void copyForReaders(Operation *import) {
+  Value ready = import->getResult(0);
+  while (ready.hasOneUse() &&
+         isa<stream::TimepointAwaitOp>(*ready.user_begin()))
+    ready =
+        ready.user_begin()->getResult(ready.use_begin()->getOperandNumber());
+  auto isReader = [](OpOperand &use) {
+    return use.getOperandNumber() || !stream::fillsOutputBuffer(use.getOwner());
+  };
+  auto readers = llvm::to_vector(llvm::make_pointer_range(
+      llvm::make_filter_range(ready.getUses(), isReader)));
+  if (readers.empty())
+    return;
+  OpBuilder builder(import->getContext());
+  builder.setInsertionPointAfterValue(ready);
+  Value size = findSize(ready);
+  Value copy = stream::AsyncCloneOp::create(
+      builder, import->getLoc(), ready.getType(), ready, size, size,
+      cast<AffinityOpInterface>(import).getPlacement());
+  for (OpOperand *use : readers)
+    use->set(copy);
 }
 
 namespace {
@@ -89,9 +114,14 @@ public:
   }
 
   LogicalResult apply(const GlobalNames &unshared) {
-    for (OpOperand *use : findCopies(&unshared))
-      if (failed(copy(*use, claims.lookup(use))))
+    llvm::SetVector<Operation *> overwritten;
+    for (OpOperand *use : findCopies(&unshared)) {
+      if (stream::fillsOutputBuffer(use->getOwner()))
+        overwritten.insert_range(flows.imports.at(flows.get(use->get())));
+      else if (failed(copy(*use, claims.lookup(use))))
         return failure();
+    }
+    llvm::for_each(overwritten, copyForReaders);
     return success();
   }
 

@@ -3,11 +3,12 @@
 
 namespace weir {
 
-static bool isConsumed(Value buffer) {
-  return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
-    auto import = dyn_cast<stream::TensorImportOp>(user);
-    return import && import.getConsume() && import.getSource() == buffer;
-  });
+static bool isConsumed(const StorageFlows &flows, Holder buffer) {
+  auto imports = flows.imports.find(buffer);
+  return imports != flows.imports.end() &&
+         llvm::all_of(imports->second, [](Operation *op) {
+           return cast<stream::TensorImportOp>(op).getConsume();
+         });
 }
 
 Sharing::Sharing(const StorageFlows &flows,
@@ -28,7 +29,8 @@ Sharing::Sharing(const StorageFlows &flows,
   for (BlockArgument argument :
        FunctionOpInterface(flows.function).getArguments())
     if (std::optional<Holder> holder = flows.find(argument);
-        holder && !owned[argument.getArgNumber()] && !isConsumed(argument))
+        holder && !owned[argument.getArgNumber()] &&
+        !isConsumed(flows, *holder))
       reach(*holder, /*lends=*/true);
   for (auto [holder, mark] : llvm::enumerate(flows.marks))
     if (mark & (StorageFlows::kLent | StorageFlows::kKept))

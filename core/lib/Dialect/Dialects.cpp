@@ -18,6 +18,11 @@ void registerDialects(DialectRegistry &registry) {
                   cf::ControlFlowDialect, complex::ComplexDialect,
                   func::FuncDialect, math::MathDialect, memref::MemRefDialect,
                   scf::SCFDialect, ub::UBDialect>();
+  // The checker lifts blocks to regions, also in the middle of a pipeline,
+  // where no dialect may be loaded.
+  registry.addExtension(+[](MLIRContext *context, cf::ControlFlowDialect *) {
+    context->loadDialect<scf::SCFDialect, ub::UBDialect>();
+  });
 }
 
 } // namespace weir

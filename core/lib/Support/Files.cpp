@@ -8,6 +8,10 @@ namespace weir {
 llvm::Error streamToFile(const Twine &path,
                          function_ref<llvm::Error(raw_ostream &)> write) {
   std::string name = path.str();
+  // A link is written through, not replaced.
+  if (SmallString<128> target; llvm::sys::fs::is_symlink_file(name) &&
+                               !llvm::sys::fs::real_path(name, target))
+    name = target.str();
   // LLVM would put a cut-off file in place when the disk is full.
   auto writeAll = [&](raw_ostream &stream) -> llvm::Error {
     auto &file = static_cast<llvm::raw_fd_ostream &>(stream);

@@ -40,6 +40,41 @@ util.func public @written_argument(%lent: !r, %v: i32) -> !r {
   util.return %new : !r
 }
 
+// CHECK-LABEL: @filled_output_buffer
+// CHECK: stream.async.clone
+util.func public @filled_output_buffer(%output: !hal.buffer_view, %v: i32) -> !r {
+  %at = arith.constant 4 : index
+  %end = arith.constant 8 : index
+  %four = arith.constant 4 : index
+  %n = arith.constant 16 : index
+  %zero = arith.constant 0 : index
+  %buffer = stream.tensor.import consume %output : !hal.buffer_view -> tensor<4xi32> in !r{%n}
+  %bytes = stream.async.splat %v : i32 -> !r{%n}
+  %filled = stream.async.update %bytes, %buffer[%zero to %n] : !r{%n} -> %buffer as !r{%n}
+  %copy = stream.async.clone %filled : !r{%n} -> !r{%n}
+  %new = stream.async.dispatch @ex::@step(%copy[%at to %end for %four]) : (!r{%n}) -> %copy{%n}
+  util.return %new : !r
+}
+
+// After the first signal the caller may overwrite its argument.
+// CHECK-LABEL: @read_between_signals
+// CHECK: stream.async.clone
+util.func public @read_between_signals(%lent: !r, %first: !hal.fence, %second: !hal.fence) -> (!r, !r) {
+  %at = arith.constant 4 : index
+  %end = arith.constant 8 : index
+  %four = arith.constant 4 : index
+  %n = arith.constant 16 : index
+  %zero = arith.constant 0 : index
+  %copy = stream.async.clone %lent : !r{%n} -> !r{%n}
+  %fast = stream.async.dispatch @ex::@fast(%copy[%at to %end for %four]) : (!r{%n}) -> !r{%n}
+  %slow = stream.async.dispatch @ex::@slow(%copy[%at to %end for %four]) : (!r{%n}) -> !r{%n}
+  %a, %a_done = stream.timepoint.barrier %fast : !r{%n} => !stream.timepoint
+  stream.timepoint.chain_external %a_done => (%first : !hal.fence)
+  %b, %b_done = stream.timepoint.barrier %slow : !r{%n} => !stream.timepoint
+  stream.timepoint.chain_external %b_done => (%second : !hal.fence)
+  util.return %a, %b : !r, !r
+}
+
 // Either copy could go, but not both.
 // CHECK-LABEL: @one_read_one_written
 // CHECK: stream.async.clone

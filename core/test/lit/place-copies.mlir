@@ -64,6 +64,27 @@ util.func public @consumed_argument(%given: !hal.buffer_view, %v: i32) -> !r {
   util.return %new : !r
 }
 
+// The buffer is filled and stays so. Its old bytes and the later write get copies.
+// CHECK-LABEL: @output_buffer
+// CHECK: %[[OLD:.*]] = stream.tensor.import %arg0
+// CHECK-NEXT: stream.async.clone %[[OLD]]
+// CHECK: %[[BUFFER:.*]] = stream.tensor.import consume
+// CHECK: %[[FILLED:.*]] = stream.async.update %{{.*}}, %[[BUFFER]][
+// CHECK-NEXT: stream.async.clone %[[FILLED]]
+util.func public @output_buffer(%output: !hal.buffer_view, %v: i32) -> (!r, !r) {
+  %at = arith.constant 4 : index
+  %end = arith.constant 8 : index
+  %four = arith.constant 4 : index
+  %n = arith.constant 16 : index
+  %zero = arith.constant 0 : index
+  %old = stream.tensor.import %output : !hal.buffer_view -> tensor<4xi32> in !r{%n}
+  %buffer = stream.tensor.import consume %output : !hal.buffer_view -> tensor<4xi32> in !r{%n}
+  %bytes = stream.async.splat %v : i32 -> !r{%n}
+  %filled = stream.async.update %bytes, %buffer[%zero to %n] : !r{%n} -> %buffer as !r{%n}
+  %new = stream.async.fill %v, %filled[%at to %end for %four] : i32 -> %filled as !r{%n}
+  util.return %old, %new : !r, !r
+}
+
 // CHECK-LABEL: @reads_its_target
 // CHECK: %[[COPY:.*]] = stream.async.clone %[[OLD:.*]] :
 // CHECK-NEXT: stream.async.dispatch @ex::@shift(%[[COPY]][{{.*}}], %[[OLD]][

@@ -27,6 +27,10 @@ void alignDeclarations(ModuleOp before, ModuleOp after);
 /// The mutable globals whose storage nothing else can ever refer to.
 SetVector<StringAttr> findExclusiveGlobals(ModuleOp module);
 
+/// A load of any other global, whose storage may then be written in place. Null
+/// if there is none.
+Operation *findWrittenSharedGlobal(ModuleOp module);
+
 } // namespace weir
 
 #endif // WEIR_CONVENTIONS_GLOBALS_H

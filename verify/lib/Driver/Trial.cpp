@@ -87,9 +87,12 @@ Words TrialRunner::getCommand(ArrayRef<Stage> stages, const Snapshot &input) {
   return words;
 }
 
-static void addTextFlags(Words &words) {
+static void addTextFlags(Words &words, bool mayUseHex = false) {
   llvm::append_values(words, "--mlir-print-op-generic",
                       "--mlir-print-debuginfo");
+  // Releases of MLIR differ in how they pack booleans.
+  if (!mayUseHex)
+    words.emplace_back("--mlir-print-elementsattrs-with-hex-if-larger=-1");
 }
 
 llvm::Error TrialRunner::convert(const std::string &input,
@@ -118,7 +121,7 @@ llvm::Expected<DumpRef> TrialRunner::read(const Snapshot &snapshot) {
     return dump;
   }
   Words words = {call.ireeOpt, snapshot.path};
-  addTextFlags(words);
+  addTextFlags(words, /*mayUseHex=*/true);
   if (llvm::Error error = runByLines(
           words, [&](StringRef line) { (dump->text += line) += '\n'; }))
     return error;
@@ -219,7 +222,7 @@ llvm::Expected<Trial> TrialRunner::run(ArrayRef<Stage> stages,
     trial.output.ties = Ties::Reference;
   Words words = getCommand(stages, input);
   llvm::append_values(words, "-o", trial.output.path);
-  addTextFlags(words);
+  addTextFlags(words, /*mayUseHex=*/input.isEarly);
   if (stages.front().getTool() <= Stage::IreeOpt) {
     if (llvm::Error error = runWithDumps(words, trial))
       return error;

@@ -201,6 +201,9 @@ private:
              static_cast<uint32_t>(alignment), bytes});
       return;
     }
+    // A section that happened to be aligned does not say that it must be.
+    uint64_t &needed = parts[Section::kResource].alignment;
+    needed = std::max(needed, alignment);
     values += encode(alignment) + encode(bytes.size());
     values.resize(llvm::alignTo(values.size(), alignment),
                   static_cast<char>(bytecode::kAlignmentByte));

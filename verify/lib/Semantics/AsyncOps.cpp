@@ -1,6 +1,7 @@
 // stream.async.*: work on byte ranges, and the regions that it is put in.
 
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/OutputBuffers.h"
 #include "Semantics/Constants.h"
 #include "Semantics/Interpreter.h"
 #include "Semantics/Kernels.h"
@@ -46,6 +47,8 @@ static void update(Step &s, OpT op, const Place &source, OpOperand &length) {
   Place target = getTarget(s, op, length);
   s.machine.noteUpdate(target.view, s.storage(op.getTargetMutable()));
   s.machine.copy(source, target);
+  if (stream::fillsOutputBuffer(op))
+    s.machine.noteExport(target);
 }
 
 template <typename OpT>
