@@ -207,6 +207,10 @@ llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {
                                    "' takes no --pass-pipeline");
   if ((*target)->checkSources && compiler.isOurs())
     compiler.tool = compiler.pass.empty() ? "iree-compile" : "iree-opt";
+  // It compiles, proves and may try again.
+  constexpr double kDriverSeconds = 100;
+  if (compiler.isDriver() && compiler.seconds == Compiler().seconds)
+    compiler.seconds = kDriverSeconds;
   if (!(compiler.seconds > 0))
     return llvm::createStringError("--tool-timeout must be positive");
   if (llvm::Error error = compiler.prepare())

@@ -1,7 +1,5 @@
 #include "Driver/Route.h"
 
-#include "llvm/Support/FileSystem.h"
-
 namespace weir::driver {
 
 /// Why `trial` is no good, as the end of a sentence on its pass.
@@ -36,7 +34,7 @@ public:
         accept(std::move(*trial));
       } else if (isHopeless(*trial)) {
         route.deadEnd = std::move(*trial);
-      } else {
+      } else if (!leaveOutAtOnce(*trial)) {
         suspects = count;
         guilty = trial->getRefuted() ? trial->getRefuted()->step.pass
                                      : trial->failedPass;
@@ -90,6 +88,30 @@ private:
            });
   }
 
+  /// A pass on the module that has only one run in `trial` needs no bisection.
+  bool leaveOutAtOnce(const Trial &trial) {
+    const CheckedStep *refuted = trial.getRefuted();
+    auto isGuilty = [&](const Stage &stage) {
+      return stage.mayRun(refuted->step.pass);
+    };
+    if (!refuted ||
+        !StringRef(refuted->step.pass).starts_with("iree-stream-") ||
+        llvm::count_if(trial.stages, isGuilty) != 1)
+      return false;
+    auto stage = llvm::find_if(left, isGuilty);
+    if (stage->kind != Stage::OnModule || !stage->isOptional())
+      return false;
+    noteLeftOut(*stage, "the module", trial);
+    left.erase(stage);
+    return true;
+  }
+
+  void noteLeftOut(const Stage &stage, StringRef where, const Trial &trial) {
+    suspects = 0;
+    route.detours.push_back(formatv("left out {0} for {1}, as {2}", stage.name,
+                                    where, explain(trial)));
+  }
+
   void accept(Trial trial) {
     left.erase(left.begin(),
                left.begin() + static_cast<ptrdiff_t>(trial.stages.size()));
@@ -99,11 +121,13 @@ private:
   }
 
   /// Passes keep moving constants to and fro, so a module counts as settled
-  /// once a round leaves its size as it was.
+  /// once a round leaves its size as it was: its ops, or for bytecode its
+  /// bytes.
   void endRound() {
     constexpr unsigned kMostRounds = 10;
-    uint64_t size = 0;
-    (void)llvm::sys::fs::file_size(route.module.path, size);
+    auto file = llvm::MemoryBuffer::getFile(route.module.path);
+    StringRef module = file ? (*file)->getBuffer() : "";
+    uint64_t size = route.module.isEarly ? module.size() : module.count("\n ");
     if (std::exchange(lastSize, size) == size || ++rounds == kMostRounds) {
       left.erase(left.begin());
       rounds = 0;
@@ -136,9 +160,7 @@ private:
       return isMended.takeError();
     else if (!*isMended)
       left.erase(left.begin());
-    suspects = 0;
-    route.detours.push_back(formatv("left out {0} for {1}, as {2}", stage.name,
-                                    where, explain(trial)));
+    noteLeftOut(stage, where, trial);
     return llvm::Error::success();
   }
 
