@@ -24,9 +24,8 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
     report.verdict = Verdict::Proved;
     return std::nullopt;
   }
-  auto attempt = [&](const prover::Strategy &strategy,
-                     Solver *hasty = nullptr) {
-    Proof proof = prove(pairing, options, hasty ? *hasty : solver, strategy);
+  auto attempt = [&](const prover::Strategy &strategy) {
+    Proof proof = prove(pairing, options, solver, strategy);
     if (const prover::Suspicion *doubt =
             proof.isComplete ? findUnconfirmed(pairing, proof, options, solver)
                              : nullptr) {
@@ -57,15 +56,6 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
             {.droppedWrites = first.missingWrites});
   attemptIf(first.hasLoops && first.input == InputState::Faulty,
             {.usesIntervals = true, .keepsLogs = true});
-  if (options.expectsProof && !isSettled() && first.obstacle.empty() &&
-      !solver.recordsQueries()) {
-    constexpr double kSeconds = 0.03;
-    Solver hasty(std::min(kSeconds, options.timeoutSeconds), "");
-    if (first.restsOnIntervals)
-      proof = attempt({}, &hasty);
-    if (!isSettled())
-      proof = attempt({.isThorough = true}, &hasty);
-  }
   if (!isSettled() && !isRefuted(first) && pairing.obstacle.empty()) {
     attemptIf(first.restsOnIntervals, {});
     attemptIf(first.obstacle.empty(), {.isThorough = true});

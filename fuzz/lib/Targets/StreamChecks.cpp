@@ -57,9 +57,7 @@ static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
 
 Result checkByProving(const Trial &trial, ModuleOp program) {
   return checkScheduler(trial, program, [&](ModuleOp after) {
-    Result failure = prove(
-        program, after,
-        {.timeoutSeconds = 5, .expectsProof = trial.compiler.isDefault()});
+    Result failure = prove(program, after, {.timeoutSeconds = 5});
     if (failure || !trial.compiler.isDefault())
       return failure;
     failure = checkRepeat(program, after, "deterministic");

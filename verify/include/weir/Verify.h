@@ -99,9 +99,6 @@ struct VerifyOptions {
   /// Whether a function that is the same on both sides, with all that it uses,
   /// is proved without a run. It then gets no notes on its own faults.
   bool skipsUnchanged = false;
-  /// Whether a short try at a harder proof comes before the search for a fault.
-  /// That is faster where nearly all pairs are right.
-  bool expectsProof = false;
 };
 
 /// Compares the functions and initializers of two modules of one context.
