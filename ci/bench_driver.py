@@ -5,6 +5,7 @@ import os
 import re
 from argparse import Namespace
 from pathlib import Path
+from typing import NamedTuple
 
 from bench_check import ONE_DEVICE
 from bench_speed import measure
@@ -37,6 +38,28 @@ def time_run(flags: list[str]) -> float:
     return float(re.findall(r"real_time +([\d.]+) ms", report)[0])
 
 
+class Compiled(NamedTuple):
+    compile_seconds: float
+    run_milliseconds: float
+    copies: int
+    transient_bytes: int
+    other_bytes: int
+    results: str
+
+
+def compile_and_run(compiler: str, source: Path, repeats: int) -> Compiled:
+    statistics = f"{STATISTICS}-format=csv", f"{STATISTICS}-file=statistics.csv"
+    cost = measure(repeats, compiler, source, *ONE_DEVICE, *CPU_FLAGS, *statistics, "-o", "out.vmfb")
+    counts = read_statistics("statistics.csv")
+    flags = ["--module=out.vmfb", "--device=local-task", *make_call(source)]
+    done = run(
+        IREE / "bin/iree-run-module", *flags, "--output_max_element_count=1000000", "--print_statistics"
+    )
+    peak = int(re.findall(r"DEVICE_LOCAL: +(\d+)B peak", done.stdout + done.stderr)[0])
+    fastest = min(time_run(flags) for _ in range(repeats))
+    return Compiled(cost.seconds, fastest, counts["Copies"], counts["Transient Size"], peak, done.stdout)
+
+
 def driver(options: Namespace) -> None:
     """iree-compile-with-weir over iree-compile, on the files of --models"""
     os.environ["PATH"] += f"{os.pathsep}{IREE / 'bin'}"
@@ -44,25 +67,16 @@ def driver(options: Namespace) -> None:
         "model", "compile time", "run time", "copies", "transient bytes", "peak of others", "same numbers"
     )
     for source in options.models:
-        compiles, runs, counts, peaks, results = [], [], [], [], []
-        for compiler in (weir("iree-compile-with-weir"), iree("iree-compile")):
-            command = compiler, source, *ONE_DEVICE, *CPU_FLAGS, "-o", f"{len(compiles)}.vmfb"
-            flags = [f"--module={len(compiles)}.vmfb", "--device=local-task", *make_call(source)]
-            statistics = f"{STATISTICS}-format=csv", f"{STATISTICS}-file=statistics.csv"
-            compiles.append(measure(options.repeats, *command, *statistics).seconds)
-            counts.append(read_statistics("statistics.csv"))
-            runner = IREE / "bin/iree-run-module", *flags, "--output_max_element_count=1000000"
-            done = run(*runner, "--print_statistics")
-            results.append(done.stdout)
-            peaks.append(int(re.findall(r"DEVICE_LOCAL: +(\d+)B peak", done.stdout + done.stderr)[0]))
-            runs.append(min(time_run(flags) for _ in range(options.repeats)))
+        ours = compile_and_run(weir("iree-compile-with-weir"), source, options.repeats)
+        theirs = compile_and_run(iree("iree-compile"), source, options.repeats)
         print_row(
             f"{source.parent.name}/{source.stem}",
-            compiles[0] / compiles[1],
-            runs[0] / runs[1],
-            *(" / ".join(f"{one[name]:,}" for one in counts) for name in ("Copies", "Transient Size")),
-            "{:,} / {:,}".format(*peaks),
-            "yes" if results[0] == results[1] and "result[0]" in results[0] else "no",
+            ours.compile_seconds / theirs.compile_seconds,
+            ours.run_milliseconds / theirs.run_milliseconds,
+            f"{ours.copies} / {theirs.copies}",
+            f"{ours.transient_bytes:,} / {theirs.transient_bytes:,}",
+            f"{ours.other_bytes:,} / {theirs.other_bytes:,}",
+            "yes" if ours.results == theirs.results and "result[0]" in ours.results else "no",
         )
 
 
