@@ -117,6 +117,7 @@ private:
   bool mayDiffer(FunctionOpInterface input, FunctionOpInterface output);
   void findJudgedByCallers();
   void giveUpOnUncheckedInitializers();
+  void replayFunction(FunctionReport &entry);
   void replayAfterOpenStartUp();
   void doubtWritesToSharedGlobals();
   void dropJudgedByUsers();
@@ -244,6 +245,14 @@ void Comparison::giveUpOnUncheckedInitializers() {
       giveUp(entry, "no function that was checked uses what it computes");
 }
 
+void Comparison::replayFunction(FunctionReport &entry) {
+  withSolver(options.timeoutSeconds, [&](Solver &solver) {
+    addFaults(entry, replay({modules, inputs.lookup(entry.name),
+                             outputs.lookup(entry.name)},
+                            {}, options, solver));
+  });
+}
+
 /// What an initializer gets wrong shows in the functions that run later, though
 /// each is right on the globals that BEFORE would give it.
 void Comparison::replayAfterOpenStartUp() {
@@ -257,10 +266,7 @@ void Comparison::replayAfterOpenStartUp() {
     FunctionOpInterface input = inputs.lookup(entry.name);
     if (entry.verdict == Verdict::Proved && input.isPublic() &&
         !isa<util::InitializerOp>(input))
-      withSolver(options.timeoutSeconds, [&](Solver &solver) {
-        addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
-                                {}, options, solver));
-      });
+      replayFunction(entry);
   }
 }
 
@@ -282,10 +288,7 @@ void Comparison::doubtWritesToSharedGlobals() {
     giveUp(entry, "something else may hold the storage that is written after " +
                       prover::describeAt(load));
     if (input.isPublic())
-      withSolver(options.timeoutSeconds, [&](Solver &solver) {
-        addFaults(entry, replay({modules, input, outputs.lookup(entry.name)},
-                                {}, options, solver));
-      });
+      replayFunction(entry);
   }
 }
 

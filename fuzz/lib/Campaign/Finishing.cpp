@@ -91,12 +91,18 @@ reduceStream(const Subject &subject, const std::string &path, double seconds,
   }
 }
 
+/// Whether a symptom has been filed that no reduction has started from.
+static bool hasNewSymptom(const Twine &folder,
+                          const llvm::json::Object &record) {
+  return hasLateSymptom(folder) && !record.get("late_symptom");
+}
+
 static llvm::Expected<Result>
 reduceFromSource(const Subject &subject, const std::string &folder,
                  double seconds, llvm::json::Object &record, bool &isFinished) {
   // Wrong numbers that depend on timing may take more than one run to show.
   constexpr unsigned kTries = 3;
-  bool startsOver = hasLateSymptom(folder) && !record.get("late_symptom");
+  bool startsOver = hasNewSymptom(folder, record);
   if (startsOver)
     record["late_symptom"] = true;
   std::string path = folder + "/" + kSourceName.str();
@@ -149,8 +155,7 @@ static llvm::Error reduceFinding(const std::string &folder, double seconds,
 }
 
 bool needsReducing(const Twine &folder, const llvm::json::Object &record) {
-  return !record.get("reduced") ||
-         (hasLateSymptom(folder) && !record.get("late_symptom"));
+  return !record.get("reduced") || hasNewSymptom(folder, record);
 }
 
 llvm::Error finishFinding(StringRef folder, double seconds) {
@@ -168,7 +173,7 @@ llvm::Error finishFinding(StringRef folder, double seconds) {
   do {
     if (llvm::Error error = reduceFinding(folder.str(), seconds, *record))
       return error;
-  } while (hasLateSymptom(folder) && !record->get("late_symptom"));
+  } while (hasNewSymptom(folder, *record));
   return writeRecord(folder + "/finding.json", std::move(*record));
 }
 

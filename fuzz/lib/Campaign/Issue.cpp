@@ -84,7 +84,7 @@ private:
     // A finding of version 1 may not say.
     if (passes.empty() &&
         llvm::is_contained({"prove", "schedule"}, get("target")))
-      passes = onFunctions(kExecutionPass + "," + kConcurrencyPass);
+      passes = onFunctions(kScheduleExecution + "," + kScheduleConcurrency);
     if (!passes.empty())
       add("Run:",
           getOptCommand(getTool(), "reduced.mlir", passes) +

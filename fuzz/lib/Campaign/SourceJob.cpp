@@ -72,12 +72,15 @@ private:
         return text;
   }
 
+  /// Short, and never one of the two values that a DenseSet reserves.
+  static uint32_t toKey(uint64_t hash) {
+    return static_cast<uint32_t>(hash) >> 1;
+  }
+
   /// Gives whether some feature is new.
   bool remember(StringRef text, ArrayRef<uint64_t> features) {
     size_t known = seen.size();
-    seen.insert_range(llvm::map_range(features, [](uint64_t hash) {
-      return static_cast<uint32_t>(hash) >> 1;
-    }));
+    seen.insert_range(llvm::map_range(features, toKey));
     std::optional<Bytes> choices = getChoices(text);
     if (seen.size() == known || !choices)
       return false;
@@ -104,9 +107,7 @@ private:
       return fileFinding(findings, subject, outcome.failure->evidence.program,
                          *outcome.failure);
     hasCoverage |= !outcome.coverage.empty();
-    edges.insert_range(llvm::map_range(outcome.coverage, [](uint64_t hash) {
-      return static_cast<uint32_t>(hash) >> 1;
-    }));
+    edges.insert_range(llvm::map_range(outcome.coverage, toKey));
     llvm::append_range(outcome.features, outcome.coverage);
     if (outcome.isChanged)
       llvm::append_range(outcome.features, shapes);

@@ -9,11 +9,10 @@
 #ifndef WEIR_FUZZ_SOURCECASE_H
 #define WEIR_FUZZ_SOURCECASE_H
 
+#include "Pipeline/Launch.h"
 #include "Reference/Evaluate.h"
 
 namespace weir::fuzz {
-
-using Words = std::vector<std::string>;
 
 Words splitWords(StringRef line);
 

@@ -16,11 +16,6 @@
 
 namespace weir::fuzz {
 
-std::string onFunctions(const Twine &passes) {
-  return formatv("func.func({0}),util.initializer({0}),util.func({0})",
-                 passes.str());
-}
-
 OwningOpRef<ModuleOp> parseQuietly(MLIRContext &context, StringRef text) {
   FirstError ignored(context);
   return checkNesting(text) ? nullptr

@@ -3,15 +3,10 @@
 #ifndef WEIR_FUZZ_COMPILER_H
 #define WEIR_FUZZ_COMPILER_H
 
+#include "Pipeline/Stages.h"
 #include "Targets/Failure.h"
 
 namespace weir::fuzz {
-
-constexpr StringLiteral kExecutionPass = "iree-stream-schedule-execution",
-                        kConcurrencyPass = "iree-stream-schedule-concurrency";
-
-/// `passes` for each function and initializer, as any opt tool takes that.
-std::string onFunctions(const Twine &passes);
 
 /// Why a tool did not put a program to the test. This is no fault of the tool.
 struct Refusal {

@@ -15,17 +15,18 @@ static Result checkScheduler(const Trial &trial, ModuleOp program,
   StringRef chosen = trial.compiler.pipeline;
   auto judgeAll = [&](ModuleOp after) {
     Result failure = judge(after);
-    return failure || !(chosen.empty() || chosen.contains(kExecutionPass))
+    return failure || !(chosen.empty() || chosen.contains(kScheduleExecution))
                ? failure
                : findUnscheduled(after);
   };
   Result failure = trial.compile(
-      program, onFunctions(kExecutionPass + "," + kConcurrencyPass), judgeAll);
+      program, onFunctions(kScheduleExecution + "," + kScheduleConcurrency),
+      judgeAll);
   if (!failure || !chosen.empty() ||
       !StringRef(failure->output).contains("stream.async.concurrent"))
     return failure;
   if (Result earlier =
-          trial.compile(program, onFunctions(kExecutionPass), judgeAll))
+          trial.compile(program, onFunctions(kScheduleExecution), judgeAll))
     return earlier;
   // One wrong wave shows as a race, as other bytes or as another effect.
   failure->kind = "waves";
@@ -45,8 +46,9 @@ Result checkBySimulating(const Trial &trial, ModuleOp program) {
 /// Checks that scheduling `input`, with remarks, gives `scheduled`.
 static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
                           StringRef property) {
-  Compilation again = Compiler().run(
-      input, onFunctions(kExecutionPass + "{explain}," + kConcurrencyPass));
+  Compilation again =
+      Compiler().run(input, onFunctions(kScheduleExecution + "{explain}," +
+                                        kScheduleConcurrency));
   if (!again.module ||
       OperationEquivalence::isEquivalentTo(
           scheduled, *again.module, OperationEquivalence::IgnoreLocations))
@@ -148,7 +150,7 @@ Result checkPrinting(const Trial &trial, ModuleOp program) {
 
 Result checkChecker(const Trial &trial, ModuleOp program) {
   return trial.compile(
-      program, onFunctions(kExecutionPass + "," + kConcurrencyPass),
+      program, onFunctions(kScheduleExecution + "," + kScheduleConcurrency),
       [&](ModuleOp right) -> Result {
         uint64_t seed = llvm::xxh3_64bits(print(program));
         const Injection &injection =

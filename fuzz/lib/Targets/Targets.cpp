@@ -219,8 +219,8 @@ llvm::Expected<Subject> Subject::create(StringRef name, Compiler compiler) {
 }
 
 Compilation schedule(ModuleOp module, const Compiler &compiler) {
-  return compiler.run(module,
-                      onFunctions(kExecutionPass + "," + kConcurrencyPass));
+  return compiler.run(
+      module, onFunctions(kScheduleExecution + "," + kScheduleConcurrency));
 }
 
 } // namespace weir::fuzz

@@ -58,12 +58,7 @@ private:
     if (call.from != "flow")
       return follow(
           findRoute(call, runner, listEarlyPhases(call.from), source));
-    llvm::Expected<Snapshot> flow = source.makeNext();
-    if (llvm::Error error =
-            flow ? runner.convert(source.path, *flow, recipe.devices)
-                 : llvm::Error::success())
-      return error;
-    return flow;
+    return runner.convert(source.path, source, recipe.devices);
   }
 
   llvm::Expected<Snapshot> removeWeights(const Snapshot &flow) {
@@ -88,11 +83,7 @@ private:
       return error;
     if (llvm::Error error = makeMappable(light.getPath()))
       return error;
-    llvm::Expected<Snapshot> text = Snapshot{.isEarly = false}.makeNext();
-    if (llvm::Error error = text ? runner.convert(light.getPath(), *text)
-                                 : llvm::Error::success())
-      return error;
-    return text;
+    return runner.convert(light.getPath(), {.isEarly = false});
   }
 
   llvm::Expected<Snapshot> lowerToStream(const Snapshot &flow) {

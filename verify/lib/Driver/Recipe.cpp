@@ -53,8 +53,7 @@ std::string spellPipeline(ArrayRef<Stage> stages) {
     else if (stage.kind == Stage::OnModule || stage.getTool() == Stage::WeirOpt)
       parts.push_back(pass);
     else
-      parts.push_back(
-          formatv("func.func({0}),util.initializer({0}),util.func({0})", pass));
+      parts.push_back(onFunctions(pass));
   }
   return "--pass-pipeline=builtin.module(" + llvm::join(parts, ",") + ")";
 }

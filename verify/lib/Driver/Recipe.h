@@ -10,10 +10,7 @@
 
 namespace weir::driver {
 
-constexpr StringLiteral kScheduleExecution = "iree-stream-schedule-execution",
-                        kScheduleConcurrency =
-                            "iree-stream-schedule-concurrency",
-                        kPropagateTimepoints =
+constexpr StringLiteral kPropagateTimepoints =
                             "iree-stream-propagate-timepoints",
                         kFlattenFills = "weir-flatten-fills",
                         kDumpStatistics = "iree-stream-dump-statistics";

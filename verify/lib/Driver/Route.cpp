@@ -40,9 +40,9 @@ public:
                                      : trial->failedPass;
         if (count > 1 || left.front().kind == Stage::Phase)
           runner.discard(*trial);
-        if (llvm::Error error = count == 1 ? goRound(std::move(*trial))
-                                           : llvm::Error::success())
-          return error;
+        if (count == 1)
+          if (llvm::Error error = goRound(std::move(*trial)))
+            return error;
       }
     }
     return std::move(route);

@@ -9,8 +9,6 @@
 
 namespace weir::driver {
 
-static constexpr StringLiteral kAdaptor = "iree-op-pipeline-adaptor";
-
 llvm::Expected<Snapshot> Snapshot::makeNext() const {
   Snapshot next{"", std::make_shared<TemporaryFile>(), isEarly, ties};
   if (llvm::Error error = next.file->create(isEarly ? "mlirbc" : "mlir"))
@@ -95,9 +93,12 @@ static void addTextFlags(Words &words, bool mayUseHex = false) {
     words.emplace_back("--mlir-print-elementsattrs-with-hex-if-larger=-1");
 }
 
-llvm::Error TrialRunner::convert(const std::string &input,
-                                 const Snapshot &output,
-                                 ArrayRef<Stage> stages) {
+llvm::Expected<Snapshot> TrialRunner::convert(const std::string &input,
+                                              const Snapshot &form,
+                                              ArrayRef<Stage> stages) {
+  Snapshot output;
+  if (llvm::Error error = form.makeNext().moveInto(output))
+    return error;
   Words words = {call.ireeOpt, spellPipeline(stages), "-o", output.path};
   llvm::append_range(words, optFlags);
   if (output.isEarly)
@@ -105,9 +106,12 @@ llvm::Error TrialRunner::convert(const std::string &input,
   else
     addTextFlags(words);
   llvm::append_values(words, "--", input);
-  llvm::Error error = runInheriting(words);
-  return error || !output.isEarly ? std::move(error)
-                                  : makeMappable(output.path);
+  if (llvm::Error error = runInheriting(words))
+    return error;
+  if (output.isEarly)
+    if (llvm::Error error = makeMappable(output.path))
+      return error;
+  return output;
 }
 
 llvm::Expected<DumpRef> TrialRunner::read(const Snapshot &snapshot) {
@@ -266,7 +270,6 @@ llvm::Expected<Trial> TrialRunner::undoInFunctions(const Trial &trial) {
   for (auto [old, now] : llvm::zip((*before)->ir->getOps<FunctionOpInterface>(),
                                    (*after)->ir->getOps<FunctionOpInterface>()))
     if (wrong.contains(old)) {
-
       Region body;
       IRMapping mapping;
       old.getFunctionBody().cloneInto(&body, mapping);
@@ -290,9 +293,10 @@ llvm::Expected<Trial> TrialRunner::undoInFunctions(const Trial &trial) {
         return llvm::Error::success();
       }))
     return error;
-  mended.output = trial.input.isEarly ? trial.output : text;
+  mended.output = text;
   if (trial.input.isEarly)
-    if (llvm::Error error = convert(text.path, mended.output))
+    if (llvm::Error error =
+            convert(text.path, trial.output).moveInto(mended.output))
       return error;
   checkWhole(mended, *before, *after);
   return mended;

@@ -60,9 +60,10 @@ public:
   /// Runs `trial` again, with the dumps and reports that the user has asked
   /// for.
   llvm::Error report(const Trial &trial);
-  /// Has iree-opt write `input` in the form of `output`, after `stages`.
-  llvm::Error convert(const std::string &input, const Snapshot &output,
-                      ArrayRef<Stage> stages = {});
+  /// Has iree-opt write `input` to a new file like `form`, after `stages`.
+  llvm::Expected<Snapshot> convert(const std::string &input,
+                                   const Snapshot &form,
+                                   ArrayRef<Stage> stages = {});
 
 private:
   Words getCommand(ArrayRef<Stage> stages, const Snapshot &input);

@@ -2,9 +2,13 @@
 
 namespace weir {
 
+std::string onFunctions(const Twine &passes) {
+  return formatv("func.func({0}),util.initializer({0}),util.func({0})",
+                 passes.str());
+}
+
 bool isAdaptor(StringRef pass) {
-  return pass == "iree-op-pipeline-adaptor" ||
-         pass.contains("OpToOpPassAdaptor");
+  return pass == kAdaptor || pass.contains("OpToOpPassAdaptor");
 }
 
 bool isWrapper(StringRef pass) {

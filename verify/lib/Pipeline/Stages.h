@@ -11,7 +11,14 @@ namespace weir {
 
 constexpr StringLiteral kCopyOnWrite = "iree-stream-materialize-copy-on-write";
 constexpr StringLiteral kElideCopies = "iree-stream-elide-async-copies";
+constexpr StringLiteral kScheduleExecution = "iree-stream-schedule-execution";
+constexpr StringLiteral kScheduleConcurrency =
+    "iree-stream-schedule-concurrency";
 constexpr StringLiteral kConstEval = "iree-consteval-jit-globals";
+constexpr StringLiteral kAdaptor = "iree-op-pipeline-adaptor";
+
+/// `passes` for each function and initializer, as any opt tool takes that.
+std::string onFunctions(const Twine &passes);
 
 /// Whether `pass` does nothing but run other passes.
 bool isWrapper(StringRef pass);
