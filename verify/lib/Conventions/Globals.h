@@ -27,8 +27,9 @@ void alignDeclarations(ModuleOp before, ModuleOp after);
 /// The mutable globals whose storage nothing else can ever refer to.
 SetVector<StringAttr> findExclusiveGlobals(ModuleOp module);
 
-/// A load of any other global, whose storage may then be written in place. Null
-/// if there is none.
+/// An op whose result may be written in place, and may be the storage of any
+/// other global: its load, or a host op such as an indirect load. Null if there
+/// is none.
 Operation *findWrittenSharedGlobal(ModuleOp module);
 
 } // namespace weir

@@ -45,6 +45,8 @@ Operation *findWrittenSharedGlobal(ModuleOp module) {
       for (CallOpInterface caller :
            callers.lookup(argument.getOwner()->getParentOp()))
         written.insert(caller.getArgOperands()[argument.getArgNumber()]);
+    } else if (!isa_and_present<stream::StreamDialect>(source->getDialect())) {
+      return source;
     }
   }
   return nullptr;
