@@ -138,8 +138,7 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   std::string summary =
       report.summarise() +
       (failure.empty() ? "" : "; the compile did not finish") +
-      ". Not checked: kernel bodies, passes before the Stream phase other than "
-      "iree-util-*, and all after it.";
+      kNotChecked.str();
   if (printJSON) {
     llvm::json::Object object{{"version", 1}, {"verdict", toString(verdict)}};
     report.addTo(object);

@@ -25,7 +25,7 @@ public:
       return error;
     if (llvm::Error error = lowerToStream(light).moveInto(light))
       return error;
-    llvm::errs() << undecided << report.summarise() << '\n';
+    llvm::errs() << undecided << report.summarise() << kNotChecked << '\n';
     if (call.isStrict && report.getVerdict() != Verdict::Proved)
       return llvm::make_error<NotProved>(
           "not every step is proved, as --weir-strict asks");

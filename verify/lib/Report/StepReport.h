@@ -9,6 +9,11 @@
 
 namespace weir {
 
+/// Follows the summary of a whole compile.
+constexpr StringLiteral kNotChecked =
+    ". Not checked: kernel bodies, passes before the Stream phase other than "
+    "iree-util-*, and all after it.";
+
 class StepReport {
 public:
   /// Gives the line that reports the step, or nothing if it changed nothing.
@@ -24,7 +29,7 @@ public:
   /// The first fault that a step has, in terms of the model. Empty if none has.
   /// `name` is what to call its pass, if not as a pipeline does.
   std::string explainFirstFault(StringRef name = "") const;
-  /// One line on what was checked, and what was not.
+  /// One line on the verdicts of the steps.
   std::string summarise() const;
   /// Adds the keys `first_fault` and `steps`.
   void addTo(llvm::json::Object &object) const;
