@@ -39,7 +39,8 @@ static bool awaitsTimepoint(Operation *op) {
                   : isa<stream::TimepointAwaitOp>(op);
 }
 
-StorageAnalysis::StorageAnalysis(FunctionOpInterface function) {
+StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
+    : symbols(function) {
   while (elementCount < kEndOutside)
     addElement();
   // Up front, since a region op lists its flows in no fixed order.
@@ -165,7 +166,8 @@ bool StorageAnalysis::isOpaqueCall(Operation *op) const {
                    : SymbolRefAttr();
   if (!name)
     return false;
-  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(op, name);
+  auto callee =
+      dyn_cast_if_present<FunctionOpInterface>(symbols.lookup(op, name));
   return !callee || callee.isExternal();
 }
 

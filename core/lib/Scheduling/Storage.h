@@ -5,6 +5,7 @@
 
 #include "Dialect/Stream/Stream.h"
 #include "Scheduling/Origins.h"
+#include "Support/NearbySymbols.h"
 
 namespace weir {
 
@@ -131,7 +132,7 @@ private:
   bool reachesOutside = false;
   llvm::BitVector hostOnly;
   PlaceSet written, shared, lent, returned;
-  mutable SymbolTableCollection symbols;
+  mutable NearbySymbols symbols;
 };
 
 } // namespace weir

@@ -1,0 +1,33 @@
+#include "Support/NearbySymbols.h"
+
+namespace weir {
+
+NearbySymbols::NearbySymbols(Operation *function)
+    : module(function->getParentOp()) {
+  if (Block *block = function->getBlock())
+    unread = {{block->begin(), function->getIterator()},
+              {function->getIterator(), block->end()}};
+}
+
+void NearbySymbols::read(Operation &op) {
+  if (Attribute name = op.getAttr(SymbolTable::getSymbolAttrName()))
+    symbols.try_emplace(name, &op);
+}
+
+Operation *NearbySymbols::lookup(Operation *user, SymbolRefAttr name) {
+  if (!isa<FlatSymbolRefAttr>(name) ||
+      SymbolTable::getNearestSymbolTable(user) != module)
+    return SymbolTable::lookupNearestSymbolFrom(user, name);
+  auto isOpen = [](const Span &span) { return span.begin != span.end; };
+  while (!symbols.contains(name.getRootReference()) &&
+         llvm::any_of(unread, isOpen))
+    for (Span &span : unread) {
+      if (isOpen(span))
+        read(*span.begin++);
+      if (isOpen(span))
+        read(*--span.end);
+    }
+  return symbols.lookup(name.getRootReference());
+}
+
+} // namespace weir
