@@ -25,9 +25,14 @@ static const llvm::json::Object &getSettings() {
 }
 
 static const Subject &getSubject() {
-  static const Subject subject =
-      orExit(getSettings().empty() ? Subject::create(weirTargetName(), {})
-                                   : Subject::fromJSON(getSettings()));
+  static const Subject subject = [] {
+    // Outside a campaign, it may be replaying a finding.
+    if (getSettings().empty())
+      return orExit(Subject::create(weirTargetName(), {}));
+    Subject fuzzed = orExit(Subject::fromJSON(getSettings()));
+    fuzzed.isInHaste = fuzzed.compiler.isOurs();
+    return fuzzed;
+  }();
   return subject;
 }
 

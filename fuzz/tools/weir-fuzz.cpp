@@ -97,6 +97,10 @@ static Flag<unsigned> seconds("time", "Seconds to fuzz for", cl::init(60U),
 static Flag<unsigned>
     reduceSeconds("reduce-time", "Seconds to reduce each finding for, at most",
                   cl::init(60U), forRun);
+static Flag<unsigned> renewSeconds(
+    "renew-time",
+    "Seconds after which a libFuzzer process is replaced, to give its memory back",
+    cl::init(CampaignOptions().renewSeconds), forRun);
 static Flag<unsigned> jobs("jobs", "Processes to fuzz with", cl::init(1U),
                            forRun);
 static Flag<unsigned> batchSize(
@@ -171,6 +175,7 @@ static int runFuzzing(const char *program) {
   Subject subject =
       orExit(Subject::create(flags.getTarget(), flags.getCompiler()));
   require(seconds > 0 && jobs > 0, "--time and --jobs must be at least 1");
+  require(renewSeconds > 0, "--renew-time must be at least 1");
   require(!needsSymptom || subject.target->name == "compile",
           "--symptoms-only is for --target compile");
   std::string self =
@@ -188,10 +193,11 @@ static int runFuzzing(const char *program) {
   llvm::StringSet<> known =
       parseFindingIds(knownPath.empty() ? "" : orExit(readFile(knownPath)));
 
-  CampaignResult result = orExit(runCampaign(
-      {folder, subject, executable, seedFolders, seconds, jobs,
-       static_cast<unsigned>(seed), reduceSeconds,
-       batchSize ? batchSize : subject.target->batchSize, needsSymptom}));
+  CampaignResult result =
+      orExit(runCampaign({folder, subject, executable, seedFolders, seconds,
+                          jobs, static_cast<unsigned>(seed), reduceSeconds,
+                          batchSize ? batchSize : subject.target->batchSize,
+                          needsSymptom, renewSeconds}));
   require(result.whyUntested.empty(),
           "nothing was tested: " + result.whyUntested);
   size_t all = listFindings(folder + "/findings").size();

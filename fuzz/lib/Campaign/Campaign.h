@@ -21,6 +21,8 @@ struct CampaignOptions {
   unsigned batchSize = 1;
   /// Whether a source program that gives right numbers passes unchecked.
   bool needsSymptom = false;
+  /// How long a libFuzzer process lives, at least.
+  unsigned renewSeconds = 600;
 
   std::string getCorpus() const {
     return formatv("{0}/corpus/{1}", folder, subject.target->name);

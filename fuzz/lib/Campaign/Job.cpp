@@ -50,10 +50,15 @@ int Job::runLibFuzzer(double seconds) const {
 }
 
 llvm::Error Job::start(double seconds) {
+  // Each new process runs the whole corpus first.
+  constexpr double kLoadsPerLife = 10;
+  double life =
+      std::max<double>(options.renewSeconds, kLoadsPerLife * secondsToLoad);
   logOffset = 0;
+  startedAt = getTime();
   llvm::Error error = Child::start([&] {
                         if (!options.subject.takesSource())
-                          return runLibFuzzer(seconds);
+                          return runLibFuzzer(std::min(seconds, life));
                         scratch.holdTemporaryFiles();
                         return runSourceJob(options, seconds, seed, takesSeeds);
                       }).moveInto(child);
@@ -72,7 +77,10 @@ void Job::readLog() {
       number = found;
   };
   for (StringRef line : llvm::split(log, '\n')) {
-    answers.coverCorpus |= line.contains("\tINITED ");
+    if (line.contains("\tINITED ")) {
+      answers.coverCorpus = true;
+      secondsToLoad = getTime() - startedAt;
+    }
     if (line.consume_front(kTestedLine)) {
       ++answers.tested;
       answers.decided += line.contains(kDecidedWord);

@@ -1,4 +1,6 @@
 // One fuzzing process of a campaign, restarted after each crash.
+// libFuzzer, ASan and the allocator all keep memory, so a process is also
+// renewed now and then.
 
 #ifndef WEIR_FUZZ_JOB_H
 #define WEIR_FUZZ_JOB_H
@@ -62,6 +64,8 @@ private:
   bool takesSeeds;
   std::unique_ptr<Child> child;
   std::optional<double> interruptedAt;
+  /// When the process started, and how long the last one took for the corpus.
+  double startedAt = 0, secondsToLoad = 0;
   uint64_t earlierPrograms = 0;
   Progress current;
 };

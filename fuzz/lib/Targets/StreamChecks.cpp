@@ -57,9 +57,21 @@ static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
                  ("scheduling is not " + property).str()};
 }
 
+/// One schedule in a hundred gets no verdict, and would take more time than all
+/// the others. In haste, a proof gets some fifty times what most need.
+static double getProofSeconds(const Trial &trial, ModuleOp program) {
+  constexpr double kMostSeconds = 5, kSecondsPerOp = 0.001;
+  constexpr unsigned kOpsForSetUp = 50;
+  unsigned ops = kOpsForSetUp;
+  program.walk([&](Operation *) { ++ops; });
+  return trial.isInHaste ? std::min(kMostSeconds, kSecondsPerOp * ops)
+                         : kMostSeconds;
+}
+
 Result checkByProving(const Trial &trial, ModuleOp program) {
   return checkScheduler(trial, program, [&](ModuleOp after) {
-    Result failure = prove(program, after, {.timeoutSeconds = 5});
+    Result failure = prove(program, after,
+                           {.timeoutSeconds = getProofSeconds(trial, program)});
     if (failure || !trial.compiler.isDefault())
       return failure;
     failure = checkRepeat(program, after, "deterministic");

@@ -92,10 +92,10 @@ Result Subject::run(MLIRContext &context, StringRef text, Observer observe,
   OwningOpRef<ModuleOp> program = parseQuietly(context, text);
   Reception ignored;
   Result failure =
-      program
-          ? target->check({compiler, observe, reception ? *reception : ignored},
-                          *program)
-          : std::nullopt;
+      program ? target->check({compiler, observe,
+                               reception ? *reception : ignored, isInHaste},
+                              *program)
+              : std::nullopt;
   // A program of values may read what it has overwritten, and seem faulty.
   if (!failure || target->profile == Profile::Values ||
       llvm::is_contained({"crash", "error", "timeout"}, failure->kind))

@@ -22,6 +22,8 @@ struct Trial {
   const Compiler &compiler;
   Observer observe;
   Reception &reception;
+  /// See Subject.
+  bool isInHaste = false;
 
   /// Runs `passes` on `program`, and has `judge` look at a valid result.
   Result compile(ModuleOp program, StringRef passes,
@@ -52,6 +54,8 @@ llvm::Expected<const Target *> findTarget(StringRef name);
 struct Subject {
   const Target *target;
   Compiler compiler;
+  /// Whether another program is worth more than a slow verdict on this one.
+  bool isInHaste = false;
 
   Profile getProfile() const {
     return compiler.isOurs() ? target->profile : *target->toolProfile;
