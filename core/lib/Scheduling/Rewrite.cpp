@@ -1,5 +1,6 @@
 #include "Scheduling/Rewrite.h"
 #include "Scheduling/Awaited.h"
+#include "Scheduling/FragileCopies.h"
 #include "Scheduling/Outline.h"
 
 namespace weir {
@@ -103,6 +104,7 @@ private:
     SmallVector<OpOperand *> inputs;
     for (MemberUse use : partition.inputs)
       inputs.push_back(&ops[use.member]->getOpOperand(use.operand));
+    SetVector<OpOperand *> fragile = findFragileSources(ops, storage);
     builder.setInsertionPoint(graph.block, end);
     auto execute =
         outlineWork<AsyncExecuteOp>(builder, ops, inputs, partition.outputs);
@@ -134,6 +136,8 @@ private:
     if (isExposed)
       waits.addExitWait(done, /*mustBlock=*/writesGlobal);
     llvm::for_each(ops, tidyMember);
+    for (OpOperand *source : fragile)
+      protectCopy(*source);
   }
 
   bool usesAsyncResult(const Edge &edge) const {

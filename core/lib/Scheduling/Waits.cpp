@@ -2,7 +2,6 @@
 #include "Dialect/HAL/HALOps.h"
 #include "Dialect/Stream/ResourceOps.h"
 #include "Dialect/Stream/TensorOps.h"
-#include "Dialect/Util/UtilOps.h"
 #include "Scheduling/Graph.h"
 
 namespace weir {
@@ -97,7 +96,7 @@ void Waits::addHostWait(Operation *op, ArrayRef<Value> timepoints,
 }
 
 /// Blocks the host where no operand can carry the wait.
-void Waits::pin(Value timepoint, Operation *before) {
+util::OptimizationBarrierOp Waits::pin(Value timepoint, Operation *before) {
   // Any resource will do that is at hand wherever the timepoint is.
   Value resource, size;
   SmallVector<Operation *> sources = {timepoint.getDefiningOp()};
@@ -116,14 +115,17 @@ void Waits::pin(Value timepoint, Operation *before) {
   }
   builder.setInsertionPoint(before);
   Location location = before->getLoc();
+  // IREE deletes an await without resources, and cannot read its text.
   if (!size) {
-    createAwait(location, timepoint, {}, {}).setSync(true);
-    return;
+    size = arith::ConstantIndexOp::create(builder, location, 0);
+    resource = ResourceAllocOp::create(
+        builder, location, builder.getType<ResourceType>(Lifetime::Transient),
+        size, /*uninitialized=*/true, nullptr);
   }
   TimepointAwaitOp await = createAwait(location, timepoint, resource, size);
   await.setSync(true);
-  util::OptimizationBarrierOp::create(builder, location, resource.getType(),
-                                      await.getResults());
+  return util::OptimizationBarrierOp::create(
+      builder, location, resource.getType(), await.getResults());
 }
 
 static bool isView(Value value) {
@@ -286,6 +288,14 @@ static SmallVector<TimepointAwaitOp> getLastingAwaits(Block *block) {
   return awaits;
 }
 
+/// A barrier that stays has no work of ours behind it. IREE cannot compile a
+/// blocking wait for such barriers alone.
+static bool isOfBarriersOnly(Value timepoint) {
+  auto join = timepoint.getDefiningOp<TimepointJoinOp>();
+  return join ? llvm::all_of(join->getOperands(), isOfBarriersOnly)
+              : bool(timepoint.getDefiningOp<TimepointBarrierOp>());
+}
+
 void Waits::applyExitWaits() {
   auto resolve = [&](Value timepoint) {
     while (Value replacement = replacedBarriers.lookup(timepoint))
@@ -304,10 +314,9 @@ void Waits::applyExitWaits() {
       for (TimepointAwaitOp await : getLastingAwaits(block))
         markReached(await.getAwaitTimepoint(), block, reached);
     Value timepoint = resolve(original);
-    // A barrier that stays has no work of ours behind it.
     if (reached.contains(timepoint) ||
         (!mustBlock && guarded.contains(timepoint)) ||
-        timepoint.getDefiningOp<TimepointBarrierOp>() ||
+        isOfBarriersOnly(timepoint) ||
         (timepoint != original && endsFunction(block)))
       continue;
     if (explains)
@@ -322,8 +331,9 @@ void Waits::applyExitWaits() {
 }
 
 void Waits::finish() {
+  SmallVector<util::OptimizationBarrierOp> pinned;
   for (auto [timepoint, before] : pins)
-    pin(timepoint, before);
+    pinned.push_back(pin(timepoint, before));
   SmallVector<std::pair<TimepointBarrierOp, SmallVector<Value>>> barriers;
   for (auto &[op, extra] : asyncWaits) {
     SmallVector<Value> timepoints;
@@ -341,6 +351,12 @@ void Waits::finish() {
     replaceBarrier(barrier, timepoints);
   for (TimepointBarrierOp barrier : llvm::make_first_range(barriers))
     barrier->dropAllReferences();
+  for (util::OptimizationBarrierOp user : pinned)
+    if (auto await = user.getOperand(0).getDefiningOp<TimepointAwaitOp>();
+        isOfBarriersOnly(await.getAwaitTimepoint())) {
+      user.erase();
+      await.erase();
+    }
 
   DenseSet<Operation *> sinkable(resultAwaits.begin(), resultAwaits.end());
   SmallVector<Operation *> candidates = bypassed.takeVector();

@@ -9,6 +9,7 @@
 
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
+#include "Dialect/Util/UtilOps.h"
 
 namespace weir {
 
@@ -53,7 +54,7 @@ public:
 private:
   stream::TimepointAwaitOp createAwait(Location location, Value timepoint,
                                        ValueRange resources, ValueRange sizes);
-  void pin(Value timepoint, Operation *before);
+  util::OptimizationBarrierOp pin(Value timepoint, Operation *before);
   OpOperand *lookThroughViews(OpOperand &operand);
   void takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints);
   void applyAsyncWait(Operation *op, ArrayRef<Value> timepoints);
