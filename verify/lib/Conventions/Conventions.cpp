@@ -1,4 +1,5 @@
 #include "Conventions/Conventions.h"
+#include "Conventions/CarriedViews.h"
 #include "Conventions/Flow.h"
 #include "Conventions/Globals.h"
 #include "Conventions/Kernels.h"
@@ -52,9 +53,11 @@ std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
                         !usesDroppedGlobal(before, after);
   bool isWhole = options.areWholePrograms || isFromFlow || changesGlobals;
   bool isRegrouped = isAll && areInitializersRegrouped(before, after);
+  bool splitsViews =
+      isAll && passesViewsInParts(after) && !passesViewsInParts(before);
   SetVector<StringAttr> kernels = findUnsettledKernels(before, after);
   if (!isFromFlow && !changesGlobals && !(isWhole && hasState(before)) &&
-      !isRegrouped && kernels.empty())
+      !isRegrouped && !splitsViews && kernels.empty())
     return std::nullopt;
   FirstError error(*before.getContext());
   if (failed(verify(after)))
@@ -78,6 +81,8 @@ std::optional<CommonForm> findCommonForm(ModuleOp before, ModuleOp after,
                 SymbolTable::getSymbolName(op).getValue());
     return form;
   }
+  if (splitsViews)
+    passViewsWhole(now);
   if (isFromFlow || changesGlobals) {
     old->setAttr(kHasOtherGlobals, UnitAttr::get(old.getContext()));
     addCompanions(old, now);

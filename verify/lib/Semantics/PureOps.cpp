@@ -41,11 +41,26 @@ static bool dividesSafely(AffineMap map) {
 /// With static shapes, the verifier has seen to it that these stay in bounds.
 static bool isTotalOnTensors(Operation *op) {
   static constexpr StringLiteral kNames[] = {
-      "flow.tensor.constant", "flow.tensor.reshape", "linalg.broadcast",
-      "linalg.fill",          "linalg.generic",      "linalg.matmul",
-      "linalg.batch_matmul",  "linalg.transpose",    "tensor.collapse_shape",
-      "tensor.concat",        "tensor.empty",        "tensor.expand_shape",
-      "tensor.extract_slice", "tensor.insert_slice", "tensor.from_elements",
+      "flow.tensor.clone",
+      "flow.tensor.constant",
+      "flow.tensor.empty",
+      "flow.tensor.reshape",
+      "flow.tensor.splat",
+      "iree_tensor_ext.compute_barrier.end",
+      "iree_tensor_ext.compute_barrier.start",
+      "linalg.broadcast",
+      "linalg.fill",
+      "linalg.generic",
+      "linalg.matmul",
+      "linalg.batch_matmul",
+      "linalg.transpose",
+      "tensor.collapse_shape",
+      "tensor.concat",
+      "tensor.empty",
+      "tensor.expand_shape",
+      "tensor.extract_slice",
+      "tensor.insert_slice",
+      "tensor.from_elements",
       "tensor.splat"};
   StringRef name = op->getName().getStringRef();
   auto isStatic = [&](Type type) {
