@@ -1,6 +1,7 @@
 // The `compile` target. Its oracles are the numbers of a real run, and the
 // checker. The first tells a maintainer that it matters, and the second where.
 
+#include "Report/StepReport.h"
 #include "Source/Culprit.h"
 #include "Source/Runner.h"
 #include "Source/StepJudge.h"
@@ -163,11 +164,13 @@ private:
   llvm::Error readDriversChecks() {
     Judgement judgement;
     for (StringRef line : llvm::split(messages, '\n'))
-      if (line.consume_front("unknown ") || line.consume_front("bounded "))
+      if (line.consume_front("unknown ") || line.consume_front("bounded ")) {
         judgement.undecided.push_back(
             line.ltrim()
                 .take_until([](char c) { return c == ' ' || c == ':'; })
                 .str());
+        judgement.earlyUndecided += line.ends_with(kEarlyNote);
+      }
     outcome.isChanged = true;
     outcome.isDecided = judgement.undecided.empty();
     return outcome.failure ? explainWrongRun(compiler, folder, model, judgement,

@@ -146,7 +146,9 @@ private:
       std::string line = report.add(step, result);
       if (result.verdict == Verdict::Unknown ||
           result.verdict == Verdict::Bounded)
-        undecided += line;
+        undecided += trial.input.isEarly
+                         ? (StringRef(line).rtrim() + kEarlyNote + "\n").str()
+                         : line;
     }
     if (trial.stages.front().getTool() != Stage::Scheduler)
       return llvm::Error::success();

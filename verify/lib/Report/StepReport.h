@@ -9,6 +9,9 @@
 
 namespace weir {
 
+/// Ends the driver's line on an undecided step of an early phase.
+constexpr StringLiteral kEarlyNote = " (before the Stream phase)";
+
 /// Follows the summary of a whole compile.
 constexpr StringLiteral kNotChecked =
     ". Not checked: kernel bodies, passes before the Stream phase other than "
