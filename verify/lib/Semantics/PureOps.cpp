@@ -38,6 +38,36 @@ static bool dividesSafely(AffineMap map) {
   });
 }
 
+/// The verifier tries a map at the first and the last index. That is enough
+/// only if its results never fall as an index grows.
+static bool hasRisingMaps(Operation *op) {
+  auto check = [](AffineExpr expr) {
+    auto constant = dyn_cast<AffineConstantExpr>(expr);
+    bool rises =
+        constant
+            ? constant.getValue() >= 0
+            : llvm::is_contained({AffineExprKind::DimId, AffineExprKind::Add,
+                                  AffineExprKind::Mul},
+                                 expr.getKind());
+    return rises ? WalkResult::advance() : WalkResult::interrupt();
+  };
+  bool allRise = true;
+  outlineOp(op).walk([&](AffineMapAttr map) {
+    for (AffineExpr result : map.getValue().getResults())
+      allRise &= !result.walk(check).wasInterrupted();
+  });
+  return allRise;
+}
+
+/// The verifier lets an op that only renames or copies a tensor change its
+/// size.
+static bool keepsSize(Operation *op) {
+  auto from = dyn_cast<RankedTensorType>(op->getOperand(0).getType()),
+       to = dyn_cast<RankedTensorType>(op->getResult(0).getType());
+  return from && to && from.getNumElements() == to.getNumElements() &&
+         from.getElementType() == to.getElementType();
+}
+
 /// With static shapes, the verifier has seen to it that these stay in bounds.
 static bool isTotalOnTensors(Operation *op) {
   static constexpr StringLiteral kNames[] = {
@@ -69,7 +99,11 @@ static bool isTotalOnTensors(Operation *op) {
   };
   if (!llvm::is_contained(kNames, name) ||
       !llvm::all_of(op->getOperandTypes(), isStatic) ||
-      !llvm::all_of(op->getResultTypes(), isStatic))
+      !llvm::all_of(op->getResultTypes(), isStatic) || !hasRisingMaps(op))
+    return false;
+  if ((name == "flow.tensor.clone" || name == "flow.tensor.reshape" ||
+       name.contains("compute_barrier")) &&
+      (op->getNumOperands() != 1 || !keepsSize(op)))
     return false;
   return llvm::all_of(op->getRegions(), [](Region &region) {
     return llvm::all_of(region.getOps(), [](Operation &inner) {
