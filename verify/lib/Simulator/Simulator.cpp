@@ -363,7 +363,9 @@ static std::string findUnmodelledChange(Machine &before, Machine &after) {
 
 /// The faults that the reference shows if its slices share bytes.
 static Faults checkLayouts(Reference &reference, const Inputs &inputs) {
-  for (uint64_t layout : {getLayout(inputs), uint64_t(1), uint64_t(2)}) {
+  // With and without padding, forwards and backwards.
+  for (uint64_t layout :
+       std::initializer_list<uint64_t>{getLayout(inputs), 1, 2, 3, 4}) {
     Machine machine(
         reference.program, inputs,
         reference.getOptions(Interleaving::Late, inputs.beforeTies, layout));
@@ -409,7 +411,7 @@ Comparison compare(FunctionOpInterface before, FunctionOpInterface after,
     if (!result.faults.empty())
       if (std::string change = findUnmodelledChange(wanted, machine);
           !change.empty())
-        result = {"the runs differ, but " + change, {}};
+        result = {kRunsDiffer.str() + change, {}};
     if (!result.faults.empty() || !result.inconclusive.empty())
       break;
   }

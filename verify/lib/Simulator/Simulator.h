@@ -71,6 +71,9 @@ struct Outcome {
 Outcome run(FunctionOpInterface function, const Inputs &inputs,
             FunctionOpInterface reference = {});
 
+/// Starts `inconclusive` where a change that has no model may be the cause.
+constexpr StringLiteral kRunsDiffer = "the runs differ, but ";
+
 struct Comparison {
   /// As in Outcome, for either run.
   std::string inconclusive;
