@@ -35,8 +35,9 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
     return proof;
   };
   std::vector<Fault> faults;
+  std::string difference;
   auto isRefuted = [&](const Proof &proof) {
-    faults = replay(pairing, proof, options, solver);
+    faults = replay(pairing, proof, options, solver, &difference);
     return !faults.empty();
   };
 
@@ -89,7 +90,8 @@ std::optional<prover::PureCallee> checkMeaning(const prover::Pairing &pairing,
   if (!report.faults.empty()) {
     report.verdict = Verdict::Refuted;
   } else if (!proof.isComplete) {
-    report.reason = explain(first);
+    report.reason =
+        explain(first) + (difference.empty() ? "" : "; ") + difference;
   } else if (proof.isBounded) {
     report.verdict = Verdict::Bounded;
     report.reason =

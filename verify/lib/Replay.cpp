@@ -160,7 +160,8 @@ static void simulate(
 
 std::vector<Fault> replay(const prover::Pairing &pairing,
                           const prover::Proof &proof,
-                          const VerifyOptions &options, const Solver &clock) {
+                          const VerifyOptions &options, const Solver &clock,
+                          std::string *doubt) {
   constexpr size_t kMaxFaults = 4, kAttemptsWithoutModel = 4, kMaxInVain = 8;
   std::vector<sim::Inputs> attempts =
       makeAttempts(pairing.before, proof.suspicions, options);
@@ -170,18 +171,21 @@ std::vector<Fault> replay(const prover::Pairing &pairing,
     attempts.resize(kAttemptsWithoutModel);
   std::vector<Fault> faults;
   size_t inVain = 0;
-  simulate(pairing, attempts, clock,
-           [&](const sim::Inputs &inputs, const sim::Comparison &comparison) {
-             for (const sim::Fault &seen :
-                  ArrayRef(comparison.faults).take_front(kMaxFaults))
-               faults.push_back(convert(seen, inputs));
-             // What stops the prover at once most likely stops every run too.
-             inVain =
-                 comparison.inconclusive.empty() || pairing.obstacle.empty()
+  simulate(
+      pairing, attempts, clock,
+      [&](const sim::Inputs &inputs, const sim::Comparison &comparison) {
+        for (const sim::Fault &seen :
+             ArrayRef(comparison.faults).take_front(kMaxFaults))
+          faults.push_back(convert(seen, inputs));
+        if (doubt &&
+            StringRef(comparison.inconclusive).starts_with(sim::kRunsDiffer))
+          *doubt = comparison.inconclusive;
+        // What stops the prover at once most likely stops every run too.
+        inVain = comparison.inconclusive.empty() || pairing.obstacle.empty()
                      ? 0
                      : inVain + 1;
-             return !faults.empty() || inVain == kMaxInVain;
-           });
+        return !faults.empty() || inVain == kMaxInVain;
+      });
   return faults;
 }
 

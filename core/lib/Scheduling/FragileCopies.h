@@ -1,6 +1,6 @@
 // IREE's canonicalizer thinks in values, also after scheduling. It replaces a
 // copy of a whole resource by its source, which is wrong if either is written.
-// It keeps a clone, so such copies are made from one.
+// It keeps a single clone, so such copies are made from one.
 
 #ifndef WEIR_SCHEDULING_FRAGILECOPIES_H
 #define WEIR_SCHEDULING_FRAGILECOPIES_H

@@ -155,6 +155,11 @@ void addStreamRules(Rules &rules) {
   };
   rules["stream.resource.subview"] = rules["stream.file.constant"] =
       [](E e, Op op) { e.set(op->getResult(0), getPlace(e, op, 0, 2)); };
+  // A place has no length, so whatever rests on this is unknown too.
+  rules["stream.resource.size"] = [](E e, Op op) {
+    e.set(op->getResult(0),
+          {Tensor::makeScalar(op->getResult(0).getType(), std::nullopt)});
+  };
   rules["stream.binding.subspan"] = [](E e, Op op) {
     e.set(op->getResult(0), getPlace(e, op, 0, 1));
   };

@@ -8,6 +8,8 @@ static std::string explain(const Trial &trial) {
   if (!refuted)
     return "it fails";
   const StepFault &fault = refuted->result.faults.front();
+  if (fault.kind == kSuspected)
+    return "it is not proved, and runs before and after it differ";
   return formatv("it is refuted: {0} in @{1}", fault.kind, fault.function);
 }
 

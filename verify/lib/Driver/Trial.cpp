@@ -2,6 +2,7 @@
 #include "Pipeline/Assembly.h"
 #include "Pipeline/Stages.h"
 #include "Pipeline/Weights.h"
+#include "Simulator/Simulator.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -47,8 +48,22 @@ TrialRunner::TrialRunner(const Call &call, const Recipe &recipe)
       optFlags.push_back(flag.str());
 }
 
+/// Before the Stream phase, one folded tensor op keeps the checker from
+/// refuting anything that its pass does. A pass that is optional is then not
+/// worth the risk.
+static void distrustIfRunsDiffer(const PassStep &step, StepResult &result) {
+  if (result.verdict != Verdict::Unknown ||
+      !StringRef(result.text).contains(sim::kRunsDiffer) ||
+      !Stage{Stage::OnModule, step.pass}.isOptional())
+    return;
+  result.verdict = Verdict::Refuted;
+  result.faults = {{.kind = kSuspected.str()}};
+}
+
 StepPool::Receiver TrialRunner::getReceiver() {
   return [this](const PassStep &step, StepResult &result) {
+    if (isInEarlyPhase)
+      distrustIfRunsDiffer(step, result);
     checked.push_back({step, std::move(result)});
   };
 }
@@ -220,6 +235,7 @@ void TrialRunner::checkWhole(Trial &trial, const DumpRef &before,
 llvm::Expected<Trial> TrialRunner::run(ArrayRef<Stage> stages,
                                        const Snapshot &input) {
   Trial trial{stages, input};
+  isInEarlyPhase = input.isEarly;
   if (llvm::Error error = input.makeNext().moveInto(trial.output))
     return error;
   if (stages.front().name == kCopyOnWrite)

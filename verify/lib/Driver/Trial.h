@@ -21,6 +21,9 @@ struct Snapshot {
   llvm::Expected<Snapshot> makeNext() const;
 };
 
+/// The kind of fault of a step that is only treated as if it were refuted.
+constexpr StringLiteral kSuspected = "suspected";
+
 struct CheckedStep {
   PassStep step;
   StepResult result;
@@ -78,6 +81,7 @@ private:
   Flags optFlags;
   std::unique_ptr<MLIRContext> context = createContext();
   std::vector<CheckedStep> checked;
+  bool isInEarlyPhase = false;
   /// The time of a schedule's proof is for each function, and that of any other
   /// for the whole step.
   StepPool pool, schedulePool;

@@ -81,6 +81,10 @@ public:
     }
     if (!isKnown || hasOverrun)
       return llvm::createStringError("it is no bytecode that Weir can read");
+    if (hasClash)
+      return llvm::createStringError(
+          "the module has a resource whose name starts with '" + kWeightName +
+          "', which Weir needs for its own; rename it");
 
     uint64_t start = stream.tell();
     stream << header;
@@ -312,6 +316,11 @@ private:
     }
     set(Section::kAttrTypeOffset, newOffsets);
     set(Section::kAttrType, newEntries);
+    hasClash =
+        !names.resources.empty() && !hasOverrun &&
+        llvm::any_of(resources, [&](Resource *resource) {
+          return StringRef(strings[resource->key]).starts_with(kWeightName);
+        });
     groups.push_back(names);
     writeResources();
     writeStrings();
@@ -320,7 +329,7 @@ private:
   uint64_t externalGroups = 0;
   std::deque<ResourceGroup> groups;
   Weights *taken;
-  bool hasOverrun = false;
+  bool hasOverrun = false, hasClash = false;
   MapVector<uint8_t, Part> parts;
   std::deque<std::string> rewritten;
   /// Each with its final null.
