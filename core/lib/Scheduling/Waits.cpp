@@ -291,9 +291,14 @@ static SmallVector<TimepointAwaitOp> getLastingAwaits(Block *block) {
 /// A barrier that stays has no work of ours behind it. IREE cannot compile a
 /// blocking wait for such barriers alone.
 static bool isOfBarriersOnly(Value timepoint) {
-  auto join = timepoint.getDefiningOp<TimepointJoinOp>();
-  return join ? llvm::all_of(join->getOperands(), isOfBarriersOnly)
-              : bool(timepoint.getDefiningOp<TimepointBarrierOp>());
+  SetVector<Value> parts;
+  parts.insert(timepoint);
+  for (size_t next = 0; next < parts.size(); ++next)
+    if (auto join = parts[next].getDefiningOp<TimepointJoinOp>())
+      parts.insert_range(join->getOperands());
+    else if (!parts[next].getDefiningOp<TimepointBarrierOp>())
+      return false;
+  return true;
 }
 
 void Waits::applyExitWaits() {
