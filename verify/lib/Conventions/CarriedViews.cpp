@@ -8,6 +8,11 @@ using stream::ResourceSubviewOp;
 /// In the order of a subview's operands.
 enum Part : uint8_t { kStorage, kStorageSize, kOffset, kLength, kPartCount };
 
+/// Only such a one may be erased: an attribute would go unchecked.
+static bool isPlainSubview(Operation *op) {
+  return isa<ResourceSubviewOp>(op) && op->getDiscardableAttrs().empty();
+}
+
 namespace {
 /// The parts of views that control flow hands over, by the value that gets the
 /// storage.
@@ -127,7 +132,7 @@ private:
         if (!llvm::equal(
                 user->getOperands().drop_front(first).take_front(kPartCount),
                 view->getOperands()) ||
-            !(isa<ResourceSubviewOp>(user) ||
+            !(isPlainSubview(user) ||
               feedsViewsOnly(user->getOpOperand(first))))
           return false;
       }
