@@ -62,10 +62,11 @@ static Result checkRepeat(ModuleOp input, ModuleOp scheduled,
 static double getProofSeconds(const Trial &trial, ModuleOp program) {
   constexpr double kMostSeconds = 5, kSecondsPerOp = 0.001;
   constexpr unsigned kOpsForSetUp = 50;
+  if (!trial.isInHaste)
+    return kMostSeconds;
   unsigned ops = kOpsForSetUp;
   program.walk([&](Operation *) { ++ops; });
-  return trial.isInHaste ? std::min(kMostSeconds, kSecondsPerOp * ops)
-                         : kMostSeconds;
+  return std::min(kMostSeconds, kSecondsPerOp * ops);
 }
 
 Result checkByProving(const Trial &trial, ModuleOp program) {

@@ -1,7 +1,7 @@
 // Some passes change how the parts of a module meet, and not what it computes:
-// the arguments of kernels, the private globals, or tensors for resources. The
-// prover and the simulator compare function by function, so both modules are
-// first brought to the same conventions.
+// the arguments of kernels, the private globals, views in parts, or tensors for
+// resources. The prover and the simulator compare function by function, so both
+// modules are first brought to the same conventions.
 
 #ifndef WEIR_CONVENTIONS_CONVENTIONS_H
 #define WEIR_CONVENTIONS_CONVENTIONS_H

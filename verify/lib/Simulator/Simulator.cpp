@@ -280,7 +280,7 @@ static Comparison compareRuns(Machine &before, Machine &after) {
     llvm::append_range(result.faults, differences);
   else if (result.faults.empty() && !differences.empty())
     result.inconclusive =
-        formatv("the runs differ, but the reference has a {0} of its own: {1}",
+        formatv("{0}the reference has a {1} of its own: {2}", kRunsDiffer,
                 unfixing->fault.kind == "race" ? "race" : "fault",
                 unfixing->fault.message);
   if (result.faults.empty() && after.device.isOutOfTime(0))

@@ -71,7 +71,7 @@ struct Outcome {
 Outcome run(FunctionOpInterface function, const Inputs &inputs,
             FunctionOpInterface reference = {});
 
-/// Starts `inconclusive` where a change that has no model may be the cause.
+/// Starts `inconclusive` where a difference need not be a fault of `after`.
 constexpr StringLiteral kRunsDiffer = "the runs differ, but ";
 
 struct Comparison {
