@@ -72,6 +72,14 @@ struct Flags {
       "earlier-calls", cl::value_desc("N"), cl::cat(category),
       cl::desc("First make N calls of public functions, chosen by the seed; "
                "implies --hide-private-globals")};
+  cl::opt<uint64_t> memoryCap{
+      "weir-memory-cap", cl::value_desc("N"), cl::cat(category),
+      cl::desc(
+          "Look for an interleaving of FILE with more than N transient bytes live on one device")};
+  cl::opt<bool> largest{
+      "largest", cl::cat(category),
+      cl::desc(
+          "Make integer arguments and extents as large as util.assume.int allows")};
   cl::opt<bool> commonForm{
       "common-form", cl::cat(category),
       cl::desc("First give FILE and BEFORE the same kernel arguments and "
@@ -164,6 +172,9 @@ static std::optional<sim::Inputs> collectInputs(const Flags &flags) {
   inputs.runsInitializers = flags.initialize;
   inputs.hidesPrivateGlobals = flags.hidePrivateGlobals;
   inputs.earlierCalls = flags.earlierCalls;
+  if (flags.memoryCap.getNumOccurrences())
+    inputs.memoryCap = flags.memoryCap.getValue();
+  inputs.prefersLargest = flags.largest;
   inputs.printsWholeResults = flags.whole;
   inputs.beforeTies = flags.beforeTies;
   inputs.afterTies = flags.afterTies;
@@ -255,6 +266,10 @@ static Status runProgram(const Flags &flags) {
   if (!before)
     return report(outcome.faults, outcome.inconclusive);
   sim::Comparison comparison = sim::compare(before, function, *inputs);
+  // BEFORE does not excuse this one.
+  for (const sim::Fault &fault : outcome.faults)
+    if (fault.cause == sim::Cause::OverCap)
+      comparison.faults.push_back(fault);
   return report(comparison.faults, comparison.inconclusive);
 }
 

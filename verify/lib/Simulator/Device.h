@@ -161,6 +161,8 @@ struct Agreement {
   DenseMap<Hash, uint64_t> sizes;
   /// Set when a size is stated that was asked for, and guessed wrongly.
   bool hasMisjudgedSize = false;
+  /// The arguments and extents that do not follow from the seed, by key.
+  DenseMap<Hash, uint64_t> largest;
 };
 
 /// A fault of one run, after which the run goes on.
@@ -186,6 +188,7 @@ struct RunOptions {
   /// Report each racing pair, and not just the first on any byte.
   bool findAllRaces = false;
   bool measure = false;
+  bool tracksTransients = false;
   /// Null in the run that finds it out.
   const Contract *contract = nullptr;
   Agreement *agreement = nullptr;

@@ -54,12 +54,15 @@ enum class Cause : uint8_t {
   // undefined
   UnwrittenBytes,
   FalseAssumption,
+  // memory
+  OverCap,
 };
 
 /// The word that reports use for faults of this cause.
 constexpr StringLiteral getKind(Cause cause) {
   using enum Cause;
-  return cause >= UnwrittenBytes    ? StringLiteral("undefined")
+  return cause >= OverCap           ? StringLiteral("memory")
+         : cause >= UnwrittenBytes  ? StringLiteral("undefined")
          : cause >= NotYetAllocated ? StringLiteral("lifetime")
          : cause >= OutOfRange      ? StringLiteral("bounds")
          : cause >= OtherDevice     ? StringLiteral("placement")

@@ -165,6 +165,10 @@ static void runDim(Machine &machine, hal::BufferViewDimOp op) {
   uint64_t number = op.getIndex().getLimitedValue();
   if (Hash key = buffer.storage->key;
       key && !machine.shapedStorage.contains(buffer.storage)) {
+    const auto &largest = machine.device.options.agreement->largest;
+    if (auto found = largest.find(getExtentKey(key, number));
+        found != largest.end())
+      return machine.setIndex(op, found->second);
     // Models assert that the extents of their arguments agree.
     uint64_t seed = machine.inputs.seed;
     Hash choice = seed % 4 == 3 ? seed / 4 + 1 : mix(seed, key, number);

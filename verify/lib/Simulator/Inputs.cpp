@@ -7,7 +7,6 @@
 
 namespace weir::sim {
 
-static Hash getArgumentKey(size_t position) { return mix(0xa26, position); }
 static Hash getGlobalKey(StringRef name) { return mix(0x610, hashOf(name)); }
 
 static std::optional<APInt> parseInteger(StringRef text, unsigned width) {
@@ -219,6 +218,10 @@ std::vector<std::string> toFlags(const Inputs &inputs) {
     flags.emplace_back("--hide-private-globals");
   if (inputs.earlierCalls)
     flags.push_back("--earlier-calls=" + std::to_string(inputs.earlierCalls));
+  if (inputs.memoryCap)
+    flags.push_back("--weir-memory-cap=" + std::to_string(*inputs.memoryCap));
+  if (inputs.prefersLargest)
+    flags.emplace_back("--largest");
   return flags;
 }
 
@@ -300,6 +303,11 @@ Data Machine::bindInputs() {
        llvm::enumerate(program.function.getArgumentTypes())) {
     Hash key = getArgumentKey(position);
     arguments.push_back(invent(type, key));
+    const auto &largest = device.options.agreement->largest;
+    if (auto found = largest.find(key); found != largest.end())
+      arguments.back().bits = APInt(64, found->second)
+                                  .truncUSat(std::min(getWidth(type), 64u))
+                                  .zext(getWidth(type));
     if (isStorage(type))
       argumentStorage.push_back(
           getOutsideStorage(key, "argument " + Twine(position)));

@@ -54,6 +54,7 @@ void Machine::run() {
       !isa<util::InitializerOp>(program.function)) {
     if (inputs.hidesPrivateGlobals)
       runEarlierCalls();
+    transients.clear();
     if (!halt)
       results = call(program.function, arguments);
   }
@@ -241,6 +242,20 @@ Data Machine::runRegion(Region &region, ArrayRef<Datum> arguments) {
 void Machine::runOp(Operation *op) {
   Handler handler = getSemantics().find(op);
   (handler ? handler : runOtherOp)(*this, op);
+  if (device.options.tracksTransients)
+    spreadMadeUp(op);
+}
+
+void Machine::spreadMadeUp(Operation *op) {
+  // A region hands on the values themselves.
+  if (halt || op->getNumRegions() ||
+      llvm::none_of(op->getOperands(), [&](Value operand) {
+        return frame->lookup(operand).isMadeUp;
+      }))
+    return;
+  for (Value result : op->getResults())
+    if (auto found = frame->find(result); found != frame->end())
+      found->second.isMadeUp = true;
 }
 
 /// Such a command buffer is the hash of all that was recorded in it.

@@ -8,6 +8,7 @@
 
 #include "Simulator/Device.h"
 #include "Simulator/Program.h"
+#include "Simulator/Transients.h"
 
 namespace weir::sim {
 
@@ -31,6 +32,9 @@ struct Datum {
   /// A scalar, or the identity of a handle. A null reference has 0.
   APInt bits = APInt(64, 1);
   bool isPoison = false;
+  /// Whether it depends on a number that the simulator made up, which a real
+  /// run need not have. Complete only in a run that tracks transients.
+  bool isMadeUp = false;
   /// What a hidden storage global holds until it is first assigned.
   bool isUnset = false;
   /// The host load that a scalar comes from, if costs are wanted.
@@ -270,10 +274,13 @@ public:
   MapVector<Hash, Operation *> waitLimits;
   /// The executables that it has dispatched.
   SetVector<StringAttr> executables;
+  /// What the function itself has made, if transients are tracked.
+  std::vector<Transient> transients;
   bool hasPacked = false, hasUnknownLayout = false;
 
 private:
   void runOp(Operation *op);
+  void spreadMadeUp(Operation *op);
   Data bindInputs();
   Datum getInitialState(const Global &global);
   void runInitializers();
@@ -295,6 +302,10 @@ private:
   DenseMap<Hash, Hash> aliases;
 };
 
+inline Hash getArgumentKey(size_t position) { return mix(0xa26, position); }
+inline Hash getExtentKey(Hash view, uint64_t number) {
+  return mix(0xd13, view, number);
+}
 inline Hash getResultKey(size_t position) { return mix(0x7e5, position); }
 inline Hash getFinalKey(StringRef global) { return mix(0xf1a, hashOf(global)); }
 

@@ -65,4 +65,20 @@ uint64_t layOut(MutableArrayRef<Slice> slices, uint64_t layout) {
   return total;
 }
 
+uint64_t findLeastTotal(ArrayRef<Slice> slices) {
+  // Intervals are closed, so at one point the starts come before the ends.
+  std::vector<std::tuple<int64_t, bool, uint64_t>> changes;
+  for (const Slice &slice : slices) {
+    if (slice.first > slice.last)
+      continue;
+    changes.emplace_back(slice.first, false, slice.size);
+    changes.emplace_back(slice.last, true, slice.size);
+  }
+  llvm::sort(changes);
+  uint64_t live = 0, most = 0;
+  for (auto [point, isEnd, size] : changes)
+    most = std::max(most, live = isEnd ? live - size : live + size);
+  return most;
+}
+
 } // namespace weir::sim

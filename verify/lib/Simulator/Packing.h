@@ -19,6 +19,9 @@ struct Slice {
 /// first-fit without padding, and the others vary its order and alignment.
 uint64_t layOut(MutableArrayRef<Slice> slices, uint64_t layout);
 
+/// The most bytes that are live together. No layout is shorter.
+uint64_t findLeastTotal(ArrayRef<Slice> slices);
+
 } // namespace weir::sim
 
 #endif // WEIR_SIMULATOR_PACKING_H

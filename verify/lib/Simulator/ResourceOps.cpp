@@ -16,7 +16,10 @@ namespace weir::sim {
 using namespace stream;
 
 static void runAlloc(Machine &machine, ResourceAllocOp op) {
-  machine.set(op, machine.allocate(machine.getIndex(op.getStorageSize())));
+  Datum resource = machine.allocate(machine.getIndex(op.getStorageSize()));
+  if (machine.device.options.tracksTransients)
+    noteMade(machine, *resource.storage, op.getType(), /*command=*/nullptr);
+  machine.set(op, std::move(resource));
 }
 
 static void runAlloca(Machine &machine, ResourceAllocaOp op) {
@@ -127,21 +130,31 @@ static void runTryMap(Machine &machine, ResourceTryMapOp op) {
                                          op.getResultSize()));
 }
 
-static void runPack(Machine &machine, ResourcePackOp op) {
+SmallVector<Slice> getSlices(Machine &machine, ArrayAttr intervals,
+                             ValueRange sizes) {
   SmallVector<Slice> slices;
-  ArrayAttr intervals = op.getLifetimeIntervals();
   auto getBound = [&](size_t number) {
     return cast<IntegerAttr>(intervals[number]).getInt();
   };
-  for (auto [number, size] : llvm::enumerate(op.getDynamicSliceSizes()))
+  for (auto [number, size] : llvm::enumerate(sizes))
     slices.push_back({getBound(2 * number), getBound(2 * number + 1),
                       machine.getIndex(size)});
+  return slices;
+}
+
+static void runPack(Machine &machine, ResourcePackOp op) {
+  SmallVector<Slice> slices =
+      getSlices(machine, op.getLifetimeIntervals(), op.getDynamicSliceSizes());
+  auto setMadeUp = [&](Value result, uint64_t value) {
+    Datum datum(APInt(64, value));
+    datum.isMadeUp = true;
+    machine.set(result, std::move(datum));
+  };
   machine.hasPacked = true;
-  machine.setIndex(op.getTotalLength(),
-                   layOut(slices, machine.device.options.layout));
+  setMadeUp(op.getTotalLength(), layOut(slices, machine.device.options.layout));
   uint64_t base = op.getOffset() ? machine.getIndex(op.getOffset()) : 0;
   for (auto [slice, offset] : llvm::zip(slices, op.getPackedOffsets()))
-    machine.setIndex(offset, base + slice.offset);
+    setMadeUp(offset, base + slice.offset);
 }
 
 void load(Machine &machine, Span span) {

@@ -295,6 +295,7 @@ void runPureOp(Machine &machine, Operation *op) {
     if (type.isIntOrFloat())
       datum.bits = APInt(64, key).zextOrTrunc(getWidth(type));
     datum.isPoison = isPoison;
+    datum.isMadeUp = true;
     machine.set(result, std::move(datum));
   }
 }

@@ -4,6 +4,8 @@
 #include "Dialect/Stream/Stream.h"
 #include "Dialect/Util/UtilOps.h"
 #include "Simulator/Compare.h"
+#include "Simulator/Largest.h"
+#include "Simulator/MemoryCap.h"
 
 namespace weir::sim {
 
@@ -96,6 +98,8 @@ Reference::Reference(FunctionOpInterface function, FunctionOpInterface other,
     program.entryPoints = own;
     otherEntryPoints = others;
   }
+  if (inputs.prefersLargest)
+    agreement.largest = findLargestInputs(program, inputs, ties);
   constexpr unsigned kMostRuns = 8;
   RunOptions options = {
       .isReference = true, .agreement = &agreement, .ties = ties};
@@ -197,6 +201,7 @@ Outcome run(FunctionOpInterface function, const Inputs &given,
       reference.getOptions(static_cast<Interleaving>(inputs.seed % 3),
                            inputs.afterTies, getLayout(inputs));
   options.measure = true;
+  options.tracksTransients = inputs.memoryCap.has_value();
   Machine machine(program, inputs, options);
   machine.run();
 
@@ -215,7 +220,6 @@ Outcome run(FunctionOpInterface function, const Inputs &given,
   else
     compareReadiness(*reference.machine, machine,
                      pairOutputs(*reference.machine, machine), outcome.faults);
-  nameEarlierCalls(machine, outcome.inconclusive, {&outcome.faults});
 
   DenseSet<Storage *> kept;
   for (auto &[name, result] : machine.past.results)
@@ -228,6 +232,11 @@ Outcome run(FunctionOpInterface function, const Inputs &given,
   for (auto &[name, global] : machine.globals)
     kept.insert(global.datum.storage);
   measure(machine.device, kept, outcome.cost);
+  if (inputs.memoryCap)
+    if (std::optional<Fault> fault =
+            checkMemoryCap(machine, kept, *inputs.memoryCap))
+      outcome.faults.push_back(*fault);
+  nameEarlierCalls(machine, outcome.inconclusive, {&outcome.faults});
   return outcome;
 }
 

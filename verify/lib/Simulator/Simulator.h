@@ -41,6 +41,12 @@ struct Inputs {
   /// How many calls of public functions, chosen by the seed, come before the
   /// one that is compared. Any implies `hidesPrivateGlobals`.
   unsigned earlierCalls = 0;
+  /// `run` reports an interleaving with more transient bytes than this live on
+  /// one device, if it finds one. `compare` ignores it.
+  std::optional<uint64_t> memoryCap = std::nullopt;
+  /// Whether integer arguments and extents of buffer views are as large as
+  /// `util.assume.int` allows, as far as the run stays cheap.
+  bool prefersLargest = false;
 };
 
 struct Cost {

@@ -217,6 +217,14 @@ Event *Timeline::drain() {
   return stuck;
 }
 
+std::vector<const Event *> Timeline::getReached() const {
+  std::vector<const Event *> sorted(reached);
+  for (const Event &event : events)
+    if (event.isReached())
+      sorted[event.order - 1] = &event;
+  return sorted;
+}
+
 void Timeline::visit(Event *event) {
   if (std::exchange(event->searched, searches) == searches)
     return;

@@ -95,6 +95,8 @@ public:
   bool precedes(Event *first, Event *second);
 
   uint64_t countReached() const { return reached; }
+  /// In the order in which they were reached.
+  std::vector<const Event *> getReached() const;
   /// The edges into reached events, as their orders, sorted by the second.
   ArrayRef<std::pair<uint32_t, uint32_t>> getEdges() const { return edges; }
 

@@ -104,14 +104,27 @@ void Work::bind(Span span, bool isRead, bool isWritten) {
 
 Span Work::createResult(Value result, uint64_t size) {
   Datum resource = machine.allocate(size);
+  if (machine.device.options.tracksTransients)
+    noteMade(machine, *resource.storage, result.getType(), &command);
   machine.set(result, resource);
   return resource.getSpan();
+}
+
+/// The type under which the current op takes `resource`.
+static Type findOperandType(Machine &machine, const Datum &resource) {
+  for (Value operand : machine.current->getOperands())
+    if (machine.get(operand).storage == resource.storage)
+      return operand.getType();
+  return {};
 }
 
 Datum Work::tie(Datum target, bool isAlwaysValue) {
   targetSize = target.size;
   if (isAlwaysValue || machine.device.options.ties == Ties::Value) {
     Datum copy = machine.allocate(target.size);
+    if (machine.device.options.tracksTransients)
+      noteMade(machine, *copy.storage, findOperandType(machine, target),
+               &command);
     command.tiedCopies.emplace_back(machine.getSpan(target, 0, target.size),
                                     copy.getSpan());
     return copy;

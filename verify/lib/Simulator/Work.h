@@ -5,6 +5,7 @@
 #define WEIR_SIMULATOR_WORK_H
 
 #include "Simulator/Machine.h"
+#include "Simulator/Packing.h"
 
 #include "Dialect/Stream/Stream.h"
 
@@ -74,6 +75,9 @@ void runKernel(Work &work, const KernelOperands &kernel, bool isAlwaysValue);
 void load(Machine &machine, Span span);
 void store(Work &work, Span span, Value value);
 Datum getSubview(Machine &machine, Datum source, Value offset, Value length);
+/// Those of a `resource.pack`, before they are laid out.
+SmallVector<Slice> getSlices(Machine &machine, ArrayAttr intervals,
+                             ValueRange sizes);
 Span getParameter(Machine &machine, Value scope, Value key, Value offset,
                   uint64_t length);
 
