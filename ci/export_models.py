@@ -6,6 +6,8 @@
   gpt2     distilbert/distilgpt2, as one decoding step: from a token and each layer's past
            keys and values, of dynamic length, to the logits and the longer keys and values
 
+With --static, each dynamic extent is fixed: one sentence of 128 tokens, or 128 past tokens.
+
 Each becomes FOLDER/NAME.mlir. Run ci/install-iree and ci/install-exporter first.
 """
 
@@ -23,6 +25,7 @@ EXPORTER = Path(os.environ.get("WEIR_EXPORT", ROOT / ".venv-export"))
 NAMES = ["minilm", "resnet", "gpt2"]
 GPT2, RESNET = "distilbert/distilgpt2", "microsoft/resnet-50"
 OPSET = 17
+TOKENS = 128
 
 
 def trace(model: Any, inputs: dict[str, Any], output: Path, **options: Any) -> None:
@@ -48,7 +51,7 @@ def trace_resnet(output: Path) -> None:
     trace(model, {"image": torch.zeros(1, 3, 224, 224)}, output)
 
 
-def trace_gpt2(output: Path, layers: int | None) -> None:
+def trace_gpt2(output: Path, layers: int | None, is_static: bool) -> None:
     import torch
     from transformers import DynamicCache, GPT2Config, GPT2LMHeadModel
 
@@ -73,14 +76,30 @@ def trace_gpt2(output: Path, layers: int | None) -> None:
     decoder = torch.nn.ModuleList([model])
     decoder.forward = step
     config = model.config
-    shape = 1, config.n_head, 5, config.n_embd // config.n_head
+    shape = 1, config.n_head, TOKENS if is_static else 5, config.n_embd // config.n_head
     past = {f"{kind}{n}": torch.zeros(shape) for n in range(config.n_layer) for kind in ("keys", "values")}
     inputs = {"token": torch.zeros(1, 1, dtype=torch.int64), **past}
-    trace(decoder, inputs, output, dynamic_axes={name: {2: "past"} for name in past})
+    trace(decoder, inputs, output, dynamic_axes={} if is_static else {name: {2: "past"} for name in past})
 
 
-def export(name: str, output: Path, layers: int | None, parameters: bool) -> None:
-    if name == "minilm" and not parameters:
+def fix_extents(source: Path, output: Path) -> None:
+    import onnx
+
+    model = onnx.load(source)
+    for value in model.graph.input:
+        for axis, extent in enumerate(value.type.tensor_type.shape.dim):
+            if extent.dim_param:
+                extent.dim_value = TOKENS if axis else 1
+    # The importer infers these again.
+    del model.graph.value_info[:]
+    for value in model.graph.output:
+        for extent in value.type.tensor_type.shape.dim:
+            extent.ClearField("dim_param")
+    onnx.save(onnx.shape_inference.infer_shapes(model, data_prop=True), output)
+
+
+def export(name: str, output: Path, layers: int | None, parameters: bool, is_static: bool) -> None:
+    if name == "minilm" and not parameters and not is_static:
         import_model(output)
         return
     with tempfile.TemporaryDirectory() as scratch:
@@ -88,11 +107,15 @@ def export(name: str, output: Path, layers: int | None, parameters: bool) -> Non
         if name == "minilm":
             from huggingface_hub import hf_hub_download
 
-            source = Path(hf_hub_download(MODEL, "onnx/model.onnx"))
+            download = Path(hf_hub_download(MODEL, "onnx/model.onnx"))
+            if is_static:
+                fix_extents(download, source)
+            else:
+                source = download
         elif name == "resnet":
             trace_resnet(source)
         else:
-            trace_gpt2(source, layers)
+            trace_gpt2(source, layers, is_static)
         flags = [f"--opset-version={OPSET}"]
         if parameters:
             flags += ["--externalize-params", f"--save-params-to={output.with_suffix('.irpa')}"]
@@ -105,6 +128,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all, or gpt2 with --layers")
     parser.add_argument("--layers", type=int, metavar="N", help="a narrow gpt2 of N layers, random weights")
     parser.add_argument("--parameters", action="store_true", help="weights go to NAME.irpa, in scope `model`")
+    parser.add_argument("--static", action="store_true", help="no dynamic extents")
     options = parser.parse_intermixed_args()
     known = NAMES if options.layers is None else ["gpt2"]
     if not set(options.names) <= set(known):
@@ -121,7 +145,7 @@ def main() -> None:
 
     options.folder.mkdir(parents=True, exist_ok=True)
     for name in options.names or known:
-        export(name, options.folder / f"{name}.mlir", options.layers, options.parameters)
+        export(name, options.folder / f"{name}.mlir", options.layers, options.parameters, options.static)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ foreach(file IN LISTS op_files)
 endforeach()
 
 # The checker links this library alone, so that it cannot share the scheduler's reasoning.
-weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/*.cpp lib/Support/*.cpp)
+# `Memory` is the checker's bound on live bytes, which the scheduler asks for too.
+weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/*.cpp lib/Memory/*.cpp lib/Support/*.cpp)
 target_include_directories(WeirDialects SYSTEM PUBLIC $<BUILD_INTERFACE:${WEIR_GENERATED_DIR}>)
 target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
 

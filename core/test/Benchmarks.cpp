@@ -42,6 +42,9 @@ static void plan(FunctionOpInterface function) {
 static void schedule(FunctionOpInterface function) {
   benchmark::DoNotOptimize(scheduleExecution(function, /*explains=*/false));
 }
+static void makeWaves(FunctionOpInterface function) {
+  scheduleConcurrency(function);
+}
 
 static void measure(benchmark::State &state, Stage prepare, Stage step) {
   std::unique_ptr<MLIRContext> context = createContext();
@@ -72,5 +75,4 @@ static void setSizes(benchmark::internal::Benchmark *benchmark) {
 
 BENCHMARK_CAPTURE(measure, plan, skip, plan)->Apply(setSizes);
 BENCHMARK_CAPTURE(measure, execution, skip, schedule)->Apply(setSizes);
-BENCHMARK_CAPTURE(measure, waves, schedule, scheduleConcurrency)
-    ->Apply(setSizes);
+BENCHMARK_CAPTURE(measure, waves, schedule, makeWaves)->Apply(setSizes);

@@ -215,4 +215,30 @@ const prover::Suspicion *findUnconfirmed(const prover::Pairing &pairing,
   return open.empty() ? nullptr : open.front();
 }
 
+std::optional<Fault> findRunOverCap(FunctionOpInterface before,
+                                    FunctionOpInterface after,
+                                    const VerifyOptions &options) {
+  constexpr unsigned kSeeds = 48;
+  if (before && !prover::haveOneSignature(before, after))
+    before = nullptr;
+  auto start = std::chrono::steady_clock::now();
+  sim::Inputs inputs{.beforeTies = options.beforeTies,
+                     .afterTies = options.afterTies,
+                     .runsInitializers = options.areWholePrograms,
+                     .memoryCap = options.memoryCap};
+  inputs.isOutOfTime = [&] {
+    auto now = std::chrono::steady_clock::now();
+    return now >= options.deadline ||
+           std::chrono::duration<double>(now - start).count() >=
+               options.timeoutSeconds;
+  };
+  for (; inputs.seed < kSeeds && !inputs.isOutOfTime(); ++inputs.seed) {
+    inputs.prefersLargest = inputs.seed % 2 == 0;
+    for (const sim::Fault &seen : sim::run(after, inputs, before).faults)
+      if (seen.cause == sim::Cause::OverCap)
+        return convert(seen, inputs);
+  }
+  return std::nullopt;
+}
+
 } // namespace weir

@@ -21,6 +21,11 @@ const prover::Suspicion *findUnconfirmed(const prover::Pairing &pairing,
                                          const VerifyOptions &options,
                                          const Solver &clock);
 
+/// A run of `after` that breaks the memory cap. `before` may be null.
+std::optional<Fault> findRunOverCap(FunctionOpInterface before,
+                                    FunctionOpInterface after,
+                                    const VerifyOptions &options);
+
 } // namespace weir
 
 #endif // WEIR_REPLAY_H

@@ -3,6 +3,7 @@
 #include "Conventions/Globals.h"
 #include "Functions/Functions.h"
 #include "Meaning.h"
+#include "MemoryCap.h"
 #include "Replay.h"
 #include "Structure/Structure.h"
 
@@ -365,8 +366,8 @@ FailureOr<Report> Comparison::run() {
   return std::move(report);
 }
 
-FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
-                                       const VerifyOptions &options) {
+static FailureOr<Report> compare(ModuleOp before, ModuleOp after,
+                                 const VerifyOptions &options) {
   std::optional<CommonForm> form = findCommonForm(before, after, options);
   if (!form)
     return Comparison(before, after, options).run();
@@ -383,6 +384,14 @@ FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
   Report report;
   for (const auto &[name, function] : getFunctions(before))
     giveUp(report.functions.emplace_back(FunctionReport{name}), form->obstacle);
+  return report;
+}
+
+FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
+                                       const VerifyOptions &options) {
+  FailureOr<Report> report = compare(before, after, options);
+  if (succeeded(report) && options.memoryCap)
+    checkMemoryCap(before, after, options, *report);
   return report;
 }
 

@@ -1,4 +1,5 @@
 #include "Driver/Call.h"
+#include "Memory/Cap.h"
 #include "Pipeline/CompileCommand.h"
 #include "Support/Flag.h"
 #include "Support/Input.h"
@@ -97,13 +98,15 @@ static llvm::Error checkFlags(const Call &call) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   registerVersion();
+  memory::registerCapFlag();
   std::optional<Words> words = parseOwnFlags(argc, argv, kOverview);
   if (!words)
     return kWrongCall;
   Call call{.keepFolder = keepFolder,
             .timeoutSeconds = timeout,
             .allowsUnproved = allowsUnproved,
-            .isStrict = isStrict};
+            .isStrict = isStrict,
+            .memoryCap = memory::getCap()};
   if (llvm::Error error = findTools(call))
     return complain(std::move(error), kWrongCall);
   llvm::Expected<Arguments> arguments =

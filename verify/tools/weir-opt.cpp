@@ -1,3 +1,5 @@
+#include "Memory/Cap.h"
+#include "Scheduling/Capped.h"
 #include "Support/Files.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
@@ -48,7 +50,11 @@ static int transformFile(StringRef inputPath, StringRef outputPath,
     passes.getContext()->disableMultithreading();
     if (verifyEach)
       passes.addInstrumentation(createVerifyingInstrumentation());
-    return original.setupPassPipeline(passes);
+    if (failed(original.setupPassPipeline(passes)))
+      return failure();
+    if (memory::getCap())
+      passes.addPass(createCapCheckPass());
+    return success();
   });
   Buffer input = readInput(inputPath);
   if (!input)

@@ -1,4 +1,5 @@
 #include "Functions/Functions.h"
+#include "Memory/Cap.h"
 #include "Optimal.h"
 #include "Pipeline/StepPool.h"
 #include "Report/Graph.h"
@@ -103,6 +104,7 @@ public:
     options.afterTies = afterTies;
     options.areWholePrograms = wholePrograms;
     options.smtDirectory = smtDirectory;
+    options.memoryCap = memory::getCap();
     if (!smtDirectory.empty())
       if (std::error_code error =
               llvm::sys::fs::create_directories(smtDirectory))
@@ -409,6 +411,9 @@ static LogicalResult checkCall() {
   if ((explain || optimal) && (paths.size() != 1 || !pipeline.empty()))
     return complain("--explain and --optimal are about our scheduler: give one "
                     "file, and no --pass-pipeline");
+  if (memory::getCap() && !logPath.empty())
+    return complain("--weir-memory-cap is about one schedule: give one file or "
+                    "two, and no --log");
   if (llvm::count(paths, "-") > 1)
     return complain("only one file can be standard input");
   if (!(timeout >= 0))

@@ -1,21 +1,26 @@
 #include "Scheduling/Execution.h"
 #include "Scheduling/Explain.h"
 #include "Scheduling/Prepare.h"
+#include "Scheduling/Tasks.h"
 
 namespace weir {
 
 FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
-                                          bool explains) {
+                                          bool explains, Thrift thrift) {
   BarrierUses barriers = simplifyForScheduling(function);
   auto storage = std::make_unique<StorageAnalysis>(function);
   SmallVector<Block *> blocks = getHostBlocks(function);
   sinkCheapOps(blocks, *storage, explains);
+  if (thrift.repeats)
+    repeatCheapOps(blocks, *storage, explains);
 
+  SizeEstimates sizes(function);
   std::vector<BlockSchedule> schedules;
   // Growing would copy each schedule, since moving one may throw.
   schedules.reserve(blocks.size());
   for (Block *block : blocks) {
-    FailureOr<BlockSchedule> schedule = planBlock(*block, *storage, barriers);
+    FailureOr<BlockSchedule> schedule =
+        planBlock(*block, *storage, barriers, sizes, thrift);
     if (failed(schedule))
       return failure();
     if (explains)
@@ -35,11 +40,13 @@ static bool hasLooseWork(FunctionOpInterface function) {
   });
 }
 
-LogicalResult scheduleExecution(FunctionOpInterface function, bool explains) {
+LogicalResult scheduleExecution(FunctionOpInterface function, bool explains,
+                                Thrift thrift) {
   // So a second run changes nothing.
   if (!hasLooseWork(function))
     return success();
-  FailureOr<FunctionSchedule> schedule = planExecution(function, explains);
+  FailureOr<FunctionSchedule> schedule =
+      planExecution(function, explains, thrift);
   if (failed(schedule))
     return failure();
   Waits waits(function.getContext(), explains);

@@ -16,9 +16,11 @@ struct FunctionSchedule {
 /// Prepares `function`, and plans each of its blocks. With `explains`, gives
 /// the reason for each decision in a remark.
 FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
-                                          bool explains = false);
+                                          bool explains = false,
+                                          Thrift thrift = {});
 
-LogicalResult scheduleExecution(FunctionOpInterface function, bool explains);
+LogicalResult scheduleExecution(FunctionOpInterface function, bool explains,
+                                Thrift thrift = {});
 
 } // namespace weir
 

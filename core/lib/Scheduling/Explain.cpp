@@ -56,10 +56,13 @@ private:
 
   void addNote(InFlightDiagnostic &remark, Link link) const {
     Operation *source = getOp(link.edge.source), *target = getOp(link.target);
-    StringRef how = link.edge.kind == Edge::Use ? "uses the result of"
-                    : link.edge.kind == Edge::Hazard
-                        ? "touches storage that one of the two writes, after"
-                        : "must stay in host order after";
+    StringRef how =
+        link.edge.kind == Edge::Use ? "uses the result of"
+        : link.edge.kind == Edge::Memory
+            ? "has no room under the memory cap beside the partition of"
+        : link.edge.kind == Edge::Hazard
+            ? "touches storage that one of the two writes, after"
+            : "must stay in host order after";
     Diagnostic &note = remark.attachNote(target->getLoc());
     note << "'" << target->getName() << "' " << how << " '" << source->getName()
          << "'";
@@ -112,6 +115,11 @@ private:
           addNote(remark, link);
       return;
     }
+    if (plan.isSplitForMemory) {
+      remark
+          << "what runs between them frees storage, which the memory cap needs";
+      return;
+    }
     for (size_t position = earlier + 1; position < later; ++position)
       for (Member member : members[position])
         for (const Edge &edge : graph.nodes[member.node].predecessors)
@@ -133,36 +141,29 @@ private:
                                  "each partition that uses it has its own";
   }
 
-  static StringRef describeWaiter(const Node &node) {
+  static StringRef describeWaiter(const Node &node, const Edge &edge) {
     if (node.role != Role::Host)
       return node.role == Role::Work ? "this partition" : "this op";
-    return node.op->getNumRegions() && !node.needsHostWait
+    return node.op->getNumRegions() && !node.needsHostWait &&
+                   edge.kind != Edge::Memory
                ? "this op, or what uses the storage inside it,"
                : "the host";
   }
 
-  void explainWaits(size_t position) {
-    llvm::SmallDenseSet<NodeId> here;
-    llvm::SmallDenseSet<size_t> awaited;
-    for (Member member : members[position])
-      here.insert(member.node);
-    for (Member member : members[position])
-      for (const Edge &edge : graph.nodes[member.node].predecessors) {
-        Role source = graph.nodes[edge.source].role,
-             target = graph.nodes[member.node].role;
-        if (edge.kind == Edge::Order || source == Role::Host ||
-            here.contains(edge.source) ||
-            (target != Role::Work && source != Role::Work &&
-             edge.kind == Edge::Use) ||
-            !awaited.insert(stepOf[edge.source]).second)
-          continue;
-        InFlightDiagnostic remark = remarkOn(member.node);
-        remark << "wait: " << describeWaiter(graph.nodes[member.node])
-               << " waits for "
-               << (source == Role::Work ? "an earlier partition"
-                                        : "a timepoint of the input");
-        addNote(remark, {edge, member.node});
-      }
+  /// The first reason for each step that is waited for.
+  void explainWaits(size_t position) const {
+    llvm::SmallDenseSet<size_t> awaited = {position};
+    for (const auto &[target, edge] : plan.getWaits(plan.steps[position])) {
+      if (!awaited.insert(stepOf[edge.source]).second)
+        continue;
+      InFlightDiagnostic remark = remarkOn(target);
+      remark << "wait: " << describeWaiter(graph.nodes[target], edge)
+             << " waits for "
+             << (graph.nodes[edge.source].role == Role::Work
+                     ? "an earlier partition"
+                     : "a timepoint of the input");
+      addNote(remark, {edge, target});
+    }
   }
 
   const DependenceGraph &graph;

@@ -86,7 +86,8 @@ public:
         graph.block->back().mightHaveTrait<OpTrait::IsTerminator>();
     for (NodeId id = 0; id < graph.nodes.size(); ++id)
       addEdges(id);
-    if (devices.size() > 1)
+    graph.hasSeveralDevices = devices.size() > 1;
+    if (graph.hasSeveralDevices)
       assignRounds(barriers);
     return std::move(graph);
   }

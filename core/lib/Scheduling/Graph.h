@@ -28,6 +28,9 @@ struct Edge {
     Hazard,
     /// The host must reach the source first.
     Order,
+    /// The source must be done, so that its storage is free. Only plans have
+    /// these.
+    Memory,
   };
   NodeId source;
   Kind kind;
@@ -65,6 +68,7 @@ struct DependenceGraph {
   DenseMap<Operation *, NodeId> ids;
   /// Whether the last node ends the block, and so stays last.
   bool hasTerminator = false;
+  bool hasSeveralDevices = false;
 
   /// The node of the op that defines `value`, if it is in this block.
   std::optional<NodeId> getDefinition(Value value) const;

@@ -1,25 +1,13 @@
 #include "weir/Scheduling/Passes.h"
+#include "Memory/Cap.h"
+#include "Scheduling/Capped.h"
 #include "Scheduling/Execution.h"
 #include "Scheduling/Favor.h"
+#include "Scheduling/Prepare.h"
 #include "Scheduling/Waves.h"
 #include "Support/SimplePass.h"
 
 namespace weir {
-
-/// Applies `transform` to `root` if it is a function, or else to those in it.
-static LogicalResult
-forEachFunction(Operation *root,
-                function_ref<LogicalResult(FunctionOpInterface)> transform) {
-  WalkResult result = root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal() && failed(transform(function)))
-      return WalkResult::interrupt();
-    return !function && (op == root || isa<ModuleOp>(op))
-               ? WalkResult::advance()
-               : WalkResult::skip();
-  });
-  return failure(result.wasInterrupted());
-}
 
 namespace {
 struct ScheduleExecutionPass
@@ -35,9 +23,12 @@ struct ScheduleExecutionPass
       : SimplePass(other) {}
 
   LogicalResult transform(Operation *root) {
-    return forEachFunction(root, [&](FunctionOpInterface function) {
-      return scheduleExecution(function, explain);
-    });
+    if (std::optional<uint64_t> cap = memory::getCap())
+      return scheduleExecution(CappedRun(root, *cap), explain);
+    return success(
+        llvm::all_of(listFunctions(root), [&](FunctionOpInterface function) {
+          return succeeded(scheduleExecution(function, explain));
+        }));
   }
 
   Option<bool> explain{
@@ -54,13 +45,30 @@ struct ScheduleConcurrencyPass
       kDescription = "Groups the independent ops of execute regions into waves";
 
   LogicalResult transform(Operation *root) {
-    return forEachFunction(root, [](FunctionOpInterface function) {
+    if (std::optional<uint64_t> cap = memory::getCap())
+      return scheduleConcurrency(CappedRun(root, *cap));
+    for (FunctionOpInterface function : listFunctions(root))
       scheduleConcurrency(function);
-      return success();
-    });
+    return success();
+  }
+};
+
+struct CapCheckPass : SimplePass<CapCheckPass, void> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CapCheckPass)
+  static constexpr StringLiteral kFlag = "weir-check-memory-cap",
+                                 kDescription =
+                                     "Fails unless the memory cap holds";
+
+  LogicalResult transform(Operation *root) {
+    std::optional<uint64_t> cap = memory::getCap();
+    return cap ? requireCap(CappedRun(root, *cap)) : success();
   }
 };
 } // namespace
+
+std::unique_ptr<Pass> createCapCheckPass() {
+  return std::make_unique<CapCheckPass>();
+}
 
 std::unique_ptr<Pass> createScheduleExecutionPass() {
   return std::make_unique<ScheduleExecutionPass>();
@@ -78,7 +86,9 @@ void buildSchedulingPipeline(OpPassManager &modulePasses) {
 void registerSchedulingPasses() {
   registerPass(createScheduleExecutionPass);
   registerPass(createScheduleConcurrencyPass);
+  registerPass(createCapCheckPass);
   registerFavorFlag();
+  memory::registerCapFlag();
 }
 
 } // namespace weir

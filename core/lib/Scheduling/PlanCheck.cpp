@@ -10,14 +10,20 @@ class PlanChecker {
 public:
   PlanChecker(const DependenceGraph &graph, const Plan &plan)
       : graph(graph), plan(plan), homes(graph.nodes.size(), kUnplaced),
-        lastSeen(graph.nodes.size(), kUnplaced) {}
+        lastSeen(graph.nodes.size(), kUnplaced),
+        lastAwaited(graph.nodes.size(), kUnplaced) {}
 
   LogicalResult run() {
     for (auto [position, step] : llvm::enumerate(plan.steps)) {
       now = position;
+      for (const Wait &wait : plan.getWaits(step))
+        lastAwaited[wait.edge.source] = now;
       if (failed(step.isPartition ? checkPartition(plan.partitions[step.index])
                                   : checkHostOp(step.index)))
         return failure();
+      for (const Wait &wait : plan.getWaits(step))
+        if (lastSeen[wait.edge.source] == kUnplaced)
+          return rejectOrder(wait.target, wait.edge.source);
     }
     return checkCoverage();
   }
@@ -31,9 +37,22 @@ private:
 
   LogicalResult place(NodeId id, bool isCopy) {
     const Node &node = graph.nodes[id];
-    for (const Edge &edge : node.predecessors)
-      if (homes[edge.source] == kUnplaced && lastSeen[edge.source] != now)
+    for (const Edge &edge : node.predecessors) {
+      if (lastSeen[edge.source] == now)
+        continue;
+      if (homes[edge.source] == kUnplaced)
         return rejectOrder(id, edge.source);
+      if (lastAwaited[edge.source] != now && needsWait(graph, id, edge)) {
+        InFlightDiagnostic error = reject(id);
+        error << "it does not wait for work that may still be running";
+        error.attachNote(graph.nodes[edge.source].op->getLoc()) << "this work";
+        return error;
+      }
+    }
+    if (node.role == Role::Work && node.isExposed &&
+        plan.steps[now].exitWait <
+            (node.writesGlobal ? ExitWait::Done : ExitWait::Guarded))
+      return reject(id) << "other code could race with it once the block ends";
     lastSeen[id] = now;
     if (isCopy && !node.isRepeatable)
       return reject(id) << "the plan repeats it, which is not safe";
@@ -122,9 +141,10 @@ private:
 
   const DependenceGraph &graph;
   const Plan &plan;
-  /// By node: the step of its original, and the last step that ran it.
-  std::vector<size_t> homes, lastSeen;
-  DenseSet<Value> outputs;
+  /// By node: the step of its original, and the last steps that ran it and that
+  /// waited for it.
+  SmallVector<size_t, 16> homes, lastSeen, lastAwaited;
+  llvm::SmallDenseSet<Value, 8> outputs;
   size_t now = 0;
 };
 } // namespace

@@ -1,12 +1,26 @@
 #include "Scheduling/Prepare.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/Folds/Folds.h"
+#include "Memory/Transients.h"
 #include "Scheduling/DeadCode.h"
 #include "Scheduling/Favor.h"
 
 namespace weir {
 
 using namespace stream;
+
+SmallVector<FunctionOpInterface> listFunctions(Operation *root) {
+  SmallVector<FunctionOpInterface> functions;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (function && !function.isExternal())
+      functions.push_back(function);
+    return !function && (op == root || isa<ModuleOp>(op))
+               ? WalkResult::advance()
+               : WalkResult::skip();
+  });
+  return functions;
+}
 
 SmallVector<Block *> getHostBlocks(FunctionOpInterface function) {
   SmallVector<Block *> blocks(llvm::make_pointer_range(function.getBlocks()));
@@ -152,6 +166,41 @@ void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
       if (isStableAndCheap(&op, storage))
         sink(&op, storage, explains);
+}
+
+static void repeatForEachUser(Operation *op, StorageAnalysis &storage,
+                              bool explains) {
+  Value result = op->getResult(0);
+  SetVector<Operation *> users;
+  for (Operation *user : result.getUsers())
+    if (bool mayRepeat = false;
+        user->getBlock() == op->getBlock() && canServe(op, user, mayRepeat))
+      users.insert(user);
+  for (Operation *user : users) {
+    if (llvm::all_equal(result.getUsers()))
+      return;
+    if (explains)
+      (emitRemark(op->getLoc(), "repeat: '")
+       << op->getName()
+       << "' is cheap, and the memory cap leaves no room to keep its result")
+              .attachNote(user->getLoc())
+          << "'" << user->getName() << "' gets its own";
+    Value copy = OpBuilder(op).clone(*op)->getResult(0);
+    storage.addCopy(copy, result);
+    user->replaceUsesOfWith(result, copy);
+  }
+}
+
+void repeatCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+                    bool explains) {
+  for (Block *block : blocks)
+    for (Operation &op : *block)
+      // A repeated clone of a transient would only keep that alive instead.
+      if (isStableAndCheap(&op, storage) &&
+          memory::isTransient(op.getResult(0)) &&
+          !storage.isWritten(op.getResult(0)) &&
+          llvm::none_of(op.getOperands(), memory::isTransient))
+        repeatForEachUser(&op, storage, explains);
 }
 
 } // namespace weir

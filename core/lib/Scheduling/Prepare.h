@@ -9,6 +9,10 @@
 
 namespace weir {
 
+/// `root` if it is a function with a body, or else those in it. Kernels are
+/// left out.
+SmallVector<FunctionOpInterface> listFunctions(Operation *root);
+
 /// The blocks of `function` that run on the host, outer ones first.
 SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
 
@@ -19,6 +23,11 @@ BarrierUses simplifyForScheduling(FunctionOpInterface function);
 /// Repeats cheap ops in the nested blocks that use them, where that is safe.
 void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
                   bool explains);
+
+/// Gives each user of a cheap op its own, so that the storage need not be kept
+/// from one to the next.
+void repeatCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+                    bool explains);
 
 } // namespace weir
 

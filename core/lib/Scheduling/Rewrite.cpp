@@ -10,10 +10,11 @@ using namespace stream;
 static bool isHazard(const Edge &edge) { return edge.kind == Edge::Hazard; }
 
 FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
-                                   const BarrierUses &barriers) {
+                                   const BarrierUses &barriers,
+                                   SizeEstimates &sizes, Thrift thrift) {
   BlockSchedule schedule;
   schedule.graph = buildGraph(block, storage, barriers);
-  schedule.plan = makePlan(schedule.graph);
+  schedule.plan = makePlan(schedule.graph, sizes, thrift);
   if (failed(checkPlan(schedule.graph, schedule.plan)))
     return failure();
   for (auto [id, node] : llvm::enumerate(schedule.graph.nodes)) {
@@ -49,11 +50,11 @@ public:
     std::vector<SmallVector<Operation *>> members = createMembers();
     end = graph.hasTerminator ? graph.block->back().getIterator()
                               : graph.block->end();
-    for (Step step : plan.steps) {
+    for (const Step &step : plan.steps) {
       if (step.isPartition)
-        emitPartition(plan.partitions[step.index], members[step.index]);
+        emitPartition(step, members[step.index]);
       else
-        emitHostOp(step.index);
+        emitHostOp(step.index, plan.getWaits(step));
     }
   }
 
@@ -100,7 +101,8 @@ private:
     return {op->getResults().back()};
   }
 
-  void emitPartition(const Partition &partition, ArrayRef<Operation *> ops) {
+  void emitPartition(const Step &step, ArrayRef<Operation *> ops) {
+    const Partition &partition = plan.partitions[step.index];
     SmallVector<OpOperand *> inputs;
     for (MemberUse use : partition.inputs)
       inputs.push_back(&ops[use.member]->getOpOperand(use.operand));
@@ -120,29 +122,26 @@ private:
         timepoints.insert_range(timeline.getAwaited().getAsOperandRange());
         timeline.getAwaited().clear();
       }
-    bool isExposed = false, writesGlobal = false;
-    for (Member member : partition.members) {
-      const Node &node = graph.nodes[member.node];
-      for (const Edge &edge : node.predecessors)
-        if (isHazard(edge) || usesAsyncResult(edge))
-          timepoints.insert_range(getTimepoints(edge.source));
+    for (Member member : partition.members)
       executes[member.node].push_back(done);
-      isExposed |= node.isExposed;
-      writesGlobal |= node.writesGlobal;
-    }
+    for (const Wait &wait : plan.getWaits(step))
+      if (!isAwaitedByUse(wait.edge))
+        timepoints.insert_range(getTimepoints(wait.edge.source));
     timepoints.remove(done);
     waits.addAsyncWait(execute, timepoints.getArrayRef());
     waits.awaitResults(execute);
-    if (isExposed)
-      waits.addExitWait(done, /*mustBlock=*/writesGlobal);
+    if (step.exitWait != ExitWait::None)
+      waits.addExitWait(done, step.exitWait);
     llvm::for_each(ops, tidyMember);
     for (OpOperand *source : fragile)
       protectCopy(*source);
   }
 
-  bool usesAsyncResult(const Edge &edge) const {
+  /// The results of partitions and guards come out of an await, which their
+  /// users take over if they can.
+  bool isAwaitedByUse(const Edge &edge) const {
     return edge.kind == Edge::Use &&
-           graph.nodes[edge.source].role == Role::Async;
+           graph.nodes[edge.source].role != Role::Async;
   }
 
   /// Drops what the enclosing region now says.
@@ -156,21 +155,21 @@ private:
       placed.setPlacement({});
   }
 
-  void emitHostOp(NodeId id) {
+  void emitHostOp(NodeId id, ArrayRef<Wait> planned) {
     Operation *op = graph.nodes[id].op;
     if (!isUntouched && op->getIterator() != end)
       op->moveBefore(graph.block, end);
     if (graph.nodes[id].writesGlobal)
       keepAwaitedAtExit(op);
     if (!Waits::canWaitByItself(op))
-      return addHostWaits(id);
+      return addHostWaits(id, planned);
     SmallVector<Value> timepoints;
-    for (const Edge &edge : graph.nodes[id].predecessors)
-      if (isHazard(edge) && !isUntouched)
-        llvm::append_range(timepoints, getUnmetTimepoints(id, edge));
+    for (const Wait &wait : planned)
+      if (!isAwaitedByUse(wait.edge) && !isUntouched)
+        llvm::append_range(timepoints, getUnmetTimepoints(id, wait.edge));
     waits.addAsyncWait(op, timepoints);
     if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
-      waits.addExitWait(barrier.getResultTimepoint(), /*mustBlock=*/false);
+      waits.addExitWait(barrier.getResultTimepoint(), ExitWait::Guarded);
   }
 
   /// A barrier may take over the input's await of `op`, but no fence guards a
@@ -182,7 +181,7 @@ private:
     for (Value result : op->getResults())
       if (isa<TimepointType>(result.getType()) &&
           llvm::any_of(result.getUsers(), isAwaitHere))
-        waits.addExitWait(result, /*mustBlock=*/true);
+        waits.addExitWait(result, ExitWait::Done);
   }
 
   /// The timepoints of a hazard's source that the target's operands do not
@@ -194,6 +193,8 @@ private:
         node.op->hasTrait<OpTrait::ReturnLike>())
       return {};
     SmallVector<Value, 1> timepoints = getTimepoints(edge.source);
+    if (edge.kind == Edge::Memory)
+      return timepoints;
     SmallVector<OpOperand *> uses = getUses(id, edge.place);
     llvm::erase_if(timepoints, [&](Value timepoint) {
       return !(node.needsHostWait && node.role == Role::Host) &&
@@ -228,7 +229,7 @@ private:
   bool mustBlock(NodeId id, const Edge &edge) const {
     const Node &node = graph.nodes[id];
     SmallVector<OpOperand *> uses = getUses(id, edge.place);
-    return node.needsHostWait ||
+    return node.needsHostWait || edge.kind == Edge::Memory ||
            (edge.overwrites && node.op->getNumRegions()) || uses.empty() ||
            !llvm::all_of(uses,
                          [](OpOperand *use) { return isResource(use->get()); });
@@ -246,7 +247,7 @@ private:
       waits.addHostWait(graph.nodes[id].op, timepoints, uses);
   }
 
-  void addHostWaits(NodeId id) {
+  void addHostWaits(NodeId id, ArrayRef<Wait> planned) {
     const Node &node = graph.nodes[id];
     if (isUntouched)
       return;
@@ -257,8 +258,9 @@ private:
       SetVector<Value> timepoints;
     };
     MapVector<unsigned, Carried> carried;
-    for (const Edge &edge :
-         llvm::make_filter_range(node.predecessors, isHazard))
+    for (const auto &[target, edge] : planned) {
+      if (isAwaitedByUse(edge))
+        continue;
       for (Value timepoint : getUnmetTimepoints(id, edge)) {
         if (reached.contains(timepoint) || pinned.contains(timepoint))
           continue;
@@ -269,6 +271,7 @@ private:
           carried[edge.place.group].timepoints.insert(timepoint);
         }
       }
+    }
     blocking.remove_if([&](Value one) { return !blocked.insert(one).second; });
     pinned.insert_range(blocking);
     if (!blocking.empty())

@@ -18,7 +18,8 @@ struct BlockSchedule {
 
 /// Plans `block`, and checks the plan. Changes nothing.
 FailureOr<BlockSchedule> planBlock(Block &block, const StorageAnalysis &storage,
-                                   const BarrierUses &barriers);
+                                   const BarrierUses &barriers,
+                                   SizeEstimates &sizes, Thrift thrift);
 
 /// Moves the ops of a block as planned. An outer block must go before the
 /// blocks nested in it.

@@ -166,7 +166,7 @@ void Waits::takeOverAwaits(Operation *op, SmallVectorImpl<Value> &timepoints) {
       bypassed.insert(await);
       use->set(getTiedOperand(use->get())->get());
       if (mayOrderOthers)
-        addExitWait(op->getResults().back(), /*mustBlock=*/false);
+        addExitWait(op->getResults().back(), ExitWait::Guarded);
     }
   }
 }
@@ -313,14 +313,14 @@ void Waits::applyExitWaits() {
       markReached(timepoint, timepoint.getParentBlock(), guarded);
 
   DenseSet<Block *> scanned;
-  for (auto [original, mustBlock] : llvm::reverse(exitWaits)) {
+  for (auto [original, wait] : llvm::reverse(exitWaits)) {
     Block *block = original.getParentBlock();
     if (scanned.insert(block).second)
       for (TimepointAwaitOp await : getLastingAwaits(block))
         markReached(await.getAwaitTimepoint(), block, reached);
     Value timepoint = resolve(original);
     if (reached.contains(timepoint) ||
-        (!mustBlock && guarded.contains(timepoint)) ||
+        (wait == ExitWait::Guarded && guarded.contains(timepoint)) ||
         isOfBarriersOnly(timepoint) ||
         (timepoint != original && endsFunction(block)))
       continue;
@@ -328,8 +328,11 @@ void Waits::applyExitWaits() {
       emitRemark(block->back().getLoc(),
                  "wait: the host waits before it leaves the block")
               .attachNote(timepoint.getLoc())
-          << "this work touches storage that other blocks or the caller may "
-             "write";
+          << (wait == ExitWait::DoneForMemory
+                  ? "the memory cap leaves no room for this work beside what "
+                    "comes next"
+                  : "this work touches storage that other blocks or the caller "
+                    "may write");
     pin(timepoint, &block->back());
     markReached(timepoint, block, reached);
   }

@@ -10,12 +10,13 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
+#include "Scheduling/Plan.h"
 
 namespace weir {
 
 class Waits {
 public:
-  /// With `explains`, remarks on the waits that no plan shows.
+  /// With `explains`, remarks on the exit waits that no other wait has met.
   Waits(MLIRContext *context, bool explains)
       : builder(context), explains(explains) {}
 
@@ -43,10 +44,9 @@ public:
   void addHostWait(Operation *op, ArrayRef<Value> timepoints,
                    ArrayRef<OpOperand *> uses);
 
-  /// Notes that `timepoint` must be reached before its block is left. Unless
-  /// `mustBlock`, a fence or timepoint that the caller gets will do instead.
-  void addExitWait(Value timepoint, bool mustBlock) {
-    exitWaits.emplace_back(timepoint, mustBlock);
+  /// Notes what must hold of `timepoint` when its block is left.
+  void addExitWait(Value timepoint, ExitWait wait) {
+    exitWaits.emplace_back(timepoint, wait);
   }
 
   void finish();
@@ -71,7 +71,7 @@ private:
   /// Awaits that may have lost their users.
   SetVector<Operation *> bypassed;
   SmallVector<std::pair<Value, Operation *>> pins;
-  SmallVector<std::pair<Value, bool>> exitWaits;
+  SmallVector<std::pair<Value, ExitWait>> exitWaits;
   /// Timepoints that the program passes on to whoever gets its results.
   SmallVector<Value> published;
   DenseMap<Value, Value> replacedBarriers;

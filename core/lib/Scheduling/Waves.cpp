@@ -12,6 +12,7 @@
 #include "Scheduling/Outline.h"
 #include "Scheduling/Prepare.h"
 #include "Scheduling/Ranges.h"
+#include "Scheduling/WaveBudget.h"
 
 #include "Dialect/Stream/ResourceOps.h"
 
@@ -19,9 +20,9 @@ namespace weir {
 
 using namespace stream;
 
-/// A constant is uploaded ahead of its region. IREE looks for it only outside
-/// the waves, and silently drops the bytes of one that is inside.
-static bool touchesBytes(Operation *op) {
+// A constant is uploaded ahead of its region. IREE looks for it only outside
+// the waves, and silently drops the bytes of one that is inside.
+bool touchesBytes(Operation *op) {
   auto work = dyn_cast<StreamableOpInterface>(op);
   return work && !work.isMetadata() &&
          !isa<AsyncAllocaOp, AsyncBarrierOp, AsyncConstantOp>(op);
@@ -53,11 +54,11 @@ public:
         getStorage(getStorage) {}
 
   /// The ops in the order in which to run them.
-  std::vector<LeveledOp> plan(Favor favor) {
+  std::vector<LeveledOp> plan(Favor favor, WaveBudget *budget) {
     findAccesses();
     rankDynamicRanges();
     groupCaptures();
-    assignLevels(favor);
+    assignLevels(budget ? Favor::MinPeakMemory : favor, budget);
     llvm::sort(ops, [](LeveledOp a, LeveledOp b) {
       return std::pair(b.level, a.position) < std::pair(a.level, b.position);
     });
@@ -172,7 +173,7 @@ private:
                                                      access.writes, level);
   }
 
-  void assignLevels(Favor favor) {
+  void assignLevels(Favor favor, WaveBudget *budget) {
     DenseMap<Operation *, unsigned> userLevels(ops.size());
     unsigned lastWork = 0, lastCollective = 0;
     ArrayRef<StorageAccess> rest = accesses;
@@ -189,13 +190,20 @@ private:
         level =
             std::max({level, 2U, favor == Favor::MinPeakMemory ? lastWork : 0,
                       isCollective ? lastCollective : 0});
-        lastWork = level += level % 2;
+        level += level % 2;
+        if (budget && level == lastWork && !budget->admits(op))
+          level += 2;
+        if (budget && level != lastWork)
+          budget->startWave();
+        lastWork = level;
         lastCollective = isCollective ? level : lastCollective;
         for (const StorageAccess &access : own)
           addLevel(access, level);
       } else {
         level |= 1;
       }
+      if (budget)
+        budget->add(op);
       for (Value operand : op->getOperands())
         if (Operation *source = operand.getDefiningOp();
             source && source->getBlock() == &body) {
@@ -256,19 +264,26 @@ static void applyWaves(Block &body, ArrayRef<LeveledOp> ops) {
   }
 }
 
-void scheduleConcurrency(FunctionOpInterface function) {
+void scheduleConcurrency(FunctionOpInterface function,
+                         std::optional<uint64_t> slack) {
   // Most regions write none of their captures, and so need no alias analysis.
   std::optional<StorageAnalysis> storage;
   auto getStorage = [&]() -> const StorageAnalysis & {
     return storage ? *storage : storage.emplace(function);
   };
+  SizeEstimates sizes(function);
   for (Block *block : getHostBlocks(function))
     for (auto execute : block->getOps<AsyncExecuteOp>()) {
       Block &body = execute.getBodyRegion().front();
-      if (llvm::hasNItemsOrMore(body, 3) &&
-          llvm::all_of(body.without_terminator(), canReorder))
-        if (Favor favor = getFavor(execute); favor != Favor::Debug)
-          applyWaves(body, WavePlanner(execute, getStorage).plan(favor));
+      if (!llvm::hasNItemsOrMore(body, 3) ||
+          !llvm::all_of(body.without_terminator(), canReorder))
+        continue;
+      std::optional<WaveBudget> budget;
+      if (slack)
+        budget.emplace(execute, sizes, *slack);
+      if (Favor favor = getFavor(execute); favor != Favor::Debug)
+        applyWaves(body, WavePlanner(execute, getStorage)
+                             .plan(favor, budget ? &*budget : nullptr));
     }
 }
 

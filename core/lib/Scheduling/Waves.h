@@ -7,9 +7,14 @@
 
 namespace weir {
 
+/// Whether `op` is work that can be in a wave.
+bool touchesBytes(Operation *op);
+
 /// Leaves alone a region that has waves already, or ops that are not plain
-/// work.
-void scheduleConcurrency(FunctionOpInterface function);
+/// work. With `slack`, ops keep their order, and the waves of a region add no
+/// more than so many bytes to its peak.
+void scheduleConcurrency(FunctionOpInterface function,
+                         std::optional<uint64_t> slack = std::nullopt);
 
 } // namespace weir
 

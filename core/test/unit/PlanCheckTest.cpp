@@ -1,4 +1,5 @@
 #include "Scheduling/Plan.h"
+#include "Scheduling/Tasks.h"
 #include "Support/Input.h"
 
 #include <gmock/gmock.h>
@@ -29,7 +30,8 @@ std::string checkDamaged(function_ref<void(Plan &)> damage) {
   auto function = *module->getOps<FunctionOpInterface>().begin();
   StorageAnalysis storage(function);
   DependenceGraph graph = buildGraph(function.front(), storage, {});
-  Plan plan = makePlan(graph);
+  SizeEstimates sizes(function);
+  Plan plan = makePlan(graph, sizes);
   damage(plan);
   std::string messages;
   ScopedDiagnosticHandler handler(
@@ -53,6 +55,21 @@ TEST(PlanCheck, RejectsWorkThatIsLeftOut) {
   EXPECT_THAT(
       checkDamaged([](Plan &plan) { plan.steps.erase(plan.steps.begin()); }),
       HasSubstr("cannot be scheduled"));
+}
+
+TEST(PlanCheck, RejectsAMissingWait) {
+  EXPECT_THAT(checkDamaged([](Plan &plan) { plan.steps[1].waitCount = 0; }),
+              HasSubstr("does not wait for work that may still be running"));
+}
+
+TEST(PlanCheck, RejectsAWaitForLaterWork) {
+  auto damage = [](Plan &plan) {
+    NodeId last = plan.partitions[plan.steps[2].index].members.front().node;
+    plan.steps[0].firstWait = plan.waits.size();
+    plan.steps[0].waitCount = 1;
+    plan.waits.push_back({0, {last, Edge::Memory}});
+  };
+  EXPECT_THAT(checkDamaged(damage), HasSubstr("does not come before it"));
 }
 
 TEST(PlanCheck, RejectsAMissingInput) {

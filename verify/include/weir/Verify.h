@@ -29,7 +29,7 @@ struct FaultStep {
 
 struct Fault {
   /// cycle, dominance, race, value, effect, placement, lifetime, bounds,
-  /// undefined or unscheduled.
+  /// undefined, unscheduled or memory.
   std::string kind;
   std::string message;
   std::vector<FaultStep> steps;
@@ -99,6 +99,9 @@ struct VerifyOptions {
   /// Whether a function that is the same on both sides, with all that it uses,
   /// is proved without a run. It then gets no notes on its own faults.
   bool skipsUnchanged = false;
+  /// If given, no interleaving of the output may have more transient bytes live
+  /// on one device.
+  std::optional<uint64_t> memoryCap = std::nullopt;
 };
 
 /// Compares the functions and initializers of two modules of one context.

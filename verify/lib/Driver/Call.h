@@ -18,6 +18,10 @@ struct Call {
   std::string keepFolder;
   double timeoutSeconds = 60;
   bool allowsUnproved = false, isStrict = false;
+  /// For the schedule.
+  std::optional<uint64_t> memoryCap;
+
+  bool usesOurScheduler() const { return scheduler == weirOpt; }
 };
 
 /// The compile ends because a step is neither proved nor refuted.

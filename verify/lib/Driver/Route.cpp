@@ -248,9 +248,10 @@ llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
   if (!first || !first->deadEnd)
     return first;
   Trial last = *first->deadEnd;
-  // Another's scheduler is there to be judged.
+  // Another's scheduler is there to be judged, and a simpler program needs no
+  // less memory.
   if (last.stages.front().getTool() == Stage::Scheduler &&
-      call.scheduler != call.weirOpt)
+      (!call.usesOurScheduler() || (call.memoryCap && !last.getRefuted())))
     return first;
   Words taken;
   for (const Precaution &precaution : kPrecautions) {

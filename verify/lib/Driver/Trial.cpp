@@ -1,4 +1,5 @@
 #include "Driver/Trial.h"
+#include "Memory/Cap.h"
 #include "Pipeline/Assembly.h"
 #include "Pipeline/Stages.h"
 #include "Pipeline/Weights.h"
@@ -26,13 +27,15 @@ const CheckedStep *Trial::getRefuted() const {
 }
 
 static StepOptions getStepOptions(const Call &call, bool isForSchedule) {
-  return {.verify = {.expectScheduled = isForSchedule,
-                     .timeoutSeconds = call.timeoutSeconds,
-                     .skipsUnchanged = !isForSchedule},
-          .locatesWeights = true,
-          .isTimeoutForStep = !isForSchedule,
-          .logName = "<dumps>",
-          .keepDirectory = isForSchedule ? "" : call.keepFolder};
+  return {
+      .verify = {.expectScheduled = isForSchedule,
+                 .timeoutSeconds = call.timeoutSeconds,
+                 .skipsUnchanged = !isForSchedule,
+                 .memoryCap = isForSchedule ? call.memoryCap : std::nullopt},
+      .locatesWeights = true,
+      .isTimeoutForStep = !isForSchedule,
+      .logName = "<dumps>",
+      .keepDirectory = isForSchedule ? "" : call.keepFolder};
 }
 
 TrialRunner::TrialRunner(const Call &call, const Recipe &recipe)
@@ -93,6 +96,8 @@ Words TrialRunner::getCommand(ArrayRef<Stage> stages, const Snapshot &input) {
     words = {call.scheduler, spellPipeline(stages)};
     llvm::append_range(words,
                        call.flags.only({"--iree-stream-partitioning-favor"}));
+    if (call.memoryCap && call.usesOurScheduler())
+      words.push_back(formatv("--{0}={1}", memory::kCapFlag, *call.memoryCap));
   }
   words.push_back(input.path.starts_with('-') && input.path != "-"
                       ? "./" + input.path

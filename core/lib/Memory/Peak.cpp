@@ -1,0 +1,86 @@
+#include "Memory/Peak.h"
+#include "Memory/Transients.h"
+#include "Memory/Walk.h"
+
+namespace weir::memory {
+
+FunctionOpInterface PeakAnalysis::findCallee(Operation *op) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
+                   : SymbolRefAttr();
+  auto callee =
+      name ? symbols.lookupNearestSymbolFrom<FunctionOpInterface>(op, name)
+           : nullptr;
+  return callee && !callee.isExternal() ? callee : nullptr;
+}
+
+SmallVector<FunctionOpInterface>
+PeakAnalysis::findEntries(ArrayRef<FunctionOpInterface> functions) {
+  DenseSet<Operation *> called;
+  for (FunctionOpInterface function : functions)
+    function.walk([&](Operation *op) {
+      if (FunctionOpInterface callee = findCallee(op); callee != function)
+        called.insert(callee);
+    });
+  return llvm::filter_to_vector(functions, [&](FunctionOpInterface function) {
+    return !function.isPrivate() || !called.contains(function);
+  });
+}
+
+PeakAnalysis::Survey PeakAnalysis::survey(FunctionOpInterface function) {
+  Survey found;
+  SetVector<Operation *> functions;
+  functions.insert(function);
+  for (size_t next = 0; next < functions.size(); ++next)
+    functions[next]->walk([&](Operation *op) {
+      ++found.ops;
+      if (llvm::any_of(op->getResults(), isTransient))
+        if (Attribute device = findStorageDevice(op))
+          found.devices.insert(device);
+      if (FunctionOpInterface callee = entersCallees ? findCallee(op) : nullptr)
+        functions.insert(callee);
+    });
+  if (found.devices.empty())
+    found.devices.insert({});
+  return found;
+}
+
+Peak PeakAnalysis::measure(FunctionOpInterface function) {
+  auto [devices, ops] = survey(function);
+  Peak worst;
+  for (Attribute device : devices) {
+    Peak peak = Walk(*this, entersCallees, device, ops).run(function);
+    if (peak.obstacle)
+      return peak;
+    if (peak.bytes > worst.bytes)
+      worst = peak;
+  }
+  return worst;
+}
+
+std::vector<Share> PeakAnalysis::listLive(FunctionOpInterface function,
+                                          const Peak &peak) {
+  std::vector<Share> shares =
+      Walk(*this, entersCallees, peak.device, survey(function).ops)
+          .listAt(function, peak.bytes);
+  std::multimap<uint64_t, Share, std::greater<>> bySize;
+  for (const Share &share : shares)
+    bySize.emplace(share.bytes, share);
+  llvm::copy(llvm::make_second_range(bySize), shares.begin());
+  return shares;
+}
+
+std::string describe(const Peak &peak) {
+  return formatv("{0} transient bytes{1}", peak.bytes,
+                 peak.device ? formatv(" on {0}", peak.device).str() : "");
+}
+
+std::string describe(const Share &share) {
+  return formatv(share.isOfEarlierWork
+                     ? "{0} bytes of work that may still be running, such as "
+                       "the result of this '{1}'"
+                     : "{0} bytes, the result of this '{1}'",
+                 share.bytes, share.maker->getName());
+}
+
+} // namespace weir::memory

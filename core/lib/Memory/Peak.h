@@ -1,0 +1,73 @@
+// An upper bound on the transient bytes that are live on one device, over all
+// inputs and interleavings. docs/memory.md says what counts.
+
+#ifndef WEIR_MEMORY_PEAK_H
+#define WEIR_MEMORY_PEAK_H
+
+#include "Support/MLIR.h"
+
+namespace weir::memory {
+
+/// Why there is no bound.
+struct Obstacle {
+  Location location;
+  std::string reason;
+};
+
+struct Peak {
+  bool isWithin(uint64_t cap) const { return !obstacle && bytes <= cap; }
+  bool isBelow(const Peak &other) const {
+    return !obstacle && (other.obstacle || bytes < other.bytes);
+  }
+
+  uint64_t bytes = 0;
+  /// The fullest device. Null where no storage names one.
+  Attribute device;
+  std::optional<Obstacle> obstacle;
+};
+
+/// A part of a peak.
+struct Share {
+  uint64_t bytes;
+  Operation *maker;
+  /// It stands for all that some earlier, unordered work may still hold.
+  bool isOfEarlierWork = false;
+};
+
+/// Keeps what it learns of the module's symbols, so none may be added or
+/// removed while it lives. Function bodies may change.
+class PeakAnalysis {
+public:
+  /// Without `entersCallees`, a call makes no storage and leaves no work.
+  explicit PeakAnalysis(bool entersCallees = true)
+      : entersCallees(entersCallees) {}
+
+  Peak measure(FunctionOpInterface function);
+  /// What makes up `peak`, which `measure` has given. The largest come first.
+  std::vector<Share> listLive(FunctionOpInterface function, const Peak &peak);
+
+  /// The function with a body that `op` calls. Null if there is none.
+  FunctionOpInterface findCallee(Operation *op);
+  /// Those of `functions` that a run can start with: all but the private ones
+  /// that one of them calls.
+  SmallVector<FunctionOpInterface>
+  findEntries(ArrayRef<FunctionOpInterface> functions);
+
+private:
+  struct Survey {
+    SetVector<Attribute> devices;
+    size_t ops = 0;
+  };
+  Survey survey(FunctionOpInterface function);
+
+  bool entersCallees;
+  SymbolTableCollection symbols;
+};
+
+/// As in "4096 transient bytes on @gpu".
+std::string describe(const Peak &peak);
+std::string describe(const Share &share);
+
+} // namespace weir::memory
+
+#endif // WEIR_MEMORY_PEAK_H
