@@ -3,6 +3,7 @@
 #include "Dialect/Stream/TensorOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Scheduling/Awaited.h"
+#include "Scheduling/Ranges.h"
 
 namespace weir {
 
@@ -93,6 +94,10 @@ public:
   }
 
 private:
+  /// So many ops are looked at for disjoint ranges, which keeps the graph
+  /// linear.
+  static constexpr size_t kMostApart = 8;
+
   /// Who must be done before a place is read, and before it is written.
   struct History {
     SmallVector<NodeId, 1> writers;
@@ -309,6 +314,7 @@ private:
         !histories.contains({access.place.group, access.place.origins}))
       return;
     History &history = getHistory(access.place);
+    History apart = takeApart(history, id, access);
     dependOnAll(history.writers, id, access);
     if (!storage.isHostOnly(access.place)) {
       if (storage.isWritten(access.place))
@@ -330,6 +336,64 @@ private:
         history.readers.push_back(id);
       }
     }
+    history.writers.insert(history.writers.begin(), apart.writers.begin(),
+                           apart.writers.end());
+    llvm::append_range(history.readers, apart.readers);
+  }
+
+  bool isApart(NodeId earlier, NodeId id, Place place) const {
+    const Node &node = graph.nodes[id];
+    auto isUseOfIt = [&](const Edge &edge) {
+      return edge.source == earlier && edge.kind == Edge::Use;
+    };
+    return graph.nodes[earlier].role == Role::Work && earlier != id &&
+           llvm::none_of(node.predecessors, isUseOfIt) &&
+           touchDisjointRanges(
+               graph.nodes[earlier].op, node.op,
+               [&](Value value) { return storage.mayBe(value, place); });
+  }
+
+  /// Has `id` depend on what `earlier` stands for, in place of itself.
+  void passBy(NodeId earlier, NodeId id, Access access) {
+    llvm::SmallSetVector<NodeId, kMostApart> sources;
+    sources.insert(earlier);
+    for (size_t next = 0; next < sources.size(); ++next) {
+      const Node &source = graph.nodes[sources[next]];
+      if (next &&
+          (next > kMostApart || !isApart(sources[next], id, access.place))) {
+        dependOn(sources[next], id, access);
+        continue;
+      }
+      for (const Edge &edge : source.predecessors)
+        if (edge.place.overlaps(access.place))
+          sources.insert(edge.source);
+    }
+  }
+
+  /// Takes out the work that touches other bytes than `id`. Later ops must
+  /// still see it, since `id` does not stand for it.
+  History takeApart(History &history, NodeId id, Access access) {
+    const Node &node = graph.nodes[id];
+    History apart;
+    if (node.role != Role::Work || node.isRepeatable || history.mayBeReadByCall)
+      return apart;
+    auto take = [&](SmallVectorImpl<NodeId> &from,
+                    SmallVectorImpl<NodeId> &to) {
+      if (from.size() > kMostApart)
+        return;
+      llvm::erase_if(from, [&](NodeId earlier) {
+        if (graph.nodes[earlier].predecessors.size() > 4 * kMostApart ||
+            !isApart(earlier, id, access.place))
+          return false;
+        passBy(earlier, id, access);
+        to.push_back(earlier);
+        return true;
+      });
+    };
+    take(history.writers, apart.writers);
+    if (access.writes)
+      take(history.readers, apart.readers);
+    return apart;
   }
 
   /// A write to a result is not: the return has its own hazard on that.

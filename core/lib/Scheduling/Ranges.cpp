@@ -1,5 +1,7 @@
 #include "Scheduling/Ranges.h"
 #include "Dialect/Stream/AsyncOps.h"
+#include "Dialect/Stream/ResourceOps.h"
+#include "Dialect/Stream/TimepointOps.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -101,6 +103,49 @@ void getRangeAccesses(Operation *op, SmallVectorImpl<RangeAccess> &accesses) {
           accesses.push_back({operand, std::nullopt,
                               llvm::any_of(op->getResults(), getTiedOperand)});
       });
+}
+
+/// Restates `access` for an earlier name of the same storage.
+static void traceBack(RangeAccess &access) {
+  // Bounded, so that a long chain of writes takes linear time.
+  constexpr unsigned kMostTies = 16;
+  for (unsigned ties = 0; ties < kMostTies && access.range; ++ties) {
+    OpOperand *tied = getTiedOperand(access.resource);
+    if (!tied ||
+        !isa<StreamableOpInterface, TimepointAwaitOp>(tied->getOwner()))
+      return;
+    if (auto subview = dyn_cast<ResourceSubviewOp>(tied->getOwner())) {
+      std::optional<int64_t> shift =
+          getConstantOffset(subview.getSourceOffset());
+      if (!shift)
+        return;
+      access.range = {access.range->begin + *shift, access.range->end + *shift};
+    }
+    access.resource = tied->get();
+  }
+}
+
+bool touchDisjointRanges(Operation *a, Operation *b,
+                         function_ref<bool(Value)> isAtStake) {
+  constexpr size_t kMostAccesses = 8;
+  SmallVector<RangeAccess, 4> own, theirs;
+  for (auto [op, accesses] : {std::pair(a, &own), std::pair(b, &theirs)}) {
+    getRangeAccesses(op, *accesses);
+    llvm::erase_if(*accesses, [&](const RangeAccess &access) {
+      return !isAtStake(access.resource);
+    });
+    if (accesses->empty() || accesses->size() > kMostAccesses)
+      return false;
+    llvm::for_each(*accesses, traceBack);
+  }
+  for (const RangeAccess &one : own)
+    for (const RangeAccess &other : theirs)
+      if ((one.writes || other.writes) &&
+          (one.resource != other.resource || !one.range || !other.range ||
+           (one.range->begin < other.range->end &&
+            other.range->begin < one.range->end)))
+        return false;
+  return true;
 }
 
 SmallVector<std::optional<ByteRange>> rankAdjacent(ArrayRef<Bounds> ranges) {

@@ -32,6 +32,11 @@ std::optional<int64_t> getConstantOffset(Value value);
 /// The accesses of `op` to its operands.
 void getRangeAccesses(Operation *op, SmallVectorImpl<RangeAccess> &accesses);
 
+/// Whether constant ranges show that the two ops do not conflict on the
+/// operands that are `isAtStake`.
+bool touchDisjointRanges(Operation *a, Operation *b,
+                         function_ref<bool(Value)> isAtStake);
+
 /// If ranges follow each other from offset 0, as the parts of a concatenation
 /// do, their places in that row can stand for their bytes. Gives nothing for a
 /// range that is not in the row.

@@ -18,6 +18,12 @@ static bool hasStorage(Value value) {
   return stream::refersToStorage(value.getType());
 }
 
+static unsigned getLifetimeIndex(Type type) {
+  auto resource = dyn_cast<stream::ResourceType>(type);
+  return static_cast<unsigned>(resource ? resource.getLifetime()
+                                        : Lifetime::External);
+}
+
 static bool hasKnownEffects(Operation *op) {
   return isa<MemoryEffectOpInterface>(op) ||
          op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
@@ -43,15 +49,28 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
     : symbols(function) {
   while (elementCount < kEndOutside)
     addElement();
+  llvm::append_range(outside, llvm::seq(kFirstOutside, kEndOutside));
+  // The arguments use them from the start.
+  isOutsideUsed.assign(outside.size(), true);
   // Up front, since a region op lists its flows in no fixed order.
   for (Value argument :
        llvm::make_filter_range(function.getArguments(), hasStorage))
     getElement(argument);
   SmallVector<Operation *> ops;
-  function.getFunctionBody().walk([&](Operation *op) {
-    ops.push_back(op);
-    uniteThrough(op);
-  });
+  for (Block &block : function.getFunctionBody()) {
+    for (Operation &top : block) {
+      isAfterOutsideUses |= block.isEntryBlock();
+      top.walk([&](Operation *op) {
+        if (!ops.empty() && ops.back()->getBlock() != op->getBlock())
+          assigned.clear();
+        ops.push_back(op);
+        // A load in a loop may see a store that stands after it.
+        if (op != &top || !block.isEntryBlock())
+          advanceOutside();
+        uniteThrough(op);
+      });
+    }
+  }
   uniteArguments(function);
   groups.compress();
 
@@ -62,8 +81,8 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
   hostOnly.set(kHostEffects.group);
   for (unsigned variable : variables.values())
     hostOnly.set(groups[variable]);
-  for (unsigned outside : llvm::seq(kFirstOutside, kConstantOutside))
-    add(shared, getElementPlace(outside));
+  for (unsigned element : llvm::drop_end(outside))
+    add(shared, getElementPlace(element));
   findCallerPlaces(function);
   // A callee only lends what it returns.
   for (Operation *op : ops)
@@ -103,7 +122,9 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
 }
 
 void StorageAnalysis::findCallerPlaces(FunctionOpInterface function) {
-  for (unsigned element : llvm::seq(kEndOutside))
+  for (unsigned element : llvm::seq(kFirstOutside))
+    add(lent, getElementPlace(element));
+  for (unsigned element : outside)
     add(lent, getElementPlace(element));
   auto addAll = [&](PlaceSet &set, ValueRange values) {
     for (Value value : values)
@@ -129,9 +150,43 @@ unsigned StorageAnalysis::getElement(Value value) {
 }
 
 unsigned StorageAnalysis::getOutsideElement(Type type) const {
-  auto resource = dyn_cast<stream::ResourceType>(type);
-  return kFirstOutside + static_cast<unsigned>(resource ? resource.getLifetime()
-                                                        : Lifetime::External);
+  return outside[getLifetimeIndex(type)];
+}
+
+/// From here on, what reaches the globals does not reach their earlier loads.
+void StorageAnalysis::advanceOutside() {
+  if (!std::exchange(isAfterOutsideUses, false))
+    return;
+  for (auto [lifetime, element] : llvm::enumerate(outside)) {
+    if (!std::exchange(isOutsideUsed[lifetime], false))
+      continue;
+    unsigned later = addElement();
+    flows.push_back({element, later});
+    groups.join(std::exchange(element, later), later);
+  }
+}
+
+void StorageAnalysis::followGlobal(Operation *op) {
+  Attribute global = *op->getInherentAttr("global");
+  if (variables.try_emplace(global, elementCount).second)
+    addElement();
+  bool isLoad = op->getNumResults();
+  Value value = isLoad ? op->getResult(0) : op->getOperand(0);
+  if (!hasStorage(value))
+    return;
+  reachesOutside = true;
+  if (Value stored = isLoad ? assigned.lookup(global) : nullptr)
+    return addFlow(stored, value);
+  if (!isLoad) {
+    assigned[global] = value;
+    advanceOutside();
+  }
+  isOutsideUsed[getLifetimeIndex(value.getType())] = true;
+  Flow flow{getElement(value), getOutsideElement(value.getType())};
+  if (isLoad)
+    std::swap(flow.from, flow.to);
+  flows.push_back(flow);
+  groups.join(flow.from, flow.to);
 }
 
 void StorageAnalysis::addFlow(Value from, Value to) {
@@ -149,8 +204,11 @@ void StorageAnalysis::unite(unsigned a, unsigned b) {
 /// Says that `values` may be each other, or the storage of any global.
 void StorageAnalysis::uniteWithOutside(ValueRange values) {
   reachesOutside = true;
+  assigned.clear();
+  advanceOutside();
   Value previous;
   for (Value value : llvm::make_filter_range(values, hasStorage)) {
+    isOutsideUsed[getLifetimeIndex(value.getType())] = true;
     unite(getElement(value), getOutsideElement(value.getType()));
     if (previous)
       unite(getElement(value), getElement(previous));
@@ -183,12 +241,7 @@ void StorageAnalysis::uniteThrough(Operation *op) {
   }
 
   if (isa<util::GlobalLoadOp, util::GlobalStoreOp>(op)) {
-    if (variables.try_emplace(*op->getInherentAttr("global"), elementCount)
-            .second)
-      addElement();
-    Value value = op->getNumResults() ? op->getResult(0) : op->getOperand(0);
-    if (hasStorage(value))
-      uniteWithOutside(value);
+    followGlobal(op);
   } else if (auto select = dyn_cast<arith::SelectOp>(op)) {
     addFlow(select.getTrueValue(), select);
     addFlow(select.getFalseValue(), select);
@@ -201,6 +254,7 @@ void StorageAnalysis::uniteThrough(Operation *op) {
     uniteThroughRegions(op);
   } else if (isOpaqueCall(op)) {
     reachesOutside = true;
+    assigned.clear();
   } else if (!isa_and_present<stream::StreamDialect>(op->getDialect()) &&
              (hasUntiedStorage || (!hasKnownEffects(op) && !isAssert(op)))) {
     SmallVector<Value> values(op->getOperands());
@@ -250,7 +304,7 @@ void StorageAnalysis::uniteArguments(FunctionOpInterface function) {
       continue;
     unsigned element = getElement(argument);
     if (reachesOutside || !isPublic)
-      unite(element, getOutsideElement(argument.getType()));
+      unite(element, kFirstOutside + getLifetimeIndex(argument.getType()));
   }
 }
 
@@ -309,16 +363,15 @@ void StorageAnalysis::addOpaqueFootprint(Operation *op,
                      (op->getNumResults() || !stream::isResource(operand)));
     addAccess(operand,
               mayWrite &&
-                  getOutsideElement(operand.getType()) != kConstantOutside,
+                  getOutsideElement(operand.getType()) != outside.back(),
               footprint);
   }
   for (Value result : op->getResults())
     if (OpOperand *tied = getTiedOperand(result))
       addAccess(tied->get(), /*writes=*/true, footprint);
-  for (unsigned outside : llvm::seq(kFirstOutside, kEndOutside))
+  for (unsigned element : outside)
     footprint.accesses.push_back(
-        {getElementPlace(outside),
-         isVisibleCall && outside != kConstantOutside});
+        {getElementPlace(element), isVisibleCall && element != outside.back()});
   if (isVisibleCall)
     footprint.accesses.append({{kChannels, true}, {kParameters, true}});
 }

@@ -50,6 +50,9 @@ struct Footprint {
 
 /// A linear alias analysis. Union-find gives the groups. Origins are told apart
 /// only where it matters: in storage that is written in place or awaited.
+///
+/// Origins follow the flow through globals: what is stored can come out of
+/// later loads only, and a load right after a store gives just what was stored.
 class StorageAnalysis {
 public:
   /// Written by every host effect, which keeps them in order.
@@ -112,6 +115,8 @@ private:
   unsigned addElement();
   unsigned getElement(Value value);
   unsigned getOutsideElement(Type type) const;
+  void advanceOutside();
+  void followGlobal(Operation *op);
   void addFlow(Value from, Value to);
   void unite(unsigned a, unsigned b);
   void uniteWithOutside(ValueRange values);
@@ -129,6 +134,14 @@ private:
   unsigned elementCount = 0;
   DenseMap<Value, unsigned> elements;
   DenseMap<Attribute, unsigned> variables;
+  /// By lifetime, what the globals may hold at the op that is being followed,
+  /// and in the end at any op.
+  SmallVector<unsigned, 8> outside;
+  SmallVector<bool, 8> isOutsideUsed;
+  /// Whether that op runs after all that have used `outside` so far.
+  bool isAfterOutsideUses = false;
+  /// What the ops just before it, in its block, have assigned to globals.
+  llvm::SmallDenseMap<Attribute, Value> assigned;
   bool reachesOutside = false;
   llvm::BitVector hostOnly;
   PlaceSet written, shared, lent, returned;

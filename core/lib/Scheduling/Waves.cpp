@@ -152,8 +152,19 @@ private:
     };
     if (count < 2 || llvm::none_of(accesses, writesCapture))
       return;
-    for (Value operand : execute.getResourceOperands())
-      captureGroups.push_back(getStorage().getPlace(operand)->group);
+    // The first capture that has each origin of each group.
+    DenseMap<std::pair<unsigned, Origins>, unsigned> owners;
+    llvm::IntEqClasses classes(count);
+    for (auto [index, operand] :
+         llvm::enumerate(execute.getResourceOperands())) {
+      Place place = *getStorage().getPlace(operand);
+      for (Origins rest = place.origins; rest; rest &= rest - 1)
+        classes.join(index,
+                     owners.try_emplace({place.group, rest & -rest}, index)
+                         .first->second);
+    }
+    for (unsigned index = 0; index < count; ++index)
+      captureGroups.push_back(classes.findLeader(index));
   }
 
   unsigned getConflict(const StorageAccess &access) {

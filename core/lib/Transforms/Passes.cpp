@@ -4,6 +4,7 @@
 #include "Transforms/FlatFills.h"
 #include "Transforms/LoopPasses.h"
 #include "Transforms/Memoize.h"
+#include "Transforms/SliceOrder.h"
 
 namespace weir {
 
@@ -37,6 +38,18 @@ struct FlattenFillsPass
     return success();
   }
 };
+
+struct OrderSlicesPass : SimplePass<OrderSlicesPass, void> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OrderSlicesPass)
+  static constexpr StringLiteral
+      kFlag = "weir-order-slices",
+      kDescription = "Lists the slices of packs so that their layout is short";
+
+  LogicalResult transform(Operation *root) {
+    orderSlices(root);
+    return success();
+  }
+};
 } // namespace
 
 std::unique_ptr<Pass> createOutlineMemoizeRegionsPass() {
@@ -46,6 +59,7 @@ std::unique_ptr<Pass> createOutlineMemoizeRegionsPass() {
 void registerRegionPasses() {
   registerPass(createOutlineMemoizeRegionsPass);
   PassRegistration<FlattenFillsPass>();
+  PassRegistration<OrderSlicesPass>();
   registerLoopPasses();
 }
 

@@ -89,14 +89,9 @@ private:
   llvm::Expected<Snapshot> lowerToStream(const Snapshot &flow) {
     if (llvm::Error error = statistics.create("txt"))
       return error;
-    for (Stage &stage : recipe.stream) {
+    for (Stage &stage : recipe.stream)
       if (stage.name == kDumpStatistics)
         stage.options = getStatisticsOptions(call, statistics.getPath());
-      // A caller and its callees share the cap.
-      if (stage.getTool() == Stage::Scheduler && call.memoryCap &&
-          call.usesOurScheduler())
-        stage.kind = Stage::OnModule;
-    }
     return follow(findStreamRoute(call, runner, recipe.stream, flow));
   }
 

@@ -27,7 +27,7 @@ bool Stage::isOptional() const {
     return llvm::is_contained(kOfStream, pass);
   if (pass.consume_front("iree-util-"))
     return !pass.starts_with("verify-") && pass != "attribute-call-graph";
-  return llvm::is_contained(kOfMlir, pass);
+  return pass == kOrderSlices || llvm::is_contained(kOfMlir, pass);
 }
 
 bool Stage::mayRun(StringRef pass) const {
@@ -36,7 +36,8 @@ bool Stage::mayRun(StringRef pass) const {
 
 Stage::Tool Stage::getTool() const {
   return kind == Phase ? IreeCompile
-         : name == kCopyOnWrite || name == kElideCopies || name == kFlattenFills
+         : name == kCopyOnWrite || name == kElideCopies ||
+                 name == kFlattenFills || name == kOrderSlices
              ? WeirOpt
          : name == kScheduleExecution || name == kScheduleConcurrency
              ? Scheduler
@@ -147,6 +148,21 @@ llvm::Expected<Stages> learnPhase(const Call &call, StringRef phase) {
   return probe(call, getPhaseBefore(phase), phase);
 }
 
+static void adaptToCap(Stages &stages) {
+  // A caller and its callees share the cap.
+  for (Stage &stage : stages)
+    if (stage.getTool() == Stage::Scheduler)
+      stage.kind = Stage::OnModule;
+  // Gaps in the layout could cost more than the schedule has saved.
+  auto layout = llvm::find_if(llvm::reverse(stages), [](const Stage &stage) {
+    return stage.name == "iree-stream-layout-slices";
+  });
+  if (layout != stages.rend())
+    stages.insert(std::prev(layout.base()), {.kind = Stage::OnModule,
+                                             .name = kOrderSlices.str(),
+                                             .position = layout->position});
+}
+
 llvm::Expected<Recipe> learnRecipe(const Call &call) {
   llvm::Expected<Stages> all = probe(call, "start", "stream");
   if (!all)
@@ -176,6 +192,8 @@ llvm::Expected<Recipe> learnRecipe(const Call &call) {
                       [&](const Stage &stage) { return stage.name == pass; }))
       return llvm::createStringError(
           "with these flags, iree-compile does not run " + pass);
+  if (call.memoryCap && call.usesOurScheduler())
+    adaptToCap(recipe.stream);
   return recipe;
 }
 

@@ -13,6 +13,7 @@ namespace weir::driver {
 constexpr StringLiteral kPropagateTimepoints =
                             "iree-stream-propagate-timepoints",
                         kFlattenFills = "weir-flatten-fills",
+                        kOrderSlices = "weir-order-slices",
                         kDumpStatistics = "iree-stream-dump-statistics";
 
 /// A pass, or a phase of iree-compile that has not been taken apart.
