@@ -37,13 +37,17 @@ using Stage = void (*)(FunctionOpInterface);
 
 static void skip(FunctionOpInterface) {}
 static void plan(FunctionOpInterface function) {
-  benchmark::DoNotOptimize(planExecution(function, /*explains=*/false));
+  NearbySymbols symbols(function);
+  benchmark::DoNotOptimize(planExecution(function, symbols));
 }
 static void schedule(FunctionOpInterface function) {
-  benchmark::DoNotOptimize(scheduleExecution(function, /*explains=*/false));
+  NearbySymbols symbols(function);
+  benchmark::DoNotOptimize(
+      scheduleExecution(function, symbols, /*explains=*/false));
 }
 static void makeWaves(FunctionOpInterface function) {
-  scheduleConcurrency(function);
+  NearbySymbols symbols(function);
+  scheduleConcurrency(function, symbols);
 }
 
 static void measure(benchmark::State &state, Stage prepare, Stage step) {

@@ -3,6 +3,7 @@
 // the variable k of a node says that its slot is at least k.
 
 #include "Optimal.h"
+#include "LeastPeak.h"
 #include "Scheduling/Execution.h"
 #include "Solver/Solver.h"
 
@@ -94,10 +95,12 @@ static std::optional<unsigned> findFewest(const DependenceGraph &graph,
 
 FailureOr<std::vector<BlockOptimum>> findOptima(FunctionOpInterface function,
                                                 double seconds) {
-  FailureOr<FunctionSchedule> schedules = planExecution(function);
+  NearbySymbols symbols(function);
+  FailureOr<FunctionSchedule> schedules = planExecution(function, symbols);
   if (failed(schedules))
     return failure();
   Solver solver(seconds, "");
+  SizeEstimates sizes(function);
   std::vector<BlockOptimum> optima;
   for (const BlockSchedule &schedule : schedules->blocks) {
     auto work = llvm::filter_to_vector(
@@ -115,6 +118,14 @@ FailureOr<std::vector<BlockOptimum>> findOptima(FunctionOpInterface function,
         static_cast<unsigned>(schedule.plan.partitions.size())});
     if (work.size() <= kMostOptimalOps)
       optimum.fewest = findFewest(schedule.graph, optimum.partitions, solver);
+    Tasks tasks(schedule.graph, schedule.plan, sizes);
+    if (tasks.isGuess)
+      continue;
+    optimum.peaks = {tasks.findPeak(tasks.getOwnOrder()),
+                     tasks.findPeak(findLeanOrder(tasks)), std::nullopt};
+    if (work.size() <= kMostOptimalOps)
+      optimum.peaks->least =
+          findLeastPeak(tasks, optimum.peaks->leanest, solver);
   }
   return optima;
 }

@@ -1,6 +1,6 @@
 #include "Functions/Functions.h"
 #include "Memory/Cap.h"
-#include "Optimal.h"
+#include "OptimalReport.h"
 #include "Pipeline/StepPool.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
@@ -82,8 +82,9 @@ static Flag<std::string> graphPath("graph",
 static Flag<bool> explain("explain",
                           "Say why each partition boundary, repeated op and "
                           "wait of our schedule exists");
-static Flag<bool> optimal("optimal", "Have Z3 find the fewest partitions for "
-                                     "each small block, and print our gap");
+static Flag<bool> optimal(
+    "optimal",
+    "Have Z3 find the fewest partitions and the lowest peak of memory for each small block, and print our gap");
 static bool printStats = false;
 
 constexpr int kRefuted = 1, kBadInput = 2, kUndecided = 3;
@@ -221,25 +222,10 @@ private:
       if (failed(blocks))
         return failure();
       for (const BlockOptimum &block : *blocks) {
-        std::string place = formatLocation(block.location);
-        text << formatv("{0}: partitions: {1}, ", place, block.partitions);
-        if (block.fewest)
-          text << formatv("fewest: {0}, gap: {1}\n", *block.fewest,
-                          block.partitions - *block.fewest);
-        else
-          text << "fewest: unknown, since "
-               << (block.ops > kMostOptimalOps
-                       ? formatv("the block has over {0} ops of work",
-                                 kMostOptimalOps)
-                             .str()
-                       : "time ran out")
-               << '\n';
-        optima.push_back(llvm::json::Object{{"function", toJSONText(name)},
-                                            {"location", toJSONText(place)},
-                                            {"ops", block.ops},
-                                            {"devices", block.devices},
-                                            {"partitions", block.partitions},
-                                            {"fewest", block.fewest}});
+        printOptimum(text, block);
+        llvm::json::Object object = toJSON(block);
+        object["function"] = toJSONText(name);
+        optima.push_back(std::move(object));
       }
     }
     return success();

@@ -7,7 +7,7 @@
 #include "Memory/Cap.h"
 #include "Memory/Peak.h"
 #include "Scheduling/Execution.h"
-#include "Scheduling/Prepare.h"
+#include "Scheduling/Survey.h"
 #include "Scheduling/Waves.h"
 
 namespace weir {
@@ -166,11 +166,13 @@ LogicalResult requireCap(const CappedRun &run) {
   return forEachFamily(run, [](Family &) { return success(); });
 }
 
-LogicalResult scheduleExecution(const CappedRun &run, bool explains) {
+LogicalResult scheduleExecution(const CappedRun &run, SharedSymbols &symbols,
+                                bool explains) {
   return forEachFamily(run, [&](Family &family) {
     auto attempt = [&](Thrift thrift, bool isFinal) {
       return family.redo([&](FunctionOpInterface function) {
-        return scheduleExecution(function, explains && isFinal, thrift);
+        return scheduleExecution(function, symbols.get(function),
+                                 explains && isFinal, thrift);
       });
     };
     bool isPart = family.isPart(run);
@@ -195,7 +197,8 @@ LogicalResult scheduleExecution(const CappedRun &run, bool explains) {
   });
 }
 
-LogicalResult scheduleConcurrency(const CappedRun &run) {
+LogicalResult scheduleConcurrency(const CappedRun &run,
+                                  SharedSymbols &symbols) {
   return forEachFamily(run, [&](Family &family) {
     Peak serial = family.measure().peak;
     if (!serial.isWithin(run.cap))
@@ -206,7 +209,7 @@ LogicalResult scheduleConcurrency(const CappedRun &run) {
     for (std::optional<uint64_t> slack :
          {std::optional<uint64_t>(), {room}, {room / 4}, {0}}) {
       (void)family.redo([&](FunctionOpInterface function) {
-        scheduleConcurrency(function, slack);
+        scheduleConcurrency(function, symbols.get(function), slack);
         return success();
       });
       if (family.measure().peak.isWithin(goal))

@@ -3,7 +3,7 @@
 #ifndef WEIR_SCHEDULING_CAPPED_H
 #define WEIR_SCHEDULING_CAPPED_H
 
-#include "Support/MLIR.h"
+#include "Support/NearbySymbols.h"
 
 namespace weir {
 
@@ -19,8 +19,9 @@ struct CappedRun {
   bool isWholeModule;
 };
 
-LogicalResult scheduleExecution(const CappedRun &run, bool explains);
-LogicalResult scheduleConcurrency(const CappedRun &run);
+LogicalResult scheduleExecution(const CappedRun &run, SharedSymbols &symbols,
+                                bool explains);
+LogicalResult scheduleConcurrency(const CappedRun &run, SharedSymbols &symbols);
 
 /// Fails, with the values that are live at the peak, unless the cap holds.
 LogicalResult requireCap(const CappedRun &run);

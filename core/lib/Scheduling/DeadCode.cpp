@@ -5,7 +5,8 @@
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 #include "Dialect/Util/UtilOps.h"
-#include "Scheduling/Prepare.h"
+#include "Scheduling/Storage.h"
+#include "Scheduling/Survey.h"
 
 namespace weir {
 
@@ -28,11 +29,21 @@ static bool mustStay(Operation *op) {
          getCompletion(op) || !wouldOpBeTriviallyDead(op);
 }
 
+bool mayStartDeadCode(Operation *op) {
+  auto isUnused = [](Value value) { return value.use_empty(); };
+  if (!isStructured(op))
+    return op->use_empty() && !mustStay(op) &&
+           !op->hasTrait<OpTrait::IsTerminator>();
+  auto loop = dyn_cast<scf::WhileOp>(op);
+  return !op->getNumResults() || llvm::any_of(op->getResults(), isUnused) ||
+         (loop && llvm::any_of(loop.getBeforeArguments(), isUnused));
+}
+
 namespace {
 class DeadCode {
 public:
-  explicit DeadCode(FunctionOpInterface function)
-      : function(function), blocks(getHostBlocks(function)) {}
+  DeadCode(FunctionOpInterface function, NearbySymbols &symbols)
+      : function(function), symbols(symbols), blocks(getHostBlocks(function)) {}
 
   /// Returns whether another run may find more: a flow that is now gone may
   /// have been all that made a write look seen.
@@ -156,7 +167,7 @@ private:
   /// Marks those of `writes` that the outside may see, or a live op that can
   /// run later.
   void markSeenWrites(ArrayRef<Operation *> writes) {
-    StorageAnalysis storage(function);
+    StorageAnalysis storage(function, symbols);
     DenseMap<Operation *, unsigned> positions;
     // The first op that has each group. Only a loop that starts after it can
     // carry the group's bytes into another trip.
@@ -268,6 +279,7 @@ private:
   }
 
   FunctionOpInterface function;
+  NearbySymbols &symbols;
   SmallVector<Block *> blocks;
   /// The flows that are not known to be live, by either end.
   RegionBranchSuccessorMapping targets;
@@ -278,10 +290,10 @@ private:
 };
 } // namespace
 
-void removeDeadCode(FunctionOpInterface function) {
+void removeDeadCode(FunctionOpInterface function, NearbySymbols &symbols) {
   // Bounded, so that the time stays linear.
   constexpr unsigned kMaxRuns = 3;
-  for (unsigned runs = 1; DeadCode(function).run() && runs < kMaxRuns;)
+  for (unsigned runs = 1; DeadCode(function, symbols).run() && runs < kMaxRuns;)
     ++runs;
 }
 

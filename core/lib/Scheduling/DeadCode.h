@@ -4,11 +4,15 @@
 #ifndef WEIR_SCHEDULING_DEADCODE_H
 #define WEIR_SCHEDULING_DEADCODE_H
 
-#include "Support/MLIR.h"
+#include "Support/NearbySymbols.h"
 
 namespace weir {
 
-void removeDeadCode(FunctionOpInterface function);
+/// Dead code ends in an op for which this holds, or in the arguments of blocks
+/// that branches lead to.
+bool mayStartDeadCode(Operation *op);
+
+void removeDeadCode(FunctionOpInterface function, NearbySymbols &symbols);
 
 } // namespace weir
 

@@ -5,20 +5,22 @@
 
 namespace weir {
 
-FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
-                                          bool explains, Thrift thrift) {
-  BarrierUses barriers = simplifyForScheduling(function);
-  auto storage = std::make_unique<StorageAnalysis>(function);
-  SmallVector<Block *> blocks = getHostBlocks(function);
-  sinkCheapOps(blocks, *storage, explains);
+static FailureOr<FunctionSchedule> plan(FunctionOpInterface function,
+                                        Survey survey, NearbySymbols &symbols,
+                                        bool explains, Thrift thrift) {
+  BarrierUses barriers = simplifyForScheduling(function, survey, symbols);
+  auto storage = std::make_unique<StorageAnalysis>(function, symbols);
+  // Cheap ops sink only into blocks that have work already.
+  bool hasSunk = sinkCheapOps(survey.cheapOps, *storage, explains);
   if (thrift.repeats)
-    repeatCheapOps(blocks, *storage, explains);
+    repeatCheapOps((hasSunk ? Survey(function) : survey).cheapOps, *storage,
+                   explains);
 
   SizeEstimates sizes(function);
   std::vector<BlockSchedule> schedules;
   // Growing would copy each schedule, since moving one may throw.
-  schedules.reserve(blocks.size());
-  for (Block *block : blocks) {
+  schedules.reserve(survey.busyBlocks.size());
+  for (Block *block : survey.busyBlocks) {
     FailureOr<BlockSchedule> schedule =
         planBlock(*block, *storage, barriers, sizes, thrift);
     if (failed(schedule))
@@ -30,23 +32,21 @@ FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
   return FunctionSchedule{std::move(storage), std::move(schedules)};
 }
 
-static bool hasLooseWork(FunctionOpInterface function) {
-  return llvm::any_of(getHostBlocks(function), [](Block *block) {
-    return llvm::any_of(*block, [](Operation &op) {
-      return isa<stream::AsyncBarrierOp>(op) || Waits::canTakeOverAwait(&op) ||
-             (isSchedulable(&op) &&
-              !cast<StreamableOpInterface>(op).isMetadata());
-    });
-  });
+FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
+                                          NearbySymbols &symbols,
+                                          bool explains) {
+  return plan(function, Survey(function), symbols, explains, {});
 }
 
-LogicalResult scheduleExecution(FunctionOpInterface function, bool explains,
+LogicalResult scheduleExecution(FunctionOpInterface function,
+                                NearbySymbols &symbols, bool explains,
                                 Thrift thrift) {
+  Survey survey(function);
   // So a second run changes nothing.
-  if (!hasLooseWork(function))
+  if (!survey.hasLooseWork)
     return success();
   FailureOr<FunctionSchedule> schedule =
-      planExecution(function, explains, thrift);
+      plan(function, std::move(survey), symbols, explains, thrift);
   if (failed(schedule))
     return failure();
   Waits waits(function.getContext(), explains);

@@ -9,17 +9,18 @@ namespace weir {
 
 struct FunctionSchedule {
   std::unique_ptr<StorageAnalysis> storage;
-  /// Outer ones first.
+  /// Outer ones first. Blocks with only host ops are left out.
   std::vector<BlockSchedule> blocks;
 };
 
 /// Prepares `function`, and plans each of its blocks. With `explains`, gives
 /// the reason for each decision in a remark.
 FailureOr<FunctionSchedule> planExecution(FunctionOpInterface function,
-                                          bool explains = false,
-                                          Thrift thrift = {});
+                                          NearbySymbols &symbols,
+                                          bool explains = false);
 
-LogicalResult scheduleExecution(FunctionOpInterface function, bool explains,
+LogicalResult scheduleExecution(FunctionOpInterface function,
+                                NearbySymbols &symbols, bool explains,
                                 Thrift thrift = {});
 
 } // namespace weir

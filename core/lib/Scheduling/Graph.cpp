@@ -5,12 +5,15 @@
 #include "Scheduling/Awaited.h"
 #include "Scheduling/Ranges.h"
 
+#include "mlir/IR/RegionKindInterface.h"
+
 namespace weir {
 
 using namespace stream;
 
 std::optional<NodeId> DependenceGraph::getDefinition(Value value) const {
-  auto entry = ids.find(value.getDefiningOp());
+  Operation *op = value.getDefiningOp();
+  auto entry = op && op->getBlock() == block ? ids.find(op) : ids.end();
   if (entry == ids.end())
     return std::nullopt;
   return entry->second;
@@ -38,6 +41,8 @@ bool isStableAndCheap(Operation *op, const StorageAnalysis &storage) {
 
 void forEachInput(Operation *op, function_ref<void(OpOperand &)> visit) {
   llvm::for_each(op->getOpOperands(), visit);
+  if (!op->getNumRegions())
+    return;
   llvm::SmallPtrSet<Region *, 4> inside;
   for (Region &region : op->getRegions())
     region.walk<WalkOrder::PreOrder>([&](Operation *nested) {
@@ -79,14 +84,26 @@ public:
   }
 
   DependenceGraph build(const BarrierUses &barriers) {
-    for (Operation &op : *graph.block)
-      if (!op.hasTrait<OpTrait::ConstantLike>())
-        addNode(&op);
+    size_t count = graph.block->getOperations().size();
+    graph.nodes.reserve(count);
+    graph.ids.reserve(count);
+    // Where definitions come before their uses, each op is visited only once.
+    bool isInOrder = graph.block->isEntryBlock() &&
+                     mayHaveSSADominance(*graph.block->getParent()) &&
+                     graph.block->getParentOp()->isRegistered();
+    NodeId next = 0;
+    for (Operation &op : *graph.block) {
+      if (op.hasTrait<OpTrait::ConstantLike>())
+        continue;
+      addNode(&op);
+      if (isInOrder)
+        addEdges(next++);
+    }
+    while (next < graph.nodes.size())
+      addEdges(next++);
     graph.hasTerminator =
         !graph.nodes.empty() && graph.nodes.back().op == &graph.block->back() &&
         graph.block->back().mightHaveTrait<OpTrait::IsTerminator>();
-    for (NodeId id = 0; id < graph.nodes.size(); ++id)
-      addEdges(id);
     graph.hasSeveralDevices = devices.size() > 1;
     if (graph.hasSeveralDevices)
       assignRounds(barriers);
@@ -162,7 +179,7 @@ private:
   }
 
   void addNode(Operation *op) {
-    Node node{op, getRole(op)};
+    Node node{op, {}, getRole(op)};
     if (node.role == Role::Work) {
       auto streamable = cast<StreamableOpInterface>(op);
       if (!streamable.isMetadata())
@@ -188,7 +205,11 @@ private:
 
   void addEdges(NodeId id) {
     Node &node = graph.nodes[id];
+    Value last;
     forEachInput(node.op, [&](OpOperand &input) {
+      // An op states a size again and again.
+      if (std::exchange(last, input.get()) == input.get())
+        return;
       if (std::optional<NodeId> source = graph.getDefinition(input.get()))
         addEdge(*source, id, Edge::Use);
     });
@@ -414,7 +435,7 @@ private:
                          isOutOfReach(source, id, access.place)));
     node.predecessors.push_back({source,
                                  mustFinish ? Edge::Hazard : Edge::Order,
-                                 access.place, access.writes});
+                                 access.writes, access.place});
   }
 
   /// If `sources` are many, `id` stands for them from now on. That keeps the
@@ -522,7 +543,7 @@ private:
   Attribute inheritedDevice, defaultDevice;
   DependenceGraph graph;
   llvm::SmallDenseMap<std::pair<unsigned, Origins>, History> histories;
-  DenseSet<Attribute> devices;
+  llvm::SmallDenseSet<Attribute> devices;
   /// Awaits that may stand for any work, and so guard all written storage.
   SmallVector<NodeId> untracedAwaits;
   SmallVector<std::pair<NodeId, Place>> unawaitedCallReads;

@@ -34,16 +34,16 @@ struct Edge {
   };
   NodeId source;
   Kind kind;
-  Place place;
   /// Whether it is the target that writes.
   bool overwrites = false;
+  Place place;
 };
 
 struct Node {
   Operation *op;
-  Role role;
   /// Null if the work may run anywhere.
   Attribute device;
+  Role role;
   /// Cheap, and the same wherever in the block it runs.
   bool isRepeatable = false;
   /// If it is still running when the block ends, other code could race with it.
@@ -65,7 +65,7 @@ struct DependenceGraph {
   Block *block;
   /// In program order. Constants are left out.
   std::vector<Node> nodes;
-  DenseMap<Operation *, NodeId> ids;
+  llvm::SmallDenseMap<Operation *, NodeId, 8> ids;
   /// Whether the last node ends the block, and so stays last.
   bool hasTerminator = false;
   bool hasSeveralDevices = false;

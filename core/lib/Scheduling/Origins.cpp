@@ -5,12 +5,14 @@ namespace weir {
 std::vector<Origins> findOrigins(unsigned count, ArrayRef<Flow> flows,
                                  const llvm::IntEqClasses &groups,
                                  const llvm::BitVector &wanted) {
-  DenseMap<unsigned, SmallVector<unsigned, 2>> targets;
+  // The flows from each element form a list.
+  constexpr unsigned kEnd = ~0U;
+  std::vector<unsigned> firstFlow(count, kEnd), nextFlow(flows.size());
   llvm::BitVector isTarget(count);
-  for (auto [from, to] : flows)
-    if (wanted[groups[from]]) {
-      targets[from].push_back(to);
-      isTarget.set(to);
+  for (auto [index, flow] : llvm::enumerate(flows))
+    if (wanted[groups[flow.from]]) {
+      nextFlow[index] = std::exchange(firstFlow[flow.from], index);
+      isTarget.set(flow.to);
     }
 
   std::vector<Origins> origins(count), next(groups.getNumClasses(), 1);
@@ -22,8 +24,8 @@ std::vector<Origins> findOrigins(unsigned count, ArrayRef<Flow> flows,
       if (origins[element] & bit)
         continue;
       origins[element] |= bit;
-      if (auto entry = targets.find(element); entry != targets.end())
-        llvm::append_range(pending, entry->second);
+      for (unsigned at = firstFlow[element]; at != kEnd; at = nextFlow[at])
+        pending.push_back(flows[at].to);
     }
     if (wanted[groups[origin]])
       bit = llvm::rotl(bit, 1);

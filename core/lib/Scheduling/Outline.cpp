@@ -1,10 +1,11 @@
 #include "Scheduling/Outline.h"
+#include "Support/ValueMap.h"
 
 namespace weir {
 
 using namespace stream;
 
-using Captures = llvm::SmallDenseMap<Value, int64_t, 16>;
+using Captures = ValueMap<int64_t, 16>;
 
 /// The capture whose storage each result of `body` is, or kUntied.
 static Captures findCaptures(Block &body) {
@@ -23,7 +24,7 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
                      ArrayRef<OpOperand *> inputs, ArrayRef<Value> outputs) {
   auto *body = new Block;
   SmallVector<Value> operands, operandSizes, resultSizes;
-  llvm::SmallDenseMap<Value, Value, 8> arguments(inputs.size());
+  ValueMap<Value> arguments(inputs.size());
   for (OpOperand *input : inputs) {
     Value outer = input->get();
     Value &inner = arguments[outer];

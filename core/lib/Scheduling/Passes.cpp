@@ -3,7 +3,7 @@
 #include "Scheduling/Capped.h"
 #include "Scheduling/Execution.h"
 #include "Scheduling/Favor.h"
-#include "Scheduling/Prepare.h"
+#include "Scheduling/Survey.h"
 #include "Scheduling/Waves.h"
 #include "Support/SimplePass.h"
 
@@ -23,14 +23,17 @@ struct ScheduleExecutionPass
       : SimplePass(other) {}
 
   LogicalResult transform(Operation *root) {
+    symbols.startOn(root);
     if (std::optional<uint64_t> cap = memory::getCap())
-      return scheduleExecution(CappedRun(root, *cap), explain);
+      return scheduleExecution(CappedRun(root, *cap), symbols, explain);
     return success(
         llvm::all_of(listFunctions(root), [&](FunctionOpInterface function) {
-          return succeeded(scheduleExecution(function, explain));
+          return succeeded(
+              scheduleExecution(function, symbols.get(function), explain));
         }));
   }
 
+  SharedSymbols symbols;
   Option<bool> explain{
       *this, "explain",
       llvm::cl::desc(
@@ -45,12 +48,15 @@ struct ScheduleConcurrencyPass
       kDescription = "Groups the independent ops of execute regions into waves";
 
   LogicalResult transform(Operation *root) {
+    symbols.startOn(root);
     if (std::optional<uint64_t> cap = memory::getCap())
-      return scheduleConcurrency(CappedRun(root, *cap));
+      return scheduleConcurrency(CappedRun(root, *cap), symbols);
     for (FunctionOpInterface function : listFunctions(root))
-      scheduleConcurrency(function);
+      scheduleConcurrency(function, symbols.get(function));
     return success();
   }
+
+  SharedSymbols symbols;
 };
 
 struct CapCheckPass : SimplePass<CapCheckPass, void> {

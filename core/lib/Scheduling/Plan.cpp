@@ -5,7 +5,7 @@
 namespace weir {
 
 static void findBoundaries(const DependenceGraph &graph, Plan &plan) {
-  llvm::SmallDenseSet<Value, 8> captured;
+  ValueSet captured;
   SmallVector<const Partition *, 16> seenIn(graph.nodes.size());
   for (Partition &partition : plan.partitions)
     for (auto [index, member] : llvm::enumerate(partition.members)) {

@@ -69,8 +69,8 @@ private:
   }
 
   /// Checks that `value` is there for a user outside its partition.
-  LogicalResult checkAvailable(NodeId user, Value value) const {
-    std::optional<NodeId> source = graph.getDefinition(value);
+  LogicalResult checkAvailable(NodeId user, Value value,
+                               std::optional<NodeId> source) const {
     if (!source)
       return success();
     if (homes[*source] == kUnplaced || homes[*source] == now)
@@ -85,13 +85,16 @@ private:
       return reject(id) << "the plan leaves it on the host";
     bool isValid = true;
     forEachInput(graph.nodes[id].op, [&](OpOperand &input) {
-      isValid = isValid && succeeded(checkAvailable(id, input.get()));
+      isValid = isValid &&
+                succeeded(checkAvailable(id, input.get(),
+                                         graph.getDefinition(input.get())));
     });
     return failure(!isValid || failed(place(id, /*isCopy=*/false)));
   }
 
   LogicalResult checkPartition(const Partition &partition) {
     const MemberUse *input = partition.inputs.begin();
+    outputs.insert_range(partition.outputs);
     for (auto [index, member] : llvm::enumerate(partition.members)) {
       const Node &node = graph.nodes[member.node];
       if (node.role != Role::Work ||
@@ -101,7 +104,7 @@ private:
         std::optional<NodeId> source = graph.getDefinition(use.get());
         if (source && lastSeen[*source] == now)
           continue;
-        if (failed(checkAvailable(member.node, use.get())))
+        if (failed(checkAvailable(member.node, use.get(), source)))
           return failure();
         if (!stream::isResource(use.get()))
           continue;
@@ -112,6 +115,11 @@ private:
       }
       if (failed(place(member.node, member.isCopy)))
         return failure();
+      for (OpOperand &use : node.op->getUses())
+        if (!member.isCopy && use.getOwner()->getBlock() != graph.block &&
+            !outputs.contains(use.get()))
+          return reject(member.node)
+                 << "another block uses it, but it is no output";
     }
     NodeId first = partition.members.front().node;
     if (input != partition.inputs.end())
@@ -120,21 +128,14 @@ private:
       std::optional<NodeId> source = graph.getDefinition(output);
       if (!source || homes[*source] != now)
         return reject(first) << "its partition outputs a value of another";
-      outputs.insert(output);
     }
     return success();
   }
 
   LogicalResult checkCoverage() const {
-    for (auto [id, node] : llvm::enumerate(graph.nodes)) {
-      if (homes[id] == kUnplaced)
+    for (auto [id, home] : llvm::enumerate(homes)) {
+      if (home == kUnplaced)
         return reject(id) << "it is on a dependence cycle, or feeds one";
-      if (node.role != Role::Work)
-        continue;
-      for (OpOperand &use : node.op->getUses())
-        if (use.getOwner()->getBlock() != graph.block &&
-            !outputs.contains(use.get()))
-          return reject(id) << "another block uses it, but it is no output";
     }
     return success();
   }
@@ -144,7 +145,7 @@ private:
   /// By node: the step of its original, and the last steps that ran it and that
   /// waited for it.
   SmallVector<size_t, 16> homes, lastSeen, lastAwaited;
-  llvm::SmallDenseSet<Value, 8> outputs;
+  ValueSet outputs;
   size_t now = 0;
 };
 } // namespace

@@ -9,31 +9,7 @@ namespace weir {
 
 using namespace stream;
 
-SmallVector<FunctionOpInterface> listFunctions(Operation *root) {
-  SmallVector<FunctionOpInterface> functions;
-  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal())
-      functions.push_back(function);
-    return !function && (op == root || isa<ModuleOp>(op))
-               ? WalkResult::advance()
-               : WalkResult::skip();
-  });
-  return functions;
-}
-
-SmallVector<Block *> getHostBlocks(FunctionOpInterface function) {
-  SmallVector<Block *> blocks(llvm::make_pointer_range(function.getBlocks()));
-  for (size_t next = 0; next < blocks.size(); ++next)
-    for (Operation &op : *blocks[next])
-      if (op.getNumRegions() &&
-          !isa_and_present<StreamDialect>(op.getDialect()))
-        for (Region &region : op.getRegions())
-          llvm::append_range(blocks, llvm::make_pointer_range(region));
-  return blocks;
-}
-
-static void dropInvariantIterArgs(scf::ForOp loop) {
+static bool dropInvariantIterArgs(scf::ForOp loop) {
   llvm::BitVector invariant(loop.getNumResults());
   SmallVector<Value> inits;
   for (auto [index, init, argument, next, result] :
@@ -48,51 +24,67 @@ static void dropInvariantIterArgs(scf::ForOp loop) {
     result.replaceAllUsesWith(init);
   }
   if (invariant.none())
-    return;
+    return false;
   loop.getBody()->getTerminator()->eraseOperands(invariant);
   for (int index = invariant.find_last(); index >= 0;
        index = invariant.find_prev(index))
     loop.getBody()->eraseArgument(index + loop.getNumInductionVars());
   loop.getInitArgsMutable().assign(inits);
   IRRewriter(loop).eraseOpResults(loop, invariant);
+  return true;
 }
 
 /// A fill of all of some private storage need not wait for its old contents.
-static void splatIfWhole(AsyncFillOp fill) {
+static bool splatIfWhole(AsyncFillOp fill) {
   Value target = fill.getTarget();
-  if (matchPattern(fill.getTargetOffset(), m_Zero()) &&
-      isSameIndex(fill.getTargetLength(), fill.getTargetSize()) &&
-      isPrivateTo(target, fill) &&
-      !target.getDefiningOp<TimelineOpInterface>() &&
-      !target.getDefiningOp<AsyncAllocaOp>())
-    IRRewriter(fill).replaceOpWithNewOp<AsyncSplatOp>(
-        fill, fill.getType(), Value(), fill.getValue(), fill.getTargetSize(),
-        fill.getAffinityAttr());
+  if (!matchPattern(fill.getTargetOffset(), m_Zero()) ||
+      !isSameIndex(fill.getTargetLength(), fill.getTargetSize()) ||
+      !isPrivateTo(target, fill) ||
+      target.getDefiningOp<TimelineOpInterface>() ||
+      target.getDefiningOp<AsyncAllocaOp>())
+    return false;
+  IRRewriter(fill).replaceOpWithNewOp<AsyncSplatOp>(
+      fill, fill.getType(), Value(), fill.getValue(), fill.getTargetSize(),
+      fill.getAffinityAttr());
+  return true;
 }
 
-BarrierUses simplifyForScheduling(FunctionOpInterface function) {
-  SmallVector<Block *> blocks = getHostBlocks(function);
-  for (Block *block : llvm::reverse(blocks))
-    for (Operation &op : llvm::make_early_inc_range(*block))
-      TypeSwitch<Operation *>(&op)
-          .Case<scf::ForOp>(dropInvariantIterArgs)
-          .Case<AsyncFillOp>(splatIfWhole);
+/// Inner blocks first, and each from its start.
+static bool simplify(ArrayRef<Operation *> ops) {
+  bool hasChanged = false;
+  while (!ops.empty()) {
+    size_t start = ops.size() - 1;
+    while (start && ops[start - 1]->getBlock() == ops.back()->getBlock())
+      --start;
+    for (Operation *op : ops.drop_front(start))
+      hasChanged |= isa<scf::ForOp>(op)
+                        ? dropInvariantIterArgs(cast<scf::ForOp>(op))
+                        : splatIfWhole(cast<AsyncFillOp>(op));
+    ops = ops.take_front(start);
+  }
+  return hasChanged;
+}
 
-  removeDeadCode(function);
+BarrierUses simplifyForScheduling(FunctionOpInterface function, Survey &survey,
+                                  NearbySymbols &symbols) {
+  for (Operation *constant : survey.unusedConstants)
+    constant->erase();
+  if (simplify(survey.simplifiable) || survey.mayHaveDeadCode) {
+    removeDeadCode(function, symbols);
+    survey = Survey(function);
+  }
 
   SmallVector<AsyncBarrierOp> barriers;
-  blocks = getHostBlocks(function);
-  for (Block *block : llvm::reverse(blocks))
-    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
-      // A timepoint that nobody gets guards nothing.
-      if (auto guard = dyn_cast<TimepointBarrierOp>(op);
-          guard && guard.getResultTimepoint().use_empty()) {
-        guard.getResult().replaceAllUsesWith(guard.getResource());
-        op.erase();
-      } else if (auto barrier = dyn_cast<AsyncBarrierOp>(op)) {
-        barriers.push_back(barrier);
-      }
+  for (Operation *op : llvm::reverse(survey.barriers)) {
+    // A timepoint that nobody gets guards nothing.
+    if (auto guard = dyn_cast<TimepointBarrierOp>(op);
+        guard && guard.getResultTimepoint().use_empty()) {
+      guard.getResult().replaceAllUsesWith(guard.getResource());
+      op->erase();
+    } else if (auto barrier = dyn_cast<AsyncBarrierOp>(op)) {
+      barriers.push_back(barrier);
     }
+  }
 
   BarrierUses uses;
   for (AsyncBarrierOp barrier : barriers) {
@@ -126,22 +118,22 @@ static bool canServe(Operation *op, Operation *user, bool &mayRepeat) {
   return true;
 }
 
-static void sink(Operation *op, StorageAnalysis &storage, bool explains) {
+static bool sink(Operation *op, StorageAnalysis &storage, bool explains) {
   Value result = op->getResult(0);
   MapVector<Block *, SmallVector<OpOperand *>> nestedUses;
   bool mayRepeat = false;
   for (OpOperand &use : result.getUses()) {
     if (!canServe(op, use.getOwner(), mayRepeat))
-      return;
+      return false;
     if (use.getOwner()->getBlock() != op->getBlock())
       nestedUses[use.getOwner()->getBlock()].push_back(&use);
   }
   // Written storage carries state from one user, or trip, to the next.
   if (storage.isWritten(result) && (mayRepeat || !result.hasOneUse()))
-    return;
+    return false;
   if (mayRepeat && isa<AsyncCloneOp>(op) &&
       getFavor(op) == Favor::MaxConcurrency)
-    return;
+    return false;
   for (auto &[block, uses] : nestedUses) {
     if (explains)
       (emitRemark(op->getLoc(), "repeat: '")
@@ -157,15 +149,16 @@ static void sink(Operation *op, StorageAnalysis &storage, bool explains) {
   }
   if (!nestedUses.empty() && op->use_empty())
     op->erase();
+  return !nestedUses.empty();
 }
 
-void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+bool sinkCheapOps(ArrayRef<Operation *> ops, StorageAnalysis &storage,
                   bool explains) {
+  bool hasChanged = false;
   // Backwards, so that a chain of cheap ops sinks whole and keeps its order.
-  for (Block *block : llvm::reverse(blocks))
-    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
-      if (isStableAndCheap(&op, storage))
-        sink(&op, storage, explains);
+  for (Operation *op : llvm::reverse(ops))
+    hasChanged |= isStableAndCheap(op, storage) && sink(op, storage, explains);
+  return hasChanged;
 }
 
 static void repeatForEachUser(Operation *op, StorageAnalysis &storage,
@@ -191,16 +184,15 @@ static void repeatForEachUser(Operation *op, StorageAnalysis &storage,
   }
 }
 
-void repeatCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+void repeatCheapOps(ArrayRef<Operation *> ops, StorageAnalysis &storage,
                     bool explains) {
-  for (Block *block : blocks)
-    for (Operation &op : *block)
-      // A repeated clone of a transient would only keep that alive instead.
-      if (isStableAndCheap(&op, storage) &&
-          memory::isTransient(op.getResult(0)) &&
-          !storage.isWritten(op.getResult(0)) &&
-          llvm::none_of(op.getOperands(), memory::isTransient))
-        repeatForEachUser(&op, storage, explains);
+  // A repeated clone of a transient would only keep that alive instead.
+  for (Operation *op : ops)
+    if (isStableAndCheap(op, storage) &&
+        memory::isTransient(op->getResult(0)) &&
+        !storage.isWritten(op->getResult(0)) &&
+        llvm::none_of(op->getOperands(), memory::isTransient))
+      repeatForEachUser(op, storage, explains);
 }
 
 } // namespace weir

@@ -6,27 +6,24 @@
 #define WEIR_SCHEDULING_PREPARE_H
 
 #include "Scheduling/Graph.h"
+#include "Scheduling/Survey.h"
 
 namespace weir {
 
-/// `root` if it is a function with a body, or else those in it. Kernels are
-/// left out.
-SmallVector<FunctionOpInterface> listFunctions(Operation *root);
-
-/// The blocks of `function` that run on the host, outer ones first.
-SmallVector<Block *> getHostBlocks(FunctionOpInterface function);
-
 /// Drops dead work and invariant iter_args, makes splats of whole fills, and
-/// removes each `stream.async.barrier` in favour of a note on its uses.
-BarrierUses simplifyForScheduling(FunctionOpInterface function);
+/// removes each `stream.async.barrier` in favour of a note on its uses. Keeps
+/// `survey` up to date, but for its barriers.
+BarrierUses simplifyForScheduling(FunctionOpInterface function, Survey &survey,
+                                  NearbySymbols &symbols);
 
 /// Repeats cheap ops in the nested blocks that use them, where that is safe.
-void sinkCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+/// Gives whether it has repeated any.
+bool sinkCheapOps(ArrayRef<Operation *> ops, StorageAnalysis &storage,
                   bool explains);
 
 /// Gives each user of a cheap op its own, so that the storage need not be kept
 /// from one to the next.
-void repeatCheapOps(ArrayRef<Block *> blocks, StorageAnalysis &storage,
+void repeatCheapOps(ArrayRef<Operation *> ops, StorageAnalysis &storage,
                     bool explains);
 
 } // namespace weir

@@ -67,12 +67,13 @@ private:
       SmallVector<Operation *> &ops = members.emplace_back();
       for (Member member : partition.members) {
         Operation *op = graph.nodes[member.node].op;
-        builder.setInsertionPoint(op);
-        ops.push_back(member.isCopy ? builder.clone(*op) : op);
+        ops.push_back(member.isCopy ? OpBuilder(op).clone(*op) : op);
       }
     }
     for (auto [partition, ops] : llvm::zip_equal(plan.partitions, members)) {
-      DenseMap<Value, Value> copies;
+      if (llvm::none_of(partition.members, std::mem_fn(&Member::isCopy)))
+        continue;
+      ValueMap<Value> copies;
       for (auto [member, op] : llvm::zip_equal(partition.members, ops)) {
         for (OpOperand &operand : op->getOpOperands())
           if (Value copy = copies.lookup(operand.get()))
@@ -300,9 +301,9 @@ private:
   /// By node: the timepoints of the regions that run it or a copy of it.
   std::vector<SmallVector<Value, 1>> executes;
   /// Timepoints that the host has waited for.
-  DenseSet<Value> blocked;
+  ValueSet blocked;
   /// Those of them whose wait no later pass can move.
-  DenseSet<Value> pinned;
+  ValueSet pinned;
 };
 } // namespace
 

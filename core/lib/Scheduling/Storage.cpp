@@ -1,5 +1,6 @@
 #include "Scheduling/Storage.h"
 #include "Dialect/HAL/HALOps.h"
+#include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/Folds/Folds.h"
 #include "Dialect/Util/UtilOps.h"
 
@@ -45,8 +46,27 @@ static bool awaitsTimepoint(Operation *op) {
                   : isa<stream::TimepointAwaitOp>(op);
 }
 
-StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
-    : symbols(function) {
+/// False if `op` itself only makes and reads storage.
+static bool mayChangeAnything(Operation *op) {
+  if (isa<stream::AsyncExecuteOp, stream::AsyncConcurrentOp,
+          util::GlobalLoadOp>(op) ||
+      isStructured(op))
+    return false;
+  auto effectful = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!effectful || isa<stream::TimepointAwaitOp>(op))
+    return true;
+  SmallVector<MemoryEffects::EffectInstance, 8> effects;
+  effectful.getEffects(effects);
+  return llvm::any_of(effects, [](const MemoryEffects::EffectInstance &one) {
+    return !isa<MemoryEffects::Allocate, MemoryEffects::Read>(
+               one.getEffect()) ||
+           !one.getValue() || !hasStorage(one.getValue());
+  });
+}
+
+StorageAnalysis::StorageAnalysis(FunctionOpInterface function,
+                                 NearbySymbols &symbols)
+    : symbols(symbols) {
   while (elementCount < kEndOutside)
     addElement();
   llvm::append_range(outside, llvm::seq(kFirstOutside, kEndOutside));
@@ -56,18 +76,20 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
   for (Value argument :
        llvm::make_filter_range(function.getArguments(), hasStorage))
     getElement(argument);
-  SmallVector<Operation *> ops;
+  SmallVector<Operation *> changers;
+  Block *lastBlock = nullptr;
   for (Block &block : function.getFunctionBody()) {
     for (Operation &top : block) {
       isAfterOutsideUses |= block.isEntryBlock();
       top.walk([&](Operation *op) {
-        if (!ops.empty() && ops.back()->getBlock() != op->getBlock())
+        if (std::exchange(lastBlock, op->getBlock()) != op->getBlock())
           assigned.clear();
-        ops.push_back(op);
         // A load in a loop may see a store that stands after it.
         if (op != &top || !block.isEntryBlock())
           advanceOutside();
         uniteThrough(op);
+        if (mayChangeAnything(op))
+          changers.push_back(op);
       });
     }
   }
@@ -76,7 +98,7 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
 
   for (PlaceSet *set : {&written, &shared, &lent, &returned})
     set->resize(groups.getNumClasses());
-  findWrites(ops);
+  findWrites(changers);
   hostOnly.resize(groups.getNumClasses());
   hostOnly.set(kHostEffects.group);
   for (unsigned variable : variables.values())
@@ -85,11 +107,8 @@ StorageAnalysis::StorageAnalysis(FunctionOpInterface function)
     add(shared, getElementPlace(element));
   findCallerPlaces(function);
   // A callee only lends what it returns.
-  for (Operation *op : ops)
-    if (isa<CallOpInterface>(op) && isOpaqueCall(op))
-      for (Value result : op->getResults())
-        if (hasStorage(result) && !getTiedOperand(result))
-          add(lent, *getPlace(result));
+  for (Value result : calleeResults)
+    add(lent, *getPlace(result));
 }
 
 /// Finds the groups that are written, their origins, and then which of those
@@ -104,11 +123,12 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
   };
   origins.assign(elementCount, 1);
   llvm::BitVector wanted(groups.getNumClasses());
-  SetVector<Operation *> writers;
+  SmallVector<Operation *> writers;
   for (Operation *op : ops) {
     for (Access write : getWrites(op)) {
       wanted.set(write.place.group);
-      writers.insert(op);
+      if (writers.empty() || writers.back() != op)
+        writers.push_back(op);
     }
     // The outside may be writing what is awaited on its fence.
     if (isa<stream::TimepointAwaitOp>(op))
@@ -255,6 +275,10 @@ void StorageAnalysis::uniteThrough(Operation *op) {
   } else if (isOpaqueCall(op)) {
     reachesOutside = true;
     assigned.clear();
+    for (Value result : op->getResults())
+      if (isa<CallOpInterface>(op) && hasStorage(result) &&
+          !getTiedOperand(result))
+        calleeResults.push_back(result);
   } else if (!isa_and_present<stream::StreamDialect>(op->getDialect()) &&
              (hasUntiedStorage || (!hasKnownEffects(op) && !isAssert(op)))) {
     SmallVector<Value> values(op->getOperands());
@@ -390,6 +414,9 @@ void StorageAnalysis::addOwnFootprint(Operation *op,
     return;
   }
   footprint.awaits |= awaitsTimepoint(op);
+  // The ops in their regions have footprints of their own.
+  if (isa<stream::AsyncExecuteOp, stream::AsyncConcurrentOp>(op))
+    return;
   if (isAssert(op) || waitsForAnyStorage(op)) {
     footprint.isBarrier = true;
     return;
@@ -431,6 +458,8 @@ Footprint StorageAnalysis::getFootprint(Operation *op) const {
     op->walk([&](Operation *nested) { addOwnFootprint(nested, footprint); });
   else
     addOwnFootprint(op, footprint);
+  if (footprint.accesses.size() < 2)
+    return footprint;
 
   // For each group one write, and one read of what is not written.
   llvm::sort(footprint.accesses, [](Access a, Access b) {

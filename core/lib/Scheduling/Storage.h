@@ -6,6 +6,7 @@
 #include "Dialect/Stream/Stream.h"
 #include "Scheduling/Origins.h"
 #include "Support/NearbySymbols.h"
+#include "Support/ValueMap.h"
 
 namespace weir {
 
@@ -61,7 +62,7 @@ public:
   static constexpr Place kChannels = {1};
   static constexpr Place kParameters = {2};
 
-  explicit StorageAnalysis(FunctionOpInterface function);
+  StorageAnalysis(FunctionOpInterface function, NearbySymbols &symbols);
 
   std::optional<Place> getPlace(Value value) const;
   bool mayBe(Value value, Place place) const {
@@ -132,7 +133,7 @@ private:
   std::vector<Flow> flows;
   std::vector<Origins> origins;
   unsigned elementCount = 0;
-  DenseMap<Value, unsigned> elements;
+  ValueMap<unsigned, 16> elements;
   DenseMap<Attribute, unsigned> variables;
   /// By lifetime, what the globals may hold at the op that is being followed,
   /// and in the end at any op.
@@ -142,10 +143,12 @@ private:
   bool isAfterOutsideUses = false;
   /// What the ops just before it, in its block, have assigned to globals.
   llvm::SmallDenseMap<Attribute, Value> assigned;
+  /// The new storage that calls whose bodies are out of sight give.
+  SmallVector<Value> calleeResults;
   bool reachesOutside = false;
   llvm::BitVector hostOnly;
   PlaceSet written, shared, lent, returned;
-  mutable NearbySymbols symbols;
+  NearbySymbols &symbols;
 };
 
 } // namespace weir

@@ -50,7 +50,7 @@ void Waits::awaitResults(AsyncExecuteOp execute) {
 }
 
 void Waits::addAsyncWait(Operation *op, ArrayRef<Value> timepoints) {
-  llvm::append_range(asyncWaits[op], timepoints);
+  asyncWaits.emplace_back(op, timepoints);
 }
 
 /// A size of `resource` that is known wherever the resource is. Null if none.
@@ -204,7 +204,7 @@ void Waits::sinkResultAwaits() {
   struct Move {
     TimepointAwaitOp await;
     /// The results in use, each with its first user, earliest first.
-    SmallVector<std::pair<OpResult, Operation *>> uses;
+    SmallVector<std::pair<OpResult, Operation *>, 1> uses;
   };
   // All positions are found first: each move makes MLIR renumber the block.
   SmallVector<Move> moves;
@@ -226,7 +226,13 @@ void Waits::sinkResultAwaits() {
       return a.second->isBeforeInBlock(b.second);
     });
   }
+  SmallVector<TimepointAwaitOp> replaced;
   for (auto &[await, uses] : moves) {
+    if (llvm::equal(llvm::make_first_range(uses), await.getResults())) {
+      await->moveBefore(uses.front().second);
+      continue;
+    }
+    replaced.push_back(await);
     if (uses.empty())
       continue;
     SmallVector<Value> resources, sizes;
@@ -241,13 +247,12 @@ void Waits::sinkResultAwaits() {
     for (auto [use, result] : llvm::zip_equal(uses, sunk.getResults()))
       use.first.replaceAllUsesWith(result);
   }
-  for (TimepointAwaitOp await : resultAwaits)
+  for (TimepointAwaitOp await : replaced)
     await.erase();
 }
 
 /// Adds `timepoint` to `reached`, with all that it waits for within `block`.
-static void markReached(Value timepoint, Block *block,
-                        DenseSet<Value> &reached) {
+static void markReached(Value timepoint, Block *block, ValueSet &reached) {
   SmallVector<Value> pending = {timepoint};
   while (!pending.empty()) {
     Value next = pending.pop_back_val();
@@ -288,6 +293,22 @@ static SmallVector<TimepointAwaitOp> getLastingAwaits(Block *block) {
   return awaits;
 }
 
+/// Whether an op that stays on the host uses an await of `timepoint` directly.
+/// That spares most blocks a search for their lasting awaits.
+static bool isPlainlyAwaited(Value timepoint, Block *block) {
+  auto needsHost = [&](Operation *user) {
+    return user->getBlock() == block &&
+           !isa<TimelineOpInterface, TimepointBarrierOp, TimepointAwaitOp>(
+               user) &&
+           !user->getNumRegions() && !wouldOpBeTriviallyDead(user);
+  };
+  return timepoint.getParentBlock() == block &&
+         llvm::any_of(timepoint.getUsers(), [&](Operation *await) {
+           return isa<TimepointAwaitOp>(await) && await->getBlock() == block &&
+                  llvm::any_of(await->getUsers(), needsHost);
+         });
+}
+
 /// A barrier that stays has no work of ours behind it. IREE cannot compile a
 /// blocking wait for such barriers alone.
 static bool isOfBarriersOnly(Value timepoint) {
@@ -307,7 +328,7 @@ void Waits::applyExitWaits() {
       timepoint = replacement;
     return timepoint;
   };
-  DenseSet<Value> reached, guarded;
+  ValueSet reached, guarded;
   for (Value timepoint : llvm::map_range(published, resolve))
     if (endsFunction(timepoint.getParentBlock()))
       markReached(timepoint, timepoint.getParentBlock(), guarded);
@@ -315,14 +336,18 @@ void Waits::applyExitWaits() {
   DenseSet<Block *> scanned;
   for (auto [original, wait] : llvm::reverse(exitWaits)) {
     Block *block = original.getParentBlock();
-    if (scanned.insert(block).second)
-      for (TimepointAwaitOp await : getLastingAwaits(block))
-        markReached(await.getAwaitTimepoint(), block, reached);
     Value timepoint = resolve(original);
     if (reached.contains(timepoint) ||
         (wait == ExitWait::Guarded && guarded.contains(timepoint)) ||
-        isOfBarriersOnly(timepoint) ||
-        (timepoint != original && endsFunction(block)))
+        (timepoint != original && endsFunction(block)) ||
+        isOfBarriersOnly(timepoint))
+      continue;
+    if (isPlainlyAwaited(timepoint, block))
+      markReached(timepoint, block, reached);
+    else if (scanned.insert(block).second)
+      for (TimepointAwaitOp await : getLastingAwaits(block))
+        markReached(await.getAwaitTimepoint(), block, reached);
+    if (reached.contains(timepoint))
       continue;
     if (explains)
       emitRemark(block->back().getLoc(),

@@ -33,7 +33,8 @@ public:
   /// Awaits the results of a new execute region.
   void awaitResults(stream::AsyncExecuteOp execute);
 
-  /// Makes `op`, which can wait by itself, start after `timepoints`.
+  /// Makes `op`, which can wait by itself, start after `timepoints`. Once for
+  /// each op.
   void addAsyncWait(Operation *op, ArrayRef<Value> timepoints);
 
   /// Blocks the host before `op` until `timepoints` are reached. `uses` are the
@@ -65,7 +66,7 @@ private:
 
   OpBuilder builder;
   bool explains;
-  MapVector<Operation *, SmallVector<Value>> asyncWaits;
+  std::vector<std::pair<Operation *, SmallVector<Value, 1>>> asyncWaits;
   SmallVector<stream::TimepointAwaitOp> resultAwaits;
   DenseSet<Operation *> ownAwaits;
   /// Awaits that may have lost their users.
@@ -74,7 +75,7 @@ private:
   SmallVector<std::pair<Value, ExitWait>> exitWaits;
   /// Timepoints that the program passes on to whoever gets its results.
   SmallVector<Value> published;
-  DenseMap<Value, Value> replacedBarriers;
+  ValueMap<Value> replacedBarriers;
 };
 
 } // namespace weir

@@ -10,8 +10,8 @@
 #include "Scheduling/Waves.h"
 #include "Scheduling/Favor.h"
 #include "Scheduling/Outline.h"
-#include "Scheduling/Prepare.h"
 #include "Scheduling/Ranges.h"
+#include "Scheduling/Storage.h"
 #include "Scheduling/WaveBudget.h"
 
 #include "Dialect/Stream/ResourceOps.h"
@@ -57,8 +57,14 @@ public:
   std::vector<LeveledOp> plan(Favor favor, WaveBudget *budget) {
     findAccesses();
     rankDynamicRanges();
-    groupCaptures();
-    assignLevels(budget ? Favor::MinPeakMemory : favor, budget);
+    // Alias analysis takes long, so first all captures are taken for one.
+    if (writesOneOfSeveralCaptures())
+      captureGroups.resize(body.getNumArguments());
+    if (budget || !assignLevels(favor, nullptr, /*isTrial=*/true)) {
+      groupCaptures();
+      assignLevels(budget ? Favor::MinPeakMemory : favor, budget,
+                   /*isTrial=*/false);
+    }
     llvm::sort(ops, [](LeveledOp a, LeveledOp b) {
       return std::pair(b.level, a.position) < std::pair(a.level, b.position);
     });
@@ -82,7 +88,7 @@ private:
     size_t count = body.getOperations().size();
     ops.reserve(count);
     accesses.reserve(2 * count);
-    DenseMap<Value, View> views(count);
+    ValueMap<View> views(count);
     unsigned storageCount = 0;
     for (Value capture : body.getArguments())
       views[capture] = {storageCount++};
@@ -145,12 +151,16 @@ private:
     }
   }
 
-  void groupCaptures() {
+  bool writesOneOfSeveralCaptures() const {
     unsigned count = body.getNumArguments();
-    auto writesCapture = [&](const StorageAccess &access) {
-      return access.writes && access.storage < count;
-    };
-    if (count < 2 || llvm::none_of(accesses, writesCapture))
+    return count > 1 && llvm::any_of(accesses, [&](const StorageAccess &one) {
+             return one.writes && one.storage < count;
+           });
+  }
+
+  void groupCaptures() {
+    unsigned count = captureGroups.size();
+    if (!count)
       return;
     // The first capture that has each origin of each group.
     DenseMap<std::pair<unsigned, Origins>, unsigned> owners;
@@ -164,17 +174,14 @@ private:
                          .first->second);
     }
     for (unsigned index = 0; index < count; ++index)
-      captureGroups.push_back(classes.findLeader(index));
+      captureGroups[index] = classes.findLeader(index);
   }
 
-  unsigned getConflict(const StorageAccess &access) {
-    unsigned level =
-        levels[access.storage].getConflict(access.range, access.writes);
-    if (access.storage >= captureGroups.size())
-      return level;
-    return std::max(level,
-                    groupLevels[captureGroups[access.storage]].getConflict(
-                        access.storage, access.writes));
+  unsigned getAliasConflict(const StorageAccess &access) {
+    return access.storage < captureGroups.size()
+               ? groupLevels[captureGroups[access.storage]].getConflict(
+                     access.storage, access.writes)
+               : 0;
   }
 
   void addLevel(const StorageAccess &access, unsigned level) {
@@ -184,7 +191,10 @@ private:
                                                      access.writes, level);
   }
 
-  void assignLevels(Favor favor, WaveBudget *budget) {
+  /// A trial fails once it matters which captures are one.
+  bool assignLevels(Favor favor, WaveBudget *budget, bool isTrial) {
+    levels.assign(levels.size(), {});
+    groupLevels.clear();
     DenseMap<Operation *, unsigned> userLevels(ops.size());
     unsigned lastWork = 0, lastCollective = 0;
     ArrayRef<StorageAccess> rest = accesses;
@@ -196,12 +206,20 @@ private:
       level = userLevels.lookup(op);
       if (isWork) {
         for (const StorageAccess &access : own)
-          level = std::max(level, getConflict(access) + 1);
+          level = std::max(level, levels[access.storage].getConflict(
+                                      access.range, access.writes) +
+                                      1);
         bool isCollective = isa<AsyncCollectiveOp>(op);
         level =
             std::max({level, 2U, favor == Favor::MinPeakMemory ? lastWork : 0,
                       isCollective ? lastCollective : 0});
         level += level % 2;
+        for (const StorageAccess &access : own)
+          if (unsigned conflict = getAliasConflict(access); conflict >= level) {
+            if (isTrial)
+              return false;
+            level = conflict + 2;
+          }
         if (budget && level == lastWork && !budget->admits(op))
           level += 2;
         if (budget && level != lastWork)
@@ -222,6 +240,7 @@ private:
           highest = std::max(highest, level);
         }
     }
+    return true;
   }
 
   AsyncExecuteOp execute;
@@ -275,27 +294,33 @@ static void applyWaves(Block &body, ArrayRef<LeveledOp> ops) {
   }
 }
 
-void scheduleConcurrency(FunctionOpInterface function,
+void scheduleConcurrency(FunctionOpInterface function, NearbySymbols &symbols,
                          std::optional<uint64_t> slack) {
   // Most regions write none of their captures, and so need no alias analysis.
   std::optional<StorageAnalysis> storage;
   auto getStorage = [&]() -> const StorageAnalysis & {
-    return storage ? *storage : storage.emplace(function);
+    return storage ? *storage : storage.emplace(function, symbols);
   };
   SizeEstimates sizes(function);
-  for (Block *block : getHostBlocks(function))
-    for (auto execute : block->getOps<AsyncExecuteOp>()) {
-      Block &body = execute.getBodyRegion().front();
-      if (!llvm::hasNItemsOrMore(body, 3) ||
-          !llvm::all_of(body.without_terminator(), canReorder))
-        continue;
-      std::optional<WaveBudget> budget;
-      if (slack)
-        budget.emplace(execute, sizes, *slack);
-      if (Favor favor = getFavor(execute); favor != Favor::Debug)
-        applyWaves(body, WavePlanner(execute, getStorage)
-                             .plan(favor, budget ? &*budget : nullptr));
-    }
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    auto execute = dyn_cast<AsyncExecuteOp>(op);
+    if (!execute)
+      return op->getNumRegions() &&
+                     isa_and_present<StreamDialect>(op->getDialect())
+                 ? WalkResult::skip()
+                 : WalkResult::advance();
+    Block &body = execute.getBodyRegion().front();
+    if (!llvm::hasNItemsOrMore(body, 3) ||
+        !llvm::all_of(body.without_terminator(), canReorder))
+      return WalkResult::skip();
+    std::optional<WaveBudget> budget;
+    if (slack)
+      budget.emplace(execute, sizes, *slack);
+    if (Favor favor = getFavor(execute); favor != Favor::Debug)
+      applyWaves(body, WavePlanner(execute, getStorage)
+                           .plan(favor, budget ? &*budget : nullptr));
+    return WalkResult::skip();
+  });
 }
 
 } // namespace weir

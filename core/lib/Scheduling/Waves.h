@@ -3,7 +3,7 @@
 #ifndef WEIR_SCHEDULING_WAVES_H
 #define WEIR_SCHEDULING_WAVES_H
 
-#include "Support/MLIR.h"
+#include "Support/NearbySymbols.h"
 
 namespace weir {
 
@@ -13,7 +13,7 @@ bool touchesBytes(Operation *op);
 /// Leaves alone a region that has waves already, or ops that are not plain
 /// work. With `slack`, ops keep their order, and the waves of a region add no
 /// more than so many bytes to its peak.
-void scheduleConcurrency(FunctionOpInterface function,
+void scheduleConcurrency(FunctionOpInterface function, NearbySymbols &symbols,
                          std::optional<uint64_t> slack = std::nullopt);
 
 } // namespace weir

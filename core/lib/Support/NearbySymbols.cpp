@@ -30,4 +30,19 @@ Operation *NearbySymbols::lookup(Operation *user, SymbolRefAttr name) {
   return symbols.lookup(name.getRootReference());
 }
 
+void SharedSymbols::startOn(Operation *root) {
+  if (root != expected)
+    tables.clear();
+  // Threads take turns, so none of them could tell where a run ends.
+  bool goesOn = isa<FunctionOpInterface>(root) && root->getBlock() &&
+                !root->getContext()->isMultithreadingEnabled();
+  expected = goesOn ? root->getNextNode() : nullptr;
+  while (expected && expected->getName() != root->getName())
+    expected = expected->getNextNode();
+}
+
+NearbySymbols &SharedSymbols::get(Operation *function) {
+  return tables.try_emplace(function->getParentOp(), function).first->second;
+}
+
 } // namespace weir

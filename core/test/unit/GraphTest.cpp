@@ -17,7 +17,8 @@ size_t countEdges(const char *step, unsigned steps) {
   OwningOpRef<ModuleOp> module =
       parseModule(*context, text + "util.return }", "steps.mlir");
   auto function = *module->getOps<FunctionOpInterface>().begin();
-  StorageAnalysis storage(function);
+  NearbySymbols symbols(function);
+  StorageAnalysis storage(function, symbols);
   size_t edges = 0;
   for (const Node &node : buildGraph(function.front(), storage, {}).nodes)
     edges += node.predecessors.size();

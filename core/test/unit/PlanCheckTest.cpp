@@ -28,7 +28,8 @@ std::string checkDamaged(function_ref<void(Plan &)> damage) {
   std::unique_ptr<MLIRContext> context = createContext();
   OwningOpRef<ModuleOp> module = parseModule(*context, kProgram, "plan.mlir");
   auto function = *module->getOps<FunctionOpInterface>().begin();
-  StorageAnalysis storage(function);
+  NearbySymbols symbols(function);
+  StorageAnalysis storage(function, symbols);
   DependenceGraph graph = buildGraph(function.front(), storage, {});
   SizeEstimates sizes(function);
   Plan plan = makePlan(graph, sizes);
@@ -85,7 +86,7 @@ TEST(PlanCheck, RejectsAMissingOutput) {
     for (Partition &partition : plan.partitions)
       partition.outputs.clear();
   };
-  EXPECT_THAT(checkDamaged(damage), HasSubstr("no partition outputs"));
+  EXPECT_THAT(checkDamaged(damage), HasSubstr("is no output"));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "Dialect/Util/UtilOps.h"
 #include "Dialect/HAL/HAL.h"
 #include "Dialect/Signatures.h"
+#include "Support/NearbySymbols.h"
 
 namespace weir::util {
 
@@ -84,8 +85,9 @@ static bool isImportWithFences(CallOp call) {
   if (call.getNumOperands() < 2 ||
       !llvm::all_of(call.getArgs().take_back(2), isFence))
     return false;
-  auto callee = SymbolTable::lookupNearestSymbolFrom<FunctionOpInterface>(
-      call, call.getCalleeAttr());
+  Operation *caller = call->getParentOfType<FunctionOpInterface>();
+  auto callee = dyn_cast_if_present<FunctionOpInterface>(
+      NearbySymbols(caller ? caller : call).lookup(call, call.getCalleeAttr()));
   return !callee || callee.isExternal();
 }
 
