@@ -1,4 +1,5 @@
 #include "Memory/Peak.h"
+#include "Dialect/Util/UtilOps.h"
 #include "Memory/Transients.h"
 #include "Memory/Walk.h"
 
@@ -27,13 +28,24 @@ PeakAnalysis::findEntries(ArrayRef<FunctionOpInterface> functions) {
   });
 }
 
-PeakAnalysis::Survey PeakAnalysis::survey(FunctionOpInterface function) {
-  Survey found;
+Operation *PeakAnalysis::findGlobal(Operation *op) {
+  if (!isa<util::GlobalLoadOp, util::GlobalStoreOp>(op) ||
+      !isTransient(op->getNumResults() ? op->getResult(0) : op->getOperand(0)))
+    return nullptr;
+  return symbols.lookupNearestSymbolFrom(
+      op, cast<SymbolRefAttr>(*op->getInherentAttr("global")));
+}
+
+PeakAnalysis::Inventory
+PeakAnalysis::takeInventory(FunctionOpInterface function) {
+  Inventory found;
   SetVector<Operation *> functions;
   functions.insert(function);
   for (size_t next = 0; next < functions.size(); ++next)
     functions[next]->walk([&](Operation *op) {
       ++found.ops;
+      if (Operation *global = op->getNumResults() ? nullptr : findGlobal(op))
+        found.globals.try_emplace(global, found.globals.size());
       if (llvm::any_of(op->getResults(), isTransient))
         if (Attribute device = findStorageDevice(op))
           found.devices.insert(device);
@@ -46,10 +58,10 @@ PeakAnalysis::Survey PeakAnalysis::survey(FunctionOpInterface function) {
 }
 
 Peak PeakAnalysis::measure(FunctionOpInterface function) {
-  auto [devices, ops] = survey(function);
+  Inventory inventory = takeInventory(function);
   Peak worst;
-  for (Attribute device : devices) {
-    Peak peak = Walk(*this, entersCallees, device, ops).run(function);
+  for (Attribute device : inventory.devices) {
+    Peak peak = Walk(*this, entersCallees, device, inventory).run(function);
     if (peak.obstacle)
       return peak;
     if (peak.bytes > worst.bytes)
@@ -61,7 +73,7 @@ Peak PeakAnalysis::measure(FunctionOpInterface function) {
 std::vector<Share> PeakAnalysis::listLive(FunctionOpInterface function,
                                           const Peak &peak) {
   std::vector<Share> shares =
-      Walk(*this, entersCallees, peak.device, survey(function).ops)
+      Walk(*this, entersCallees, peak.device, takeInventory(function))
           .listAt(function, peak.bytes);
   std::multimap<uint64_t, Share, std::greater<>> bySize;
   for (const Share &share : shares)

@@ -53,12 +53,19 @@ public:
   SmallVector<FunctionOpInterface>
   findEntries(ArrayRef<FunctionOpInterface> functions);
 
-private:
-  struct Survey {
+  /// The global of transient type that `op` loads or stores. Null if none.
+  Operation *findGlobal(Operation *op);
+
+  /// What a function and its callees have.
+  struct Inventory {
     SetVector<Attribute> devices;
+    /// The globals that they store transients in, each with a number.
+    DenseMap<Operation *, unsigned> globals;
     size_t ops = 0;
   };
-  Survey survey(FunctionOpInterface function);
+
+private:
+  Inventory takeInventory(FunctionOpInterface function);
 
   bool entersCallees;
   SymbolTableCollection symbols;

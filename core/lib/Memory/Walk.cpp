@@ -17,9 +17,10 @@ using namespace stream;
 static constexpr size_t kStepsForAny = 1 << 21, kStepsPerOp = 64;
 
 Walk::Walk(PeakAnalysis &analysis, bool entersCallees, Attribute device,
-           size_t ops)
-    : analysis(analysis), entersCallees(entersCallees),
-      stepsLeft(kStepsForAny + kStepsPerOp * ops), peak{0, device, {}} {}
+           const PeakAnalysis::Inventory &inventory)
+    : analysis(analysis), entersCallees(entersCallees), inventory(inventory),
+      stepsLeft(kStepsForAny + kStepsPerOp * inventory.ops),
+      peak{0, device, {}}, globals(inventory.globals.size()) {}
 
 Peak Walk::run(FunctionOpInterface function) {
   running.insert(function);
@@ -142,6 +143,9 @@ Walk::Values Walk::runOp(Operation *op, LastUses &last) {
   if (FunctionOpInterface callee =
           entersCallees ? analysis.findCallee(op) : nullptr)
     return runCall(op, callee, last);
+  if (auto global = inventory.globals.find(analysis.findGlobal(op));
+      global != inventory.globals.end())
+    return runGlobalAccess(op, globals[global->second]);
   if (!op->getNumRegions() || isa<CmdExecuteOp>(op))
     return runPlainOp(op);
   if (isa<AsyncExecuteOp, AsyncConcurrentOp>(op))
@@ -161,12 +165,40 @@ Walk::Values Walk::runOp(Operation *op, LastUses &last) {
   return {};
 }
 
+Walk::Values Walk::runGlobalAccess(Operation *op, Passed &global) {
+  if (op->getNumResults()) {
+    ledger.hold(global.holding);
+    return {{global.holding, {}}};
+  }
+  release(std::exchange(global.holding, pass(op->getOperand(0)).holding));
+  return {};
+}
+
+/// Whether `fence` is reached only once the fenced `op` is done.
+static bool isOnlySignalledBy(Value fence, Operation *op) {
+  Operation *maker = fence.getDefiningOp();
+  return (maker == op || (isa_and_present<hal::FenceCreateOp>(maker) &&
+                          maker->getBlock() == op->getBlock())) &&
+         llvm::all_of(fence.getUsers(), [&](Operation *user) {
+           return user == op || isa<TimepointImportOp, hal::FenceAwaitOp>(user);
+         });
+}
+
+static Value getSignalFence(Operation *op) {
+  auto fenced = dyn_cast<TimelineAwareOpInterface>(op);
+  return fenced ? fenced.getSignalFence() : Value();
+}
+
 Work Walk::beginWork(Operation *op) {
   if (region)
     return *region;
-  auto fenced = dyn_cast<TimelineAwareOpInterface>(op);
-  if (fenced && fenced.getSignalFence())
-    return Ledger::beginEndless();
+  if (Value fence = getSignalFence(op)) {
+    if (!isOnlySignalledBy(fence, op))
+      return Ledger::beginEndless();
+    Work work = ledger.begin({});
+    holdings[fence].clock = work.clock;
+    return work;
+  }
   Clock awaited;
   if (auto timeline = dyn_cast<TimelineOpInterface>(op))
     for (Value timepoint : timeline.getAwaited().getAsOperandRange())
@@ -207,6 +239,10 @@ Walk::Values Walk::runDeviceRegion(Operation *op, LastUses &last) {
 
 Holding Walk::getAnyOperand(Operation *op) {
   Holding any;
+  // Code that is out of sight can reach the globals too.
+  if (isa<CallOpInterface>(op) || !op->isRegistered())
+    for (const Passed &global : globals)
+      llvm::append_range(any.storage, global.holding.storage);
   for (Value operand : op->getOperands())
     llvm::append_range(any.storage, holdings.lookup(operand).storage);
   llvm::sort(any.storage);
@@ -297,9 +333,12 @@ Walk::Values Walk::runPlainOp(Operation *op) {
     else if (refersToStorage(result.getType()) &&
              !isa_and_present<StreamDialect>(op->getDialect()))
       holding.storage = operands.storage;
-    if (!refersToStorage(result.getType()))
-      holding.clock =
-          result == getCompletion(op) && !region ? work->clock : reached;
+    if (!refersToStorage(result.getType())) {
+      bool isEnd =
+          work && !region &&
+          (result == getCompletion(op) || result == getSignalFence(op));
+      holding.clock = isEnd ? work->clock : reached;
+    }
     ledger.hold(holding);
     results.push_back(
         {std::move(holding), isResource(result) ? Range() : sizes.get(result)});

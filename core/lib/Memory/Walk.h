@@ -9,9 +9,8 @@ namespace weir::memory {
 
 class Walk {
 public:
-  /// `ops` is the size of the function and its callees.
   Walk(PeakAnalysis &analysis, bool entersCallees, Attribute device,
-       size_t ops);
+       const PeakAnalysis::Inventory &inventory);
 
   Peak run(FunctionOpInterface function);
   /// What is live where the bound first reaches `bytes`.
@@ -47,6 +46,7 @@ private:
   void runOps(Frame &frame);
   Values runOp(Operation *op, LastUses &last);
   Values runPlainOp(Operation *op);
+  Values runGlobalAccess(Operation *op, Passed &global);
   Values runDeviceRegion(Operation *op, LastUses &last);
   Work beginWork(Operation *op);
   Holding getAnyOperand(Operation *op);
@@ -54,6 +54,7 @@ private:
 
   // WalkControl.cpp: branches, loops and calls.
   Junction makeJunction(size_t values);
+  Path getPath(Values values) const;
   Path arrive(Values values, const Junction &junction);
   Values resume(Path path);
   Values runBranches(Operation *op);
@@ -67,11 +68,14 @@ private:
 
   PeakAnalysis &analysis;
   bool entersCallees;
+  const PeakAnalysis::Inventory &inventory;
   size_t stepsLeft;
   Peak peak;
   Ledger ledger;
   Sizes sizes;
   DenseMap<Value, Holding> holdings;
+  /// By their numbers. They are passed on wherever values are.
+  Values globals;
   StorageId nextId = 0;
   /// The execute region that is being followed.
   std::optional<Work> region;

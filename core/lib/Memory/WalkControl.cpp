@@ -18,26 +18,34 @@ static constexpr StringLiteral kGrowth =
     "ones is live";
 
 Junction Walk::makeJunction(size_t values) {
-  return {ledger.getTails(), std::exchange(nextId, nextId + values)};
+  return {ledger.getTails(),
+          std::exchange(nextId, nextId + values + globals.size())};
+}
+
+Path Walk::getPath(Values values) const {
+  llvm::append_range(values, globals);
+  return {ledger, std::move(values)};
 }
 
 Path Walk::arrive(Values values, const Junction &junction) {
-  Path path{std::move(ledger), std::move(values)};
+  Path path = getPath(std::move(values));
   path.arriveAt(junction);
   return path;
 }
 
 Walk::Values Walk::resume(Path path) {
   ledger = std::move(path.ledger);
+  llvm::copy(ArrayRef(path.values).take_back(globals.size()), globals.begin());
+  path.values.pop_back_n(globals.size());
   return std::move(path.values);
 }
 
 Walk::Values Walk::runBranches(Operation *op) {
   Junction junction = makeJunction(op->getNumResults());
-  Ledger start = ledger;
+  Path start = getPath({});
   std::optional<Path> merged;
   for (Region &branch : op->getRegions()) {
-    ledger = start;
+    resume(start);
     Path path = arrive(branch.empty() ? Values() : runBlock(branch.front(), {}),
                        junction);
     if (merged)
@@ -85,11 +93,11 @@ Walk::Values Walk::runFor(scf::ForOp loop, LastUses &last) {
 Walk::Values Walk::runWhile(scf::WhileOp loop, LastUses &last) {
   Values first = pass(loop.getInits());
   release(std::exchange(last.direct, {}));
-  Path exit;
+  Path exit = getPath({});
   runLoop(loop, std::move(first), [&](const Values &carried) {
     Values passed = runBlock(*loop.getBeforeBody(), carried);
     passed.erase(passed.begin());
-    exit = {ledger, passed};
+    exit = getPath(passed);
     return runBlock(*loop.getAfterBody(), passed);
   });
   return resume(std::move(exit));
@@ -140,7 +148,7 @@ Walk::Values Walk::runBlocks(Region &body, ArrayRef<Passed> arguments) {
     entry.junction = makeJunction(entry.values.size());
     entry.position = position;
   }
-  entries[blocks.front()].path = {ledger, Values(arguments)};
+  entries[blocks.front()].path = getPath(Values(arguments));
   std::optional<Junction> end;
   std::optional<Path> exit;
 
