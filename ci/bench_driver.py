@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
@@ -46,10 +47,13 @@ class Compiled(NamedTuple):
     other_bytes: int
     results: str
 
+    def describe_match(self, other: "Compiled") -> str:
+        return "yes" if self.results == other.results and "result[0]" in self.results else "no"
 
-def compile_and_run(compiler: str, source: Path, repeats: int) -> Compiled:
+
+def compile_and_run(compiler: str, source: Path, repeats: int, *more: str) -> Compiled:
     statistics = f"{STATISTICS}-format=csv", f"{STATISTICS}-file=statistics.csv"
-    cost = measure(repeats, compiler, source, *ONE_DEVICE, *CPU_FLAGS, *statistics, "-o", "out.vmfb")
+    cost = measure(repeats, compiler, source, *ONE_DEVICE, *CPU_FLAGS, *statistics, *more, "-o", "out.vmfb")
     counts = read_statistics("statistics.csv")
     flags = ["--module=out.vmfb", "--device=local-task", *make_call(source)]
     done = run(
@@ -76,8 +80,29 @@ def driver(options: Namespace) -> None:
             f"{ours.copies} / {theirs.copies}",
             f"{ours.transient_bytes:,} / {theirs.transient_bytes:,}",
             f"{ours.other_bytes:,} / {theirs.other_bytes:,}",
-            "yes" if ours.results == theirs.results and "result[0]" in ours.results else "no",
+            ours.describe_match(theirs),
         )
 
 
-BENCHMARKS = [driver]
+def cap(options: Namespace) -> None:
+    """transient bytes under the least memory cap, on the files of --models, which need --static"""
+    os.environ["PATH"] += f"{os.pathsep}{IREE / 'bin'}"
+    print_head("model", "least cap", "transient size", "IREE's", "ratio", "run time / IREE's", "same numbers")
+    tool = weir("iree-compile-with-weir")
+    for source in options.models:
+        error = run(tool, source, *ONE_DEVICE, *CPU_FLAGS, "--weir-memory-cap=0", allowed=(1,)).stderr
+        if not (found := re.search(r"least cap that was reached is (\d+)", error)):
+            sys.exit(error)
+        ours = compile_and_run(tool, source, options.repeats, f"--weir-memory-cap={found[1]}")
+        favor = "--iree-stream-partitioning-favor=min-peak-memory"
+        theirs = compile_and_run(iree("iree-compile"), source, options.repeats, favor)
+        print_row(
+            source.stem,
+            *(f"{size:,}" for size in (int(found[1]), ours.transient_bytes, theirs.transient_bytes)),
+            f"{ours.transient_bytes / theirs.transient_bytes:.3f}",
+            ours.run_milliseconds / theirs.run_milliseconds,
+            ours.describe_match(theirs),
+        )
+
+
+BENCHMARKS = [driver, cap]

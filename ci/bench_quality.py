@@ -31,17 +31,24 @@ def real(options: Namespace) -> None:
 
 
 def optimal(options: Namespace) -> None:
-    """our partitions against the fewest that Z3 finds, on 2,000 generated programs"""
+    """our partitions and peaks against the least that Z3 finds, on 2,000 generated programs"""
     programs = "// -----\n".join(generate(2000, "all"))
-    report = run(
-        weir("weir-verify"), "-", "--split-input-file", "--optimal", "--json", text=programs, allowed=(0, 3)
-    ).stdout
+    flags = "--split-input-file", "--optimal", "--stats", "--json"
+    report = run(weir("weir-verify"), "-", *flags, text=programs, allowed=(0, 3)).stdout
+    blocks = json.loads(report)["optimal"]
     print_head("blocks", "count", "undecided", "above the fewest", "partitions", "fewest")
     for name, are_several in (("one device", False), ("several devices", True)):
-        blocks = [block for block in json.loads(report)["optimal"] if (block["devices"] > 1) == are_several]
-        pairs = [(block["partitions"], block["fewest"]) for block in blocks if block["fewest"] is not None]
+        some = [block for block in blocks if (block["devices"] > 1) == are_several]
+        pairs = [(block["partitions"], block["fewest"]) for block in some if block["fewest"] is not None]
         above = sum(ours > fewest for ours, fewest in pairs)
-        print_row(name, len(blocks), len(blocks) - len(pairs), above, *map(sum, zip(*pairs, strict=True)))
+        print_row(name, len(some), len(some) - len(pairs), above, *map(sum, zip(*pairs, strict=True)))
+    peaks = [block["peak_bytes"] for block in blocks if block["peak_bytes"]]
+    decided = [peak for peak in peaks if peak["least"] is not None]
+    print(f"\nThe least peak is known for {len(decided)} of the {len(peaks)} blocks whose sizes have bounds.")
+    for key in ("planned", "under_cap"):
+        print(f"{key}: {sum(peak[key] > peak['least'] for peak in decided)} blocks are above it")
+    costs = [function["stats"] for function in json.loads(report)["functions"] if "stats" in function]
+    print(f"critical paths: {sum(cost['critical_path'] for cost in costs)} in {len(costs)} functions")
 
 
 BENCHMARKS = [real, optimal]

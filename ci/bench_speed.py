@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
+from model_shapes import SHAPES as MODEL_SHAPES
 from model_shapes import write_model
 from shapes import write_program
 from tools import (
@@ -86,16 +87,36 @@ def schedule(options: Namespace) -> None:
 
 
 def scale(options: Namespace) -> None:
-    """both of our passes against parsing, up to 1,000,000 ops"""
-    print_head("shape", "/ parsing, 10,000", "100,000", "1,000,000", "growth to 100,000", "to 1,000,000", "s")
+    """both of our passes from 10,000 to 100,000 ops, against parsing and against IREE's"""
+    growths = "growth of the passes", "of parsing", "of the whole command", "of memory"
+    print_head("shape", "/ parsing, 10,000", "100,000", *growths, "IREE's / ours, 10,000", "verdict")
     for shape in options.shapes:
         costs = []
-        for ops in (10_000, 100_000, 1_000_000):
-            SOURCE.write_text(write_program(shape, ops))
+        for ops in (100_000, 10_000):
+            SOURCE.write_text((write_model if shape in MODEL_SHAPES else write_program)(shape, ops))
             costs.append(time_passes(options.repeats, weir("weir-opt"), BOTH))
-        small, middle, large = (cost.of("Schedule") for cost in costs)
-        shares = (cost.of("Schedule") / cost.of("Parser") for cost in costs)
-        print_row(shape, *shares, middle / small, large / middle, large)
+            if ops == 100_000:
+                check = run(weir("weir-verify"), SOURCE, f"--timeout={options.timeout}", allowed=(0, 1, 3))
+        large, small = costs
+        print_row(
+            shape,
+            *(cost.of("Schedule") / cost.of("Parser") for cost in (small, large)),
+            *(large.of(name) / small.of(name) for name in ("Schedule", "Parser")),
+            large.seconds / small.seconds,
+            large.mebibytes / small.mebibytes,
+            compare_with_iree(small),
+            check.stdout.split()[-1],
+        )
+
+
+def compare_with_iree(ours: Cost) -> str:
+    """IREE's passes take minutes on some shapes, so they are stopped."""
+    seconds, stopped = 10, 124
+    command = "timeout", str(seconds), iree("iree-opt"), SOURCE, BOTH, *TIMING, "-o", "/dev/null"
+    done = run(*command, allowed=(0, 1, stopped))
+    if done.returncode:
+        return f"over {seconds} s" if done.returncode == stopped else "fails"
+    return f"{Cost(0, 0, done.stderr, '').of('Schedule') / ours.of('Schedule'):.1f}"
 
 
 def copies(options: Namespace) -> None:

@@ -154,7 +154,10 @@ private:
   void explainWaits(size_t position) const {
     llvm::SmallDenseSet<size_t> awaited = {position};
     for (const auto &[target, edge] : plan.getWaits(plan.steps[position])) {
-      if (!awaited.insert(stepOf[edge.source]).second)
+      // Only a wait for memory keeps the host from going into a region.
+      bool blocks =
+          edge.kind == Edge::Memory && !plan.steps[position].isPartition;
+      if (!awaited.insert(stepOf[edge.source]).second && !blocks)
         continue;
       InFlightDiagnostic remark = remarkOn(target);
       remark << "wait: " << describeWaiter(graph.nodes[target], edge)

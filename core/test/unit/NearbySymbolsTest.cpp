@@ -31,3 +31,24 @@ TEST(NearbySymbols, AgreesWithTheSymbolTableFromEachFunction) {
     }
   }
 }
+
+TEST(SharedSymbols, LastForOneRunOverTheFunctions) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  context->disableMultithreading();
+  OwningOpRef<ModuleOp> module = parseModule(
+      *context,
+      "util.func @a() { util.return }\nutil.func @b() { util.return }",
+      "test.mlir");
+  Operation *a = &module->getBody()->front(), *b = a->getNextNode();
+  SharedSymbols symbols;
+  auto find = [&](Operation *function, StringRef name) {
+    symbols.startOn(function);
+    return symbols.get(function).lookup(
+        function, FlatSymbolRefAttr::get(context.get(), name));
+  };
+  EXPECT_EQ(find(a, "b"), b);
+  // No pass on functions may do this, so it shows which table is used.
+  SymbolTable::setSymbolName(b, "c");
+  EXPECT_EQ(find(b, "b"), b);
+  EXPECT_EQ(find(a, "b"), nullptr);
+}
