@@ -4,6 +4,8 @@
 #include "Replay.h"
 #include "Support/Location.h"
 
+#include "mlir/IR/Verifier.h"
+
 namespace weir {
 
 static std::string explainDoubt(const memory::Peak &peak, uint64_t cap) {
@@ -40,10 +42,14 @@ static void checkFunction(FunctionOpInterface before, FunctionOpInterface after,
 
 void checkMemoryCap(ModuleOp before, ModuleOp after,
                     const VerifyOptions &options, Report &report) {
-  // Only then is the output known to be valid.
-  if (llvm::none_of(report.functions, [](const FunctionReport &entry) {
-        return llvm::is_contained(entry.checked, "race");
-      }))
+  auto breaksDominance = [](const FunctionReport &entry) {
+    return llvm::any_of(entry.faults, [](const Fault &fault) {
+      return (fault.kind == "dominance" || fault.kind == "cycle") &&
+             !fault.cause;
+    });
+  };
+  if (llvm::any_of(report.functions, breaksDominance) ||
+      failed(mlir::verify(after)))
     return;
   NamedFunctions inputs = getFunctions(before),
                  outputs = getFunctions(after, before);

@@ -15,6 +15,25 @@ FunctionOpInterface PeakAnalysis::findCallee(Operation *op) {
   return callee && !callee.isExternal() ? callee : nullptr;
 }
 
+bool PeakAnalysis::mayCallUnseen(Operation *op) {
+  if (auto call = dyn_cast<CallOpInterface>(op))
+    return isa<Value>(call.getCallableForCallee());
+  if (op->isRegistered())
+    return false;
+  auto findFunction = [&](SymbolRefAttr name) {
+    auto named = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(op, name);
+    return named && !named.isExternal() ? WalkResult::interrupt()
+                                        : WalkResult::skip();
+  };
+  return llvm::any_of(
+      SmallVector<Attribute, 2>{op->getAttrDictionary(),
+                                op->getPropertiesAsAttribute()},
+      [&](Attribute all) {
+        return all &&
+               all.walk<WalkOrder::PreOrder>(findFunction).wasInterrupted();
+      });
+}
+
 SmallVector<FunctionOpInterface>
 PeakAnalysis::findEntries(ArrayRef<FunctionOpInterface> functions) {
   DenseSet<Operation *> called;

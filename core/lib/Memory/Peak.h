@@ -12,6 +12,8 @@ namespace weir::memory {
 struct Obstacle {
   Location location;
   std::string reason;
+  /// Whether more waits may remove it.
+  bool isForLackOfWaits = false;
 };
 
 struct Peak {
@@ -48,6 +50,8 @@ public:
 
   /// The function with a body that `op` calls. Null if there is none.
   FunctionOpInterface findCallee(Operation *op);
+  /// Whether `op` may run a function of the module other than by a direct call.
+  bool mayCallUnseen(Operation *op);
   /// Those of `functions` that a run can start with: all but the private ones
   /// that one of them calls.
   SmallVector<FunctionOpInterface>

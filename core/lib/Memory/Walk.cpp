@@ -39,6 +39,12 @@ void Walk::giveUp(Location location, const Twine &reason) {
     peak.obstacle = Obstacle{location, reason.str()};
 }
 
+void Walk::spend(size_t steps, Operation *op) {
+  if (steps > stepsLeft)
+    giveUp(op->getLoc(), "its calls and loops are too many to follow");
+  stepsLeft -= std::min(steps, stepsLeft);
+}
+
 Passed Walk::pass(Value value) {
   Passed passed{holdings.lookup(value), sizes.get(value)};
   ledger.hold(passed.holding);
@@ -96,15 +102,20 @@ void Walk::bind(Frame &frame, ValueRange values, ArrayRef<Passed> passed) {
 
 /// Runs all but the terminator.
 void Walk::runOps(Frame &frame) {
+  spend(1, frame.block->getParentOp());
   for (Operation &op : frame.block->without_terminator()) {
-    if (stepsLeft-- == 0)
-      giveUp(op.getLoc(), "its calls and loops are too many to follow");
+    spend(1, &op);
     if (peak.obstacle)
       return;
     LastUses last = frame.lastUses.lookup(&op);
     Values results = runOp(&op, last);
     release(last.direct);
     release(last.nested);
+    // A result is only one of the storages that it may be.
+    if (!wave && llvm::any_of(results, [](const Passed &result) {
+          return result.holding.storage.size() > 1;
+        }))
+      results = resume(arrive(results, makeJunction(results.size())));
     for (auto [result, passed] : llvm::zip(op.getResults(), results))
       if (Value size =
               isResource(result) ? getStatedSize(&op, result) : nullptr)
@@ -126,13 +137,16 @@ Walk::Values Walk::runBlock(Block &block, ArrayRef<Passed> passed) {
 }
 
 /// Whether `op` or anything in it has to do with storage.
-static bool involvesStorage(Operation *op) {
+bool Walk::involvesStorage(Operation *op) {
+  auto isStorage = [&](Value value) {
+    return refersToStorage(value.getType()) ||
+           !holdings.lookup(value).storage.empty();
+  };
   return op
-      ->walk([](Operation *inner) {
-        return isa<CallOpInterface>(inner) ||
-                       llvm::any_of(inner->getOperandTypes(),
-                                    refersToStorage) ||
-                       llvm::any_of(inner->getResultTypes(), refersToStorage)
+      ->walk([&](Operation *inner) {
+        return isa<CallOpInterface>(inner) || analysis.mayCallUnseen(inner) ||
+                       llvm::any_of(inner->getOperands(), isStorage) ||
+                       llvm::any_of(inner->getResults(), isStorage)
                    ? WalkResult::interrupt()
                    : WalkResult::advance();
       })
@@ -140,6 +154,10 @@ static bool involvesStorage(Operation *op) {
 }
 
 Walk::Values Walk::runOp(Operation *op, LastUses &last) {
+  if (analysis.mayCallUnseen(op) ||
+      (!op->isRegistered() && llvm::any_of(op->getResults(), isTransient)))
+    giveUp(op->getLoc(), "it is not known what storage '" +
+                             op->getName().getStringRef() + "' makes");
   if (FunctionOpInterface callee =
           entersCallees ? analysis.findCallee(op) : nullptr)
     return runCall(op, callee, last);
@@ -281,6 +299,10 @@ Holding Walk::make(Value result, const Work &work) {
   return {{nextId++}, {}};
 }
 
+static bool isOnTimeline(Value value) {
+  return isa<TimepointType>(value.getType()) || isFence(value.getType());
+}
+
 /// Whether `op` passes storage on, or asks about it, without touching it.
 static bool onlyNames(Operation *op) {
   return isa<TimepointAwaitOp, TimepointBarrierOp, ResourceSubviewOp,
@@ -305,7 +327,7 @@ Walk::Values Walk::runPlainOp(Operation *op) {
           op) &&
       (!isa<util::OptimizationBarrierOp>(op) || op->getNumOperands() == 1))
     for (Value operand : op->getOperands())
-      if (!refersToStorage(operand.getType()))
+      if (isOnTimeline(operand))
         reached.addAll(holdings.lookup(operand).clock);
   if (isa<TimepointAwaitOp>(op) && !region)
     ledger.waitFor(reached);
@@ -330,10 +352,10 @@ Walk::Values Walk::runPlainOp(Operation *op) {
       holding = make(result, *work);
     else if (OpOperand *tied = getTiedOperand(result))
       holding.storage = holdings.lookup(tied->get()).storage;
-    else if (refersToStorage(result.getType()) &&
+    else if (!result.getType().isIntOrIndexOrFloat() && !isOnTimeline(result) &&
              !isa_and_present<StreamDialect>(op->getDialect()))
       holding.storage = operands.storage;
-    if (!refersToStorage(result.getType())) {
+    if (isOnTimeline(result)) {
       bool isEnd =
           work && !region &&
           (result == getCompletion(op) || result == getSignalFence(op));

@@ -37,6 +37,7 @@ private:
 
   // Walk.cpp: values, and ops without regions.
   void giveUp(Location location, const Twine &reason);
+  void spend(size_t steps, Operation *op);
   Passed pass(Value value);
   Values pass(ValueRange values);
   void bind(Frame &frame, ValueRange values, ArrayRef<Passed> passed);
@@ -44,6 +45,7 @@ private:
   void release(ArrayRef<Value> values);
   Values runBlock(Block &block, ArrayRef<Passed> passed);
   void runOps(Frame &frame);
+  bool involvesStorage(Operation *op);
   Values runOp(Operation *op, LastUses &last);
   Values runPlainOp(Operation *op);
   Values runGlobalAccess(Operation *op, Passed &global);
@@ -54,6 +56,7 @@ private:
 
   // WalkControl.cpp: branches, loops and calls.
   Junction makeJunction(size_t values);
+  void giveUpOnGrowth(Operation *loop);
   Path getPath(Values values) const;
   Path arrive(Values values, const Junction &junction);
   Values resume(Path path);

@@ -13,9 +13,14 @@ namespace weir::memory {
 
 /// What has not settled by then grows with each trip.
 static constexpr unsigned kMostTrips = 12;
-static constexpr StringLiteral kGrowth =
-    "a trip of this loop may start while the storage of any number of earlier "
-    "ones is live";
+
+void Walk::giveUpOnGrowth(Operation *loop) {
+  if (!peak.obstacle)
+    peak.obstacle = {loop->getLoc(),
+                     "a trip of this loop may start while the storage of any "
+                     "number of earlier ones is live",
+                     /*isForLackOfWaits=*/true};
+}
 
 Junction Walk::makeJunction(size_t values) {
   return {ledger.getTails(),
@@ -66,7 +71,7 @@ Walk::Values Walk::runLoop(Operation *op, Values first,
     if (!head.merge(std::move(next), junction, /*widens=*/trips > 0))
       break;
     if (trips == kMostTrips)
-      giveUp(op->getLoc(), kGrowth);
+      giveUpOnGrowth(op);
   }
   return resume(std::move(head));
 }
@@ -130,6 +135,8 @@ Walk::Values Walk::runBlocks(Region &body, ArrayRef<Passed> arguments) {
     std::optional<Path> path;
     unsigned position, repeats = 0;
   };
+  constexpr size_t kStepsPerBlock = 8;
+  spend(kStepsPerBlock * body.getBlocks().size(), body.getParentOp());
   mlir::Liveness liveness(body.getParentOp());
   auto blocks =
       llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&body.front()));
@@ -195,7 +202,7 @@ Walk::Values Walk::runBlocks(Region &body, ArrayRef<Passed> arguments) {
         continue;
       pending.insert(next.position);
       if (isBackwards && ++next.repeats > 4 * kMostTrips)
-        giveUp(terminator->getLoc(), kGrowth);
+        giveUpOnGrowth(terminator);
     }
     ledger = std::move(before);
   }

@@ -144,7 +144,8 @@ static LogicalResult report(Worst worst, uint64_t cap,
   return error;
 }
 
-/// Has `schedule` do each family, and reports on the fullest.
+/// Has `schedule` do each family. Only for a whole module is it known which is
+/// the fullest, and so what to report.
 static LogicalResult
 forEachFamily(const CappedRun &run,
               function_ref<LogicalResult(Family &)> schedule) {
@@ -155,9 +156,8 @@ forEachFamily(const CappedRun &run,
     Family family(std::move(members), analysis);
     if (failed(schedule(family)))
       return failure();
-    // A size may have its bound from a caller.
-    if (Worst own = family.measure(); !own.peak.obstacle || !family.isPart(run))
-      worst.add(own);
+    if (run.isWholeModule)
+      worst.add(family.measure());
   }
   return report(worst, run.cap, analysis);
 }
@@ -187,7 +187,8 @@ LogicalResult scheduleExecution(const CappedRun &run, SharedSymbols &symbols,
       Peak peak = family.measure().peak;
       if (!best || peak.isBelow(lowest))
         std::tie(best, lowest) = std::pair(&thrift, peak);
-      if (!isPart && peak.isWithin(run.cap)) {
+      if ((!isPart && peak.isWithin(run.cap)) ||
+          (peak.obstacle && !peak.obstacle->isForLackOfWaits)) {
         if (!explains)
           return success();
         break;

@@ -15,7 +15,8 @@ struct CappedRun {
   SmallVector<FunctionOpInterface> functions;
   uint64_t cap;
   /// If not, their callers and callees are out of reach. A function that may
-  /// have any then takes as little as it can.
+  /// have any then takes as little as it can, and a cap that is missed is no
+  /// error yet.
   bool isWholeModule;
 };
 

@@ -230,6 +230,7 @@ private:
       recordCallReads();
     if (footprint.signals && !footprint.isBarrier)
       finishWritesForCalls(id);
+    node.needsWaitOnEveryPath |= footprint.usesGlobals;
     if (node.op->getNumRegions())
       node.needsHostWait |= footprint.usesGlobals;
     if (node.role == Role::Guard)
@@ -348,7 +349,7 @@ private:
         dependOn(reader, id, access);
       if (history.mayBeReadByCall)
         writtenForCalls.push_back(access.place);
-      addWriter(id, history);
+      addWriter(id, history, storage.isHostOnly(access.place));
     } else if (storage.isWritten(access.place) && node.role != Role::Guard) {
       if (node.role == Role::Async && isa<CallOpInterface>(node.op)) {
         unawaitedCallReads.emplace_back(id, access.place);
@@ -453,7 +454,7 @@ private:
       sources.assign(1, id);
   }
 
-  void addWriter(NodeId id, History &history) {
+  void addWriter(NodeId id, History &history, bool isHostOnly) {
     // Bounded, so that the graph stays linear.
     constexpr size_t kMostPending = 8;
     Node &node = graph.nodes[id];
@@ -469,6 +470,7 @@ private:
         return history.writers.push_back(id);
       node.needsHostWait = true;
     }
+    node.needsWaitOnEveryPath |= !isHostOnly;
     history.writers = {id};
     history.readers.clear();
   }

@@ -53,6 +53,9 @@ struct Node {
   /// A host op that needs all its hazards finished, whatever its operands
   /// have waited for.
   bool needsHostWait = false;
+  /// Its hazards must be finished even on a path where its operands are other
+  /// storage: it reaches globals too, or later ops take it for those hazards.
+  bool needsWaitOnEveryPath = false;
   /// The most transfers between devices and barriers on any path to it.
   unsigned round = 0;
   SmallVector<Edge, 2> predecessors;

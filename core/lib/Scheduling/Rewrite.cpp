@@ -200,17 +200,18 @@ private:
     llvm::erase_if(timepoints, [&](Value timepoint) {
       return !(node.needsHostWait && node.role == Role::Host) &&
              !uses.empty() && llvm::all_of(uses, [&](OpOperand *use) {
-               return isReady(use->get(), edge.place, timepoint);
+               return isReady(id, use->get(), edge.place, timepoint);
              });
     });
     return timepoints;
   }
 
   /// Whether `value` reaches `place` only after `timepoint`.
-  bool isReady(Value value, Place place, Value timepoint) const {
+  bool isReady(NodeId user, Value value, Place place, Value timepoint) const {
     return isAwaitedOn(value, timepoint, [&](Value source) {
       std::optional<Place> own = storage.getPlace(source);
-      return !own || own->overlaps(place);
+      return graph.nodes[user].needsWaitOnEveryPath || !own ||
+             own->overlaps(place);
     });
   }
 
@@ -241,7 +242,7 @@ private:
     // IREE cannot merge two awaits of a timepoint if one feeds the other.
     llvm::erase_if(uses, [&](OpOperand *use) {
       return llvm::all_of(timepoints, [&](Value timepoint) {
-        return isReady(use->get(), place, timepoint);
+        return isReady(id, use->get(), place, timepoint);
       });
     });
     if (!uses.empty())

@@ -68,3 +68,25 @@ util.func @ranges_that_meet_through_a_view(%whole: !v, %x: i32) -> !v {
   %high = stream.async.fill on(#b) %x, %whole[%c16 to %c32 for %c16] : i32 -> %whole as !v{%c32}
   util.return %read : !v
 }
+
+util.func private @read_state(%unused: !v, %n: index) -> !v {
+  %state = util.global.load @state : !v
+  %copy = stream.async.clone %state : !v{%n} -> !v{%n}
+  util.return %copy : !v
+}
+
+// The operand is other storage, but the callee reaches the global by itself.
+// CHECK-LABEL: @a_call_waits_for_a_global
+// CHECK: %[[FILLED:[a-z_0-9]+]] = stream.async.execute on(#hal.device.affinity<@c>)
+// CHECK: stream.timepoint.{{await|join}} {{.*}}%[[FILLED]]
+// CHECK: util.call @read_state
+util.func @a_call_waits_for_a_global(%x: i32, %n: index) -> !v {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %made = stream.async.dispatch on(#a) @ex::@k() : () -> !v{%n}
+  %own = stream.async.fill on(#b) %x, %made[%c0 to %c4 for %c4] : i32 -> %made as !v{%n}
+  %state = util.global.load @state : !v
+  %filled = stream.async.fill on(#c) %x, %state[%c0 to %c4 for %c4] : i32 -> %state as !v{%n}
+  %copy = util.call @read_state(%own, %n) : (!v, index) -> !v
+  util.return %copy : !v
+}

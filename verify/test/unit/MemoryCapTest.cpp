@@ -123,6 +123,21 @@ TEST(MemoryCap, OnlyOneBranchRuns) {
   expectPeak("scf.if %flag {" + reduce("x") + "}" + reduce("y"), 160);
 }
 
+TEST(MemoryCap, AValueThatBranchesMayReplaceCountsOnce) {
+  std::string body = "%v0 = stream.async.dispatch @ex::@k() : () -> !t{%c64}";
+  for (unsigned step = 0; step < 5; ++step)
+    body += formatv(R"(
+      %v{1} = scf.if %flag -> !t {{
+        %new = stream.async.dispatch @ex::@k(%v{0}[%c0 to %c64 for %c64]) : (!t{{%c64}) -> !t{{%c64}
+        scf.yield %new : !t
+      } else {{
+        scf.yield %v{0} : !t
+      }
+    )",
+                    step, step + 1);
+  expectPeak(body, 128);
+}
+
 TEST(MemoryCap, ACarriedValueLivesIntoTheNextTrip) {
   constexpr const char *kStep =
       "%next = stream.async.dispatch @ex::@k(%last[%c0 to %c64 for %c64]) : "
@@ -177,6 +192,34 @@ TEST(MemoryCap, ACalleeAddsToItsCaller) {
     util.global.store %x, @kept : !t
   )",
              80);
+}
+
+TEST(MemoryCap, WhatCannotBeFollowedIsNotProved) {
+  for (const char *body :
+       {R"("other.call"() {callee = @temporary} : () -> ())",
+        R"("other.call"() <{callee = @temporary}> : () -> ())",
+        R"(%x = "other.make"() : () -> !t)",
+        R"(%f = "other.function"() : () -> (() -> ())
+           func.call_indirect %f() : () -> ())"}) {
+    FunctionReport report = check(body + std::string("\n"), 1 << 20);
+    EXPECT_EQ(report.verdict, Verdict::Unknown) << body;
+    EXPECT_THAT(report.reason + llvm::join(report.notes, ""),
+                HasSubstr("it is not known what storage"));
+  }
+}
+
+TEST(MemoryCap, StorageIsFollowedThroughATensor) {
+  EXPECT_EQ(check(R"(
+    %x = stream.async.dispatch @ex::@k() : () -> !t{%c64}
+    %out = stream.tensor.export %x : tensor<16xi32> in !t{%c64} -> tensor<16xi32>
+    %same = arith.select %flag, %out, %out : tensor<16xi32>
+    %y = stream.async.dispatch @ex::@k() : () -> !t{%c16}
+    %in = stream.tensor.import %same : tensor<16xi32> -> tensor<16xi32> in !t{%c64}
+    util.global.store %in, @kept : !t
+  )",
+                  79)
+                .verdict,
+            Verdict::Refuted);
 }
 
 TEST(MemoryCap, ADynamicSizeCountsAtItsAssumedBound) {
