@@ -25,7 +25,7 @@ SetVector<OpOperand *> findFragileSources(ArrayRef<Operation *> work,
                                           const StorageAnalysis &storage) {
   SetVector<OpOperand *> sources;
   // A chain of transfers is folded into one, and a round trip into none.
-  DenseMap<Value, OpOperand *> chainStarts;
+  ValueMap<OpOperand *, 16> chainStarts;
   for (Operation *op : work) {
     OpOperand *source = getWholeSource(op);
     if (auto transfer = dyn_cast<AsyncTransferOp>(op);

@@ -5,7 +5,7 @@ namespace weir {
 
 using namespace stream;
 
-using Captures = ValueMap<int64_t, 16>;
+using Captures = ValueMap<int64_t, 32>;
 
 /// The capture whose storage each result of `body` is, or kUntied.
 static Captures findCaptures(Block &body) {
@@ -23,8 +23,8 @@ template <typename RegionOp>
 RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
                      ArrayRef<OpOperand *> inputs, ArrayRef<Value> outputs) {
   auto *body = new Block;
-  SmallVector<Value> operands, operandSizes, resultSizes;
-  ValueMap<Value> arguments(inputs.size());
+  SmallVector<Value, 16> operands, operandSizes, resultSizes;
+  ValueMap<Value, 32> arguments(inputs.size());
   for (OpOperand *input : inputs) {
     Value outer = input->get();
     Value &inner = arguments[outer];
@@ -38,9 +38,9 @@ RegionOp outlineWork(OpBuilder &builder, ArrayRef<Operation *> ops,
   for (Operation *op : ops)
     op->moveBefore(body, body->end());
 
-  SmallVector<Attribute> ties;
+  SmallVector<Attribute, 16> ties;
   Attribute untied = builder.getIndexAttr(kUntied);
-  SmallVector<Type> types;
+  SmallVector<Type, 16> types;
   // As in IREE, a wave states no ties: its results are what it yields. The
   // canonicalizer adds them, and must run before IREE's allocation.
   constexpr bool isExecute = std::is_same_v<RegionOp, AsyncExecuteOp>;

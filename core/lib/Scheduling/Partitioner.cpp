@@ -24,7 +24,7 @@ static void orderMembers(const DependenceGraph &graph, Partition &partition) {
     return;
   llvm::sort(partition.members,
              [](Member a, Member b) { return a.node < b.node; });
-  MapVector<NodeId, std::optional<Member>> delayed;
+  llvm::SmallMapVector<NodeId, std::optional<Member>, 8> delayed;
   SmallVector<Member> ordered;
   auto emitDelayed = [&](std::optional<Member> &member) {
     if (member)
@@ -244,7 +244,7 @@ private:
   /// Ready nodes, by the turn that they wait for.
   std::map<unsigned, SmallVector<NodeId>> resting;
   Queue readyOnHost, readyAnywhere;
-  std::map<unsigned, llvm::SmallDenseMap<Attribute, Queue, 4>> readyByRound;
+  std::map<unsigned, llvm::SmallMapVector<Attribute, Queue, 8>> readyByRound;
   unsigned open = kNone, turn = 0;
   Plan plan;
 };

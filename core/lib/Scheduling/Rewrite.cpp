@@ -62,6 +62,7 @@ private:
   /// The ops of each partition, with the copies made and put to use.
   std::vector<SmallVector<Operation *>> createMembers() {
     std::vector<SmallVector<Operation *>> members;
+    members.reserve(plan.partitions.size());
     // All copies come first, while each op still names its original inputs.
     for (const Partition &partition : plan.partitions) {
       SmallVector<Operation *> &ops = members.emplace_back();
@@ -104,7 +105,7 @@ private:
 
   void emitPartition(const Step &step, ArrayRef<Operation *> ops) {
     const Partition &partition = plan.partitions[step.index];
-    SmallVector<OpOperand *> inputs;
+    SmallVector<OpOperand *, 16> inputs;
     for (MemberUse use : partition.inputs)
       inputs.push_back(&ops[use.member]->getOpOperand(use.operand));
     SetVector<OpOperand *> fragile = findFragileSources(ops, storage);
@@ -117,7 +118,7 @@ private:
       storage.addCopy(result, output);
 
     Value done = execute.getResultTimepoint();
-    SetVector<Value> timepoints;
+    llvm::SmallSetVector<Value, 8> timepoints;
     for (Operation *op : llvm::reverse(ops))
       if (auto timeline = dyn_cast<TimelineOpInterface>(op)) {
         timepoints.insert_range(timeline.getAwaited().getAsOperandRange());

@@ -369,13 +369,13 @@ void Waits::finish() {
     pinned.push_back(pin(timepoint, before));
   SmallVector<std::pair<TimepointBarrierOp, SmallVector<Value>>> barriers;
   for (auto &[op, extra] : asyncWaits) {
-    SmallVector<Value> timepoints;
+    SmallVector<Value, 16> timepoints;
     takeOverAwaits(op, timepoints);
     llvm::append_range(timepoints, extra);
     if (timepoints.empty())
       continue;
     if (auto barrier = dyn_cast<TimepointBarrierOp>(op))
-      barriers.emplace_back(barrier, timepoints);
+      barriers.emplace_back(barrier, ArrayRef(timepoints));
     else
       applyAsyncWait(op, timepoints);
   }

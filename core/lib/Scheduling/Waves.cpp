@@ -88,7 +88,7 @@ private:
     size_t count = body.getOperations().size();
     ops.reserve(count);
     accesses.reserve(2 * count);
-    ValueMap<View> views(count);
+    ValueMap<View, 32> views(count);
     unsigned storageCount = 0;
     for (Value capture : body.getArguments())
       views[capture] = {storageCount++};
@@ -195,7 +195,7 @@ private:
   bool assignLevels(Favor favor, WaveBudget *budget, bool isTrial) {
     levels.assign(levels.size(), {});
     groupLevels.clear();
-    DenseMap<Operation *, unsigned> userLevels(ops.size());
+    llvm::SmallDenseMap<Operation *, unsigned, 32> userLevels(ops.size());
     unsigned lastWork = 0, lastCollective = 0;
     ArrayRef<StorageAccess> rest = accesses;
     for (auto &[op, position, level, firstAccess, isWork] :
@@ -247,8 +247,8 @@ private:
   Block &body;
   function_ref<const StorageAnalysis &()> getStorage;
   std::vector<LeveledOp> ops;
-  std::vector<StorageAccess> accesses;
-  std::vector<RangeLevels> levels;
+  SmallVector<StorageAccess, 32> accesses;
+  SmallVector<RangeLevels, 32> levels;
   /// By capture, if any is written: the group of those that it may be.
   SmallVector<unsigned> captureGroups;
   DenseMap<unsigned, AliasLevels> groupLevels;

@@ -297,8 +297,12 @@ Term Terms::simplifyBinary(Kind kind, Term a, Term b) {
     if (isAssociative && a->kind == kind && a->args[1]->isConstant())
       return binary(kind, a->args[0], binary(kind, a->args[1], b));
     if (kind == Kind::Eq && a->kind == Kind::Ite &&
-        (a->args[1]->isConstant() || a->args[2]->isConstant()))
-      return ite(a->args[0], equal(a->args[1], b), equal(a->args[2], b));
+        (a->args[1]->isConstant() || a->args[2]->isConstant())) {
+      if (Term known = comparedChoices.lookup({a, b}))
+        return known;
+      Term cases = ite(a->args[0], equal(a->args[1], b), equal(a->args[2], b));
+      return comparedChoices[{a, b}] = cases;
+    }
   }
   auto isChoiceOfConstants = [](Term term) {
     return term->kind == Kind::Ite && term->args[1]->isConstant() &&

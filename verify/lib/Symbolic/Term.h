@@ -305,6 +305,8 @@ private:
   DenseMap<uint64_t, SmallVector<llvm::SmallBitVector, 1>> callShapes;
   /// Those calls, by a hash of their other arguments. The second are rebuilt.
   std::array<DenseMap<uint64_t, SmallVector<Term, 1>>, 2> looseCalls;
+  /// A chain of choices grows with each loop, and is compared after each.
+  DenseMap<std::pair<Term, Term>, Term> comparedChoices;
 };
 
 } // namespace weir::prover
