@@ -123,12 +123,11 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
   };
   origins.assign(elementCount, 1);
   llvm::BitVector wanted(groups.getNumClasses());
-  SmallVector<Operation *> writers;
+  SmallVector<std::pair<Operation *, unsigned>> writes;
   for (Operation *op : ops) {
     for (Access write : getWrites(op)) {
       wanted.set(write.place.group);
-      if (writers.empty() || writers.back() != op)
-        writers.push_back(op);
+      writes.emplace_back(op, write.place.group);
     }
     // The outside may be writing what is awaited on its fence.
     if (isa<stream::TimepointAwaitOp>(op))
@@ -136,9 +135,18 @@ void StorageAnalysis::findWrites(ArrayRef<Operation *> ops) {
         wanted.set(getPlace(resource)->group);
   }
   origins = findOrigins(elementCount, std::exchange(flows, {}), groups, wanted);
-  for (Operation *op : writers)
-    for (Access write : getWrites(op))
-      add(written, write.place);
+  PlaceSet all(groups.getNumClasses());
+  for (unsigned element : llvm::seq(elementCount))
+    add(all, getElementPlace(element));
+  Operation *last = nullptr;
+  for (auto [op, group] : writes) {
+    // With one origin, there is no need to look at the op again.
+    if (llvm::has_single_bit(all[group]))
+      written[group] = all[group];
+    else if (std::exchange(last, op) != op)
+      for (Access write : getWrites(op))
+        add(written, write.place);
+  }
 }
 
 void StorageAnalysis::findCallerPlaces(FunctionOpInterface function) {
