@@ -82,7 +82,7 @@ private:
 
 void mergePartitions(const DependenceGraph &graph, Plan &plan,
                      SizeEstimates &sizes) {
-  constexpr size_t kMostNodes = 256;
+  constexpr size_t kMostNodes = 64;
   if (graph.nodes.size() > kMostNodes || !isComplete(graph, plan))
     return;
   DeviceSearch search(graph, sizes);
