@@ -9,9 +9,6 @@ namespace weir::memory {
 
 constexpr StringLiteral kCapFlag = "weir-memory-cap";
 
-/// A message lists no more of the values that are live at a peak.
-constexpr size_t kMostListedShares = 16;
-
 void registerCapFlag();
 
 /// Nothing unless the flag is given.

@@ -2,17 +2,12 @@
 #include "Dialect/Util/UtilOps.h"
 #include "Memory/Transients.h"
 #include "Memory/Walk.h"
+#include "Support/Callee.h"
 
 namespace weir::memory {
 
 FunctionOpInterface PeakAnalysis::findCallee(Operation *op) {
-  auto call = dyn_cast<CallOpInterface>(op);
-  auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
-                   : SymbolRefAttr();
-  auto callee =
-      name ? symbols.lookupNearestSymbolFrom<FunctionOpInterface>(op, name)
-           : nullptr;
-  return callee && !callee.isExternal() ? callee : nullptr;
+  return findDefinedCallee(op, op, symbols);
 }
 
 bool PeakAnalysis::mayCallUnseen(Operation *op) {

@@ -14,6 +14,9 @@ namespace weir {
 
 using memory::Peak;
 
+/// A message lists no more of the values that are live at a peak.
+static constexpr size_t kMostListedShares = 16;
+
 static constexpr Thrift kThrifts[] = {
     {},
     {.reorders = true},
@@ -135,11 +138,11 @@ static LogicalResult report(Worst worst, uint64_t cap,
   std::vector<memory::Share> shares =
       analysis.listLive(worst.function, worst.peak);
   for (const memory::Share &share :
-       ArrayRef(shares).take_front(memory::kMostListedShares))
+       ArrayRef(shares).take_front(kMostListedShares))
     error.attachNote(share.maker->getLoc())
         << "live at the peak: " << describe(share);
-  if (shares.size() > memory::kMostListedShares)
-    error.attachNote() << shares.size() - memory::kMostListedShares
+  if (shares.size() > kMostListedShares)
+    error.attachNote() << shares.size() - kMostListedShares
                        << " more values are live, none of them larger";
   return error;
 }

@@ -2,6 +2,7 @@
 #include "Semantics/Restructure.h"
 #include "Semantics/Step.h"
 #include "Semantics/Unused.h"
+#include "Support/Callee.h"
 
 namespace weir::prover {
 
@@ -42,13 +43,7 @@ Block *Bodies::getBlock(FunctionOpInterface function) {
 }
 
 FunctionOpInterface Bodies::findCallee(Operation *op, Operation *caller) {
-  auto call = dyn_cast<CallOpInterface>(op);
-  auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
-                   : SymbolRefAttr();
-  auto callee =
-      name ? symbols.lookupNearestSymbolFrom<FunctionOpInterface>(caller, name)
-           : nullptr;
-  return callee && !callee.isExternal() ? callee : nullptr;
+  return findDefinedCallee(op, caller, symbols);
 }
 
 } // namespace weir::prover
