@@ -40,17 +40,18 @@ static void checkFunction(FunctionOpInterface before, FunctionOpInterface after,
   }
 }
 
-void checkMemoryCap(ModuleOp before, ModuleOp after,
-                    const VerifyOptions &options, Report &report) {
+LogicalResult checkMemoryCap(ModuleOp before, ModuleOp after,
+                             const VerifyOptions &options, Report &report) {
   auto breaksDominance = [](const FunctionReport &entry) {
     return llvm::any_of(entry.faults, [](const Fault &fault) {
       return (fault.kind == "dominance" || fault.kind == "cycle") &&
              !fault.cause;
     });
   };
-  if (llvm::any_of(report.functions, breaksDominance) ||
-      failed(mlir::verify(after)))
-    return;
+  if (llvm::any_of(report.functions, breaksDominance))
+    return success();
+  if (failed(mlir::verify(after)))
+    return failure();
   NamedFunctions inputs = getFunctions(before),
                  outputs = getFunctions(after, before);
   outputs.remove_if([&](const auto &named) {
@@ -79,6 +80,7 @@ void checkMemoryCap(ModuleOp before, ModuleOp after,
     checkFunction(inputs.lookup(name), function, peak, options,
                   report.functions[positions[name]]);
   }
+  return success();
 }
 
 } // namespace weir

@@ -9,9 +9,10 @@
 namespace weir {
 
 /// Adds to `report` whether `after` keeps to the cap of `options`. A private
-/// function that is called counts as a part of its callers.
-void checkMemoryCap(ModuleOp before, ModuleOp after,
-                    const VerifyOptions &options, Report &report);
+/// function that is called counts as a part of its callers. Fails if `after` is
+/// invalid in a way that `report` does not have.
+LogicalResult checkMemoryCap(ModuleOp before, ModuleOp after,
+                             const VerifyOptions &options, Report &report);
 
 } // namespace weir
 

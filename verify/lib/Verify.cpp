@@ -390,8 +390,9 @@ static FailureOr<Report> compare(ModuleOp before, ModuleOp after,
 FailureOr<Report> verifyTransformation(ModuleOp before, ModuleOp after,
                                        const VerifyOptions &options) {
   FailureOr<Report> report = compare(before, after, options);
-  if (succeeded(report) && options.memoryCap)
-    checkMemoryCap(before, after, options, *report);
+  if (succeeded(report) && options.memoryCap &&
+      failed(checkMemoryCap(before, after, options, *report)))
+    return failure();
   return report;
 }
 

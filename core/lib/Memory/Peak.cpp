@@ -31,15 +31,31 @@ bool PeakAnalysis::mayCallUnseen(Operation *op) {
 
 SmallVector<FunctionOpInterface>
 PeakAnalysis::findEntries(ArrayRef<FunctionOpInterface> functions) {
+  DenseMap<Operation *, SmallVector<Operation *, 2>> callees;
   DenseSet<Operation *> called;
   for (FunctionOpInterface function : functions)
     function.walk([&](Operation *op) {
-      if (FunctionOpInterface callee = findCallee(op); callee != function)
+      if (FunctionOpInterface callee = findCallee(op)) {
+        callees[function].push_back(callee);
         called.insert(callee);
+      }
     });
-  return llvm::filter_to_vector(functions, [&](FunctionOpInterface function) {
-    return !function.isPrivate() || !called.contains(function);
-  });
+  SmallVector<FunctionOpInterface> entries;
+  SetVector<Operation *> reached;
+  auto addEntry = [&](FunctionOpInterface function) {
+    entries.push_back(function);
+    size_t next = reached.size();
+    for (reached.insert(function); next < reached.size(); ++next)
+      reached.insert_range(callees[reached[next]]);
+  };
+  for (FunctionOpInterface function : functions)
+    if (!function.isPrivate() || !called.contains(function))
+      addEntry(function);
+  // Functions that only call each other would else be in no measure.
+  for (FunctionOpInterface function : functions)
+    if (!reached.contains(function))
+      addEntry(function);
+  return entries;
 }
 
 Operation *PeakAnalysis::findGlobal(Operation *op) {

@@ -53,7 +53,7 @@ public:
   /// Whether `op` may run a function of the module other than by a direct call.
   bool mayCallUnseen(Operation *op);
   /// Those of `functions` that a run can start with: all but the private ones
-  /// that one of them calls.
+  /// that another entry leads to.
   SmallVector<FunctionOpInterface>
   findEntries(ArrayRef<FunctionOpInterface> functions);
 
