@@ -3,8 +3,10 @@ file(CONFIGURE OUTPUT Headers.cpp CONTENT "")
 add_library(WeirHeaders OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Headers.cpp)
 target_precompile_headers(WeirHeaders PRIVATE lib/Support/MLIR.h)
 
-weir_tablegen(Dialect/Interfaces .h.inc -gen-op-interface-decls)
-weir_tablegen(Dialect/Interfaces .cpp.inc -gen-op-interface-defs)
+foreach(kind op type)
+  weir_tablegen(Dialect/Common/Interfaces .${kind}.h.inc -gen-${kind}-interface-decls)
+  weir_tablegen(Dialect/Common/Interfaces .${kind}.cpp.inc -gen-${kind}-interface-defs)
+endforeach()
 foreach(dialect Stream Util HAL)
   string(TOLOWER ${dialect} namespace)
   set(stem Dialect/${dialect}/${dialect})
@@ -24,11 +26,15 @@ foreach(file IN LISTS op_files)
   weir_tablegen(${file} .cpp.inc -gen-op-defs)
 endforeach()
 
+foreach(stem Copies/Passes Scheduling/Passes Transforms/Passes Transforms/LoopPasses)
+  weir_tablegen(${stem} .h.inc -gen-pass-decls)
+endforeach()
+
 # The checker links this library alone, so that it cannot share the scheduler's reasoning.
 # `Memory` is the checker's bound on live bytes, which the scheduler asks for too.
 weir_library(WeirDialects lib/Dialect/*.cpp lib/Dialect/*/*.cpp lib/Dialect/*/*/*.cpp lib/Memory/*.cpp lib/Support/*.cpp)
 target_include_directories(WeirDialects SYSTEM PUBLIC $<BUILD_INTERFACE:${WEIR_GENERATED_DIR}>)
-target_link_libraries(WeirDialects PUBLIC MLIR LLVM)
+target_link_libraries(WeirDialects PUBLIC ${WEIR_MLIR_LIBRARIES})
 
 weir_library(WeirCore lib/Copies/*.cpp lib/Scheduling/*.cpp lib/Transforms/*.cpp)
 target_link_libraries(WeirCore PUBLIC WeirDialects)

@@ -8,8 +8,6 @@ weir_library(WeirSimulator lib/Simulator/*.cpp lib/Functions/*.cpp)
 target_link_libraries(WeirSimulator PUBLIC WeirDialects)
 weir_unit_tests(WeirSimulatorTests test/Simulator/*.cpp WeirSimulator)
 
-find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
-find_library(Z3_LIBRARY z3 REQUIRED)
 weir_library(WeirVerify lib/*.cpp lib/Conventions/*.cpp lib/Semantics/*.cpp lib/Symbolic/*.cpp
   lib/Refinement/*.cpp lib/Structure/*.cpp lib/Solver/*.cpp lib/Pipeline/*.cpp lib/Report/*.cpp)
 target_include_directories(WeirVerify SYSTEM PUBLIC $<BUILD_INTERFACE:${Z3_INCLUDE_DIR}>)

@@ -3,8 +3,8 @@
 #ifndef WEIR_FUZZ_COMPILERFLAGS_H
 #define WEIR_FUZZ_COMPILERFLAGS_H
 
+#include "Compiler/Compiler.h"
 #include "Support/Flag.h"
-#include "Targets/Compiler.h"
 
 namespace weir::fuzz {
 

@@ -7,6 +7,7 @@
 #include "Generate/TestCase.h"
 #include "Support/Input.h"
 
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace weir;
@@ -20,7 +21,7 @@ static const llvm::ExitOnError orExit("error: ", 2);
 /// What a campaign has set. Empty outside one.
 static const llvm::json::Object &getSettings() {
   static const llvm::json::Value settings = orExit(llvm::json::parse(
-      getenv(kJobVariable.data()) ? getenv(kJobVariable.data()) : "{}"));
+      llvm::sys::Process::GetEnv(kJobVariable).value_or("{}")));
   return *settings.getAsObject();
 }
 

@@ -1,10 +1,10 @@
 #include "Campaign/Finishing.h"
+#include "Campaign/SourceReduction.h"
+#include "Compiler/ProgramText.h"
 #include "CompilerFlags.h"
 #include "Edit/Edits.h"
 #include "Edit/Reducer.h"
-#include "ProgramText.h"
 #include "Source/Model.h"
-#include "Source/SourceReduction.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
 
@@ -86,16 +86,13 @@ static bool reduceByScript(StringRef original, ModuleOp program,
   constexpr double kScriptSeconds = 120;
   double limit =
       flags.seconds.getNumOccurrences() ? flags.seconds : kScriptSeconds;
-  SmallString<128> path;
-  orExit(llvm::errorCodeToError(
-      llvm::sys::fs::createTemporaryFile("weir-reduce", "mlir", path)));
-  llvm::FileRemover remove(path);
-  llvm::sys::RemoveFileOnSignal(path);
+  TemporaryFile file;
+  orExit(file.create("mlir"));
+  std::string path = file.getPath();
   auto test = [&](StringRef text) -> llvm::Expected<Ending> {
     if (llvm::Error error = writeFile(path, text))
       return error;
-    return runChild([&] { return execute({script, std::string(path)}); }, "",
-                    limit);
+    return runChild([&] { return execute({script, path}); }, "", limit);
   };
   auto showsFault = [&](ModuleOp, StringRef text) -> llvm::Expected<bool> {
     llvm::Expected<Ending> ending = test(text);

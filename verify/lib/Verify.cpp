@@ -68,7 +68,7 @@ static Operation *findModuleChange(ModuleOp before, ModuleOp after,
   for (auto global : before.getOps<util::GlobalOp>()) {
     auto twin = global.isPrivate()
                     ? global
-                    : modules.bodies.symbols.lookupSymbolIn<util::GlobalOp>(
+                    : modules.prepared.symbols.lookupSymbolIn<util::GlobalOp>(
                           after, global.getSymNameAttr());
     if (!twin || twin.getVisibility() != global.getVisibility() ||
         !prover::isRefinedBy(global.getType(), twin.getType(),

@@ -61,7 +61,10 @@ static llvm::Error findTools(Call &call) {
         {&call.ireeOpt, "iree-opt"},
         {&call.weirOpt, "weir-opt"},
         {&call.scheduler, scheduler}}) {
-    *path = llvm::expectedToOptional(findCompanion(self, name)).value_or("");
+    *path =
+        name == "weir-opt"
+            ? llvm::expectedToOptional(findCompanion(self, name)).value_or("")
+            : findProgram(name);
     if (!llvm::sys::fs::can_execute(*path))
       return llvm::createStringError(name + " is not on PATH");
     *path = findBareProgram(*path);

@@ -1,7 +1,8 @@
 #include "Pipeline/Compiler.h"
+#include "Pipeline/Launch.h"
 #include "Pipeline/StepPool.h"
+#include "Pipeline/StepReport.h"
 #include "Report/Report.h"
-#include "Report/StepReport.h"
 #include "Support/Files.h"
 #include "Support/Flag.h"
 #include "Support/Input.h"
@@ -9,7 +10,6 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
@@ -80,9 +80,8 @@ private:
 static llvm::Expected<std::string> findCompiler() {
   std::string name =
       compilerPath.empty() ? "iree-compile" : compilerPath.getValue();
-  llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(name);
-  if (found && llvm::sys::fs::can_execute(*found))
-    return *found;
+  if (std::string found = findProgram(name); !found.empty())
+    return found;
   return llvm::createStringError(
       compilerPath.empty()
           ? "iree-compile is not on PATH; install it with `pip install "

@@ -3,6 +3,7 @@
 #include "Simulator/Simulator.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
+#include "Support/Location.h"
 
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
@@ -95,21 +96,14 @@ struct Flags {
 
 static raw_ostream &error() { return llvm::WithColor::error(); }
 
-static std::string locate(Location location) {
-  auto file = location->findInstanceOf<FileLineColLoc>();
-  if (!file)
-    return "<unknown>";
-  return formatv("{0}:{1}:{2}", file.getFilename().getValue(), file.getLine(),
-                 file.getColumn());
-}
-
 static OwningOpRef<ModuleOp> load(MLIRContext &context, StringRef path) {
   Buffer input = readInput(path);
   if (!input)
     return nullptr;
 
   ScopedDiagnosticHandler handler(&context, [](Diagnostic &diagnostic) {
-    llvm::WithColor::error(llvm::errs(), locate(diagnostic.getLocation()))
+    llvm::WithColor::error(llvm::errs(),
+                           formatLocation(diagnostic.getLocation()))
         << diagnostic << '\n';
     if (std::optional<StringRef> advice = getSyntaxAdvice(diagnostic))
       llvm::WithColor::note() << *advice << '\n';
@@ -202,8 +196,8 @@ static Status report(ArrayRef<sim::Fault> faults, StringRef inconclusive) {
   for (const sim::Fault &fault : faults) {
     error() << fault.kind << ": " << fault.message << '\n';
     for (Operation *op : fault.ops)
-      llvm::errs() << "  " << locate(op->getLoc()) << ": " << op->getName()
-                   << '\n';
+      llvm::errs() << "  " << formatLocation(op->getLoc()) << ": "
+                   << op->getName() << '\n';
   }
   if (!faults.empty())
     return Faulty;
@@ -252,7 +246,7 @@ static Status runProgram(const Flags &flags) {
   if (std::string problem =
           sim::checkInputs(before ? before : function, *inputs);
       !problem.empty()) {
-    llvm::WithColor::error(llvm::errs(), locate(function.getLoc()))
+    llvm::WithColor::error(llvm::errs(), formatLocation(function.getLoc()))
         << problem << '\n';
     return WrongCall;
   }

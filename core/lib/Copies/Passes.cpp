@@ -2,9 +2,20 @@
 #include "Copies/Elision.h"
 #include "Copies/Placement.h"
 #include "Dialect/Stream/Stream.h"
-#include "Support/SimplePass.h"
+
+#include "mlir/Pass/Pass.h"
 
 namespace weir {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_DEF_PLACECOPIESPASS
+#define GEN_PASS_DEF_ELIDECOPIESPASS
+#include "Copies/Passes.h.inc"
+
+namespace {
+#define GEN_PASS_REGISTRATION
+#include "Copies/Passes.h.inc"
+} // namespace
 
 /// Gives `transform` a function alone, or the functions of one module together.
 static LogicalResult
@@ -22,30 +33,16 @@ forEachScope(Operation *root,
 }
 
 namespace {
-struct PlaceCopiesPass
-    : SimplePass<PlaceCopiesPass, void, stream::StreamDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlaceCopiesPass)
-  static constexpr StringLiteral
-      kFlag = "iree-stream-materialize-copy-on-write",
-      kDescription =
-          "Copies what a write in place would take from a later reader";
-
-  LogicalResult transform(Operation *root) {
-    return forEachScope(root, placeCopies);
+struct PlaceCopiesPass : impl::PlaceCopiesPassBase<PlaceCopiesPass> {
+  void runOnOperation() override {
+    if (failed(forEachScope(getOperation(), placeCopies)))
+      signalPassFailure();
   }
 };
 
-struct ElideCopiesPass
-    : SimplePass<ElideCopiesPass, void, stream::StreamDialect,
-                 arith::ArithDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ElideCopiesPass)
-  static constexpr StringLiteral
-      kFlag = "iree-stream-elide-async-copies",
-      kDescription =
-          "Removes the clones and slices that no write makes necessary";
-
-  LogicalResult transform(Operation *root) {
-    return forEachScope(root, [](const Scope &scope) {
+struct ElideCopiesPass : impl::ElideCopiesPassBase<ElideCopiesPass> {
+  void runOnOperation() override {
+    (void)forEachScope(getOperation(), [](const Scope &scope) {
       elideCopies(scope);
       return success();
     });
@@ -53,17 +50,6 @@ struct ElideCopiesPass
 };
 } // namespace
 
-std::unique_ptr<Pass> createPlaceCopiesPass() {
-  return std::make_unique<PlaceCopiesPass>();
-}
-
-std::unique_ptr<Pass> createElideCopiesPass() {
-  return std::make_unique<ElideCopiesPass>();
-}
-
-void registerCopyPasses() {
-  registerPass(createPlaceCopiesPass);
-  registerPass(createElideCopiesPass);
-}
+void registerCopyPasses() { registerPasses(); }
 
 } // namespace weir

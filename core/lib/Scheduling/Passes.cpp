@@ -5,22 +5,31 @@
 #include "Scheduling/Favor.h"
 #include "Scheduling/Survey.h"
 #include "Scheduling/Waves.h"
-#include "Support/SimplePass.h"
+
+#include "mlir/Pass/Pass.h"
 
 namespace weir {
 
+#define GEN_PASS_DECL
+#define GEN_PASS_DEF_SCHEDULEEXECUTIONPASS
+#define GEN_PASS_DEF_SCHEDULECONCURRENCYPASS
+#define GEN_PASS_DEF_CAPCHECKPASS
+#include "Scheduling/Passes.h.inc"
+
+namespace {
+#define GEN_PASS_REGISTRATION
+#include "Scheduling/Passes.h.inc"
+} // namespace
+
 namespace {
 struct ScheduleExecutionPass
-    : SimplePass<ScheduleExecutionPass, void, stream::StreamDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScheduleExecutionPass)
-  static constexpr StringLiteral
-      kFlag = "iree-stream-schedule-execution",
-      kDescription =
-          "Moves device work into execute regions that timepoints order";
+    : impl::ScheduleExecutionPassBase<ScheduleExecutionPass> {
+  using Base::Base;
 
-  ScheduleExecutionPass() = default;
-  ScheduleExecutionPass(const ScheduleExecutionPass &other)
-      : SimplePass(other) {}
+  void runOnOperation() override {
+    if (failed(transform(getOperation())))
+      signalPassFailure();
+  }
 
   LogicalResult transform(Operation *root) {
     symbols.startOn(root);
@@ -34,18 +43,14 @@ struct ScheduleExecutionPass
   }
 
   SharedSymbols symbols;
-  Option<bool> explain{
-      *this, "explain",
-      llvm::cl::desc(
-          "Remark on why each partition, repeated op and wait exists")};
 };
 
 struct ScheduleConcurrencyPass
-    : SimplePass<ScheduleConcurrencyPass, void, stream::StreamDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScheduleConcurrencyPass)
-  static constexpr StringLiteral
-      kFlag = "iree-stream-schedule-concurrency",
-      kDescription = "Groups the independent ops of execute regions into waves";
+    : impl::ScheduleConcurrencyPassBase<ScheduleConcurrencyPass> {
+  void runOnOperation() override {
+    if (failed(transform(getOperation())))
+      signalPassFailure();
+  }
 
   LogicalResult transform(Operation *root) {
     symbols.startOn(root);
@@ -59,30 +64,14 @@ struct ScheduleConcurrencyPass
   SharedSymbols symbols;
 };
 
-struct CapCheckPass : SimplePass<CapCheckPass, void> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CapCheckPass)
-  static constexpr StringLiteral kFlag = "weir-check-memory-cap",
-                                 kDescription =
-                                     "Fails unless the memory cap holds";
-
-  LogicalResult transform(Operation *root) {
+struct CapCheckPass : impl::CapCheckPassBase<CapCheckPass> {
+  void runOnOperation() override {
     std::optional<uint64_t> cap = memory::getCap();
-    return cap ? requireCap(CappedRun(root, *cap)) : success();
+    if (cap && failed(requireCap(CappedRun(getOperation(), *cap))))
+      signalPassFailure();
   }
 };
 } // namespace
-
-std::unique_ptr<Pass> createCapCheckPass() {
-  return std::make_unique<CapCheckPass>();
-}
-
-std::unique_ptr<Pass> createScheduleExecutionPass() {
-  return std::make_unique<ScheduleExecutionPass>();
-}
-
-std::unique_ptr<Pass> createScheduleConcurrencyPass() {
-  return std::make_unique<ScheduleConcurrencyPass>();
-}
 
 void buildSchedulingPipeline(OpPassManager &modulePasses) {
   modulePasses.addPass(createScheduleExecutionPass());
@@ -90,9 +79,7 @@ void buildSchedulingPipeline(OpPassManager &modulePasses) {
 }
 
 void registerSchedulingPasses() {
-  registerPass(createScheduleExecutionPass);
-  registerPass(createScheduleConcurrencyPass);
-  registerPass(createCapCheckPass);
+  registerPasses();
   registerFavorFlag();
   memory::registerCapFlag();
 }

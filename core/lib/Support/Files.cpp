@@ -2,6 +2,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 
 namespace weir {
 
@@ -50,6 +51,21 @@ llvm::Expected<std::string> readFile(const Twine &path) {
   if (!buffer)
     return llvm::createFileError(path, buffer.getError());
   return (*buffer)->getBuffer().str();
+}
+
+llvm::Error createFolder(const Twine &folder) {
+  std::error_code error = llvm::sys::fs::create_directories(folder);
+  return error ? llvm::createFileError(folder, error) : llvm::Error::success();
+}
+
+llvm::Error TemporaryFile::create(StringRef suffix) {
+  if (std::error_code error =
+          llvm::sys::fs::createTemporaryFile("weir", suffix, path))
+    return llvm::createStringError("cannot make a temporary file: " +
+                                   error.message());
+  remover.setFile(path);
+  llvm::sys::RemoveFileOnSignal(path);
+  return llvm::Error::success();
 }
 
 } // namespace weir

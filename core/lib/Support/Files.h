@@ -5,6 +5,8 @@
 
 #include "Support/MLIR.h"
 
+#include "llvm/Support/FileUtilities.h"
+
 namespace weir {
 
 /// Replaces the file only once all of it is written. "-" is standard output.
@@ -14,6 +16,19 @@ llvm::Error writeFile(const Twine &path, StringRef text);
 llvm::Error copyFile(const Twine &from, const Twine &to);
 
 llvm::Expected<std::string> readFile(const Twine &path);
+
+llvm::Error createFolder(const Twine &folder);
+
+/// It is removed with this object, or on a signal.
+class TemporaryFile {
+public:
+  llvm::Error create(StringRef suffix = "mlirbc");
+  std::string getPath() const { return path.str().str(); }
+
+private:
+  SmallString<0> path;
+  llvm::FileRemover remover;
+};
 
 } // namespace weir
 

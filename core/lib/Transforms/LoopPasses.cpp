@@ -1,14 +1,24 @@
 #include "Transforms/LoopPasses.h"
-#include "Support/SimplePass.h"
 #include "Support/SplitPoint.h"
 #include "weir/Transforms/Loops.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Pass/Pass.h"
 
 namespace weir {
 
-namespace cl = llvm::cl;
+#define GEN_PASS_DECL
+#define GEN_PASS_DEF_FORUTILSPASS
+#define GEN_PASS_DEF_IFUTILSPASS
+#define GEN_PASS_DEF_PIPELININGPASS
+#define GEN_PASS_DEF_SPLITPASS
+#include "Transforms/LoopPasses.h.inc"
+
+namespace {
+#define GEN_PASS_REGISTRATION
+#include "Transforms/LoopPasses.h.inc"
+} // namespace
 
 static constexpr StringLiteral kLoopMarker = "__test_pipelining_loop__",
                                kStageMarker = "__test_pipelining_stage__",
@@ -124,30 +134,22 @@ static LogicalResult splitMarked(IRRewriter &rewriter, scf::ForOp loop) {
 }
 
 namespace {
-struct ForUtilsPass : SimplePass<ForUtilsPass, void, arith::ArithDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForUtilsPass)
-  static constexpr StringLiteral kFlag = "test-scf-for-utils",
-                                 kDescription =
-                                     "Marks each scf.for with its trip count";
+struct ForUtilsPass : impl::ForUtilsPassBase<ForUtilsPass> {
+  using Base::Base;
 
-  ForUtilsPass() = default;
-  ForUtilsPass(const ForUtilsPass &other) : SimplePass(other) {}
-
-  LogicalResult transform(Operation *root) {
-    root->walk(markTripCount);
-    return addsYields ? transformEach<scf::ForOp>(root, addYields) : success();
+  void runOnOperation() override {
+    getOperation()->walk(markTripCount);
+    if (addsYields &&
+        failed(transformEach<scf::ForOp>(getOperation(), addYields)))
+      signalPassFailure();
   }
-
-  Option<bool> addsYields{
-      *this, "test-replace-with-new-yields",
-      cl::desc("Rebuild each loop with twice the iter_args")};
 };
 
-struct IfUtilsPass : SimplePass<IfUtilsPass, ModuleOp, func::FuncDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(IfUtilsPass)
-  static constexpr StringLiteral kFlag = "test-scf-if-utils",
-                                 kDescription =
-                                     "Outlines the branches of each scf.if";
+struct IfUtilsPass : impl::IfUtilsPassBase<IfUtilsPass> {
+  void runOnOperation() override {
+    if (failed(transform(getOperation())))
+      signalPassFailure();
+  }
 
   LogicalResult transform(ModuleOp module) {
     SymbolTableCollection symbols;
@@ -169,15 +171,13 @@ struct IfUtilsPass : SimplePass<IfUtilsPass, ModuleOp, func::FuncDialect> {
   }
 };
 
-struct PipeliningPass
-    : SimplePass<PipeliningPass, void, arith::ArithDialect, ub::UBDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PipeliningPass)
-  static constexpr StringLiteral
-      kFlag = "test-scf-pipelining",
-      kDescription = "Software-pipelines the loops that are marked for it";
+struct PipeliningPass : impl::PipeliningPassBase<PipeliningPass> {
+  using Base::Base;
 
-  PipeliningPass() = default;
-  PipeliningPass(const PipeliningPass &other) : SimplePass(other) {}
+  void runOnOperation() override {
+    if (failed(transform(getOperation())))
+      signalPassFailure();
+  }
 
   LogicalResult transform(Operation *root) {
     return transformEach<scf::ForOp>(
@@ -204,32 +204,16 @@ struct PipeliningPass
           return success();
         });
   }
-
-  Option<bool> annotates{
-      *this, "annotate",
-      cl::desc("Mark each copy of an op with its part and iteration")};
-  Option<bool> keepsEpilogue{
-      *this, "no-epilogue-peeling",
-      cl::desc("Predicate the kernel instead of writing an epilogue")};
 };
 
-struct SplitPass : SimplePass<SplitPass, void, arith::ArithDialect> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SplitPass)
-  static constexpr StringLiteral
-      kFlag = "test-split-for-op-at-point",
-      kDescription = "Splits the loops that are marked with a point";
-
-  LogicalResult transform(Operation *root) {
-    return transformEach<scf::ForOp>(root, splitMarked);
+struct SplitPass : impl::SplitPassBase<SplitPass> {
+  void runOnOperation() override {
+    if (failed(transformEach<scf::ForOp>(getOperation(), splitMarked)))
+      signalPassFailure();
   }
 };
 } // namespace
 
-void registerLoopPasses() {
-  PassRegistration<ForUtilsPass>();
-  PassRegistration<IfUtilsPass>();
-  PassRegistration<PipeliningPass>();
-  PassRegistration<SplitPass>();
-}
+void registerLoopPasses() { registerPasses(); }
 
 } // namespace weir

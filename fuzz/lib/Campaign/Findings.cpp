@@ -1,5 +1,5 @@
 #include "Campaign/Findings.h"
-#include "ProgramText.h"
+#include "Compiler/ProgramText.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
 

@@ -1,11 +1,11 @@
 #include "Campaign/Finishing.h"
+#include "Campaign/SourceReduction.h"
 #include "Edit/Edits.h"
 #include "Edit/Reducer.h"
 #include "Functions/Functions.h"
 #include "Report/Diff.h"
 #include "Report/Graph.h"
 #include "Report/Report.h"
-#include "Source/SourceReduction.h"
 #include "Support/Input.h"
 
 #include "llvm/Support/FileSystem.h"

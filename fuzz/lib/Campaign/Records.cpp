@@ -40,9 +40,4 @@ std::vector<std::string> listFolder(const Twine &folder) {
   return paths;
 }
 
-llvm::Error createFolder(const Twine &folder) {
-  std::error_code error = llvm::sys::fs::create_directories(folder);
-  return error ? llvm::createFileError(folder, error) : llvm::Error::success();
-}
-
 } // namespace weir::fuzz

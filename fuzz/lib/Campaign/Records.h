@@ -18,8 +18,6 @@ llvm::Expected<llvm::json::Object> readRecord(const Twine &path);
 /// The paths in a folder, sorted, but for hidden ones. Those are drafts.
 std::vector<std::string> listFolder(const Twine &folder);
 
-llvm::Error createFolder(const Twine &folder);
-
 } // namespace weir::fuzz
 
 #endif // WEIR_FUZZ_RECORDS_H

@@ -1,6 +1,6 @@
 #include "Campaign/Regressions.h"
 #include "Campaign/Findings.h"
-#include "ProgramText.h"
+#include "Compiler/ProgramText.h"
 #include "Reference/SourceCase.h"
 #include "Support/Input.h"
 #include "weir/Verify.h"

@@ -1,8 +1,8 @@
 #include "Campaign/Seeds.h"
-#include "ProgramText.h"
+#include "Compiler/Compiler.h"
+#include "Compiler/ProgramText.h"
 #include "Support/Files.h"
 #include "Support/Input.h"
-#include "Targets/Compiler.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"

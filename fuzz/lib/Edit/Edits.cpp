@@ -1,5 +1,5 @@
 #include "Edit/Edits.h"
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/TimepointOps.h"
 

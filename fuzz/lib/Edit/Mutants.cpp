@@ -1,8 +1,8 @@
 #include "Edit/Mutants.h"
+#include "Compiler/Compiler.h"
 #include "Edit/Edits.h"
 #include "Edit/OperandNames.h"
 #include "Support/Input.h"
-#include "Targets/Compiler.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/Verifier.h"

@@ -1,9 +1,9 @@
 #include "Edit/Mutator.h"
-#include "Dialect/Interfaces.h"
+#include "Compiler/Compiler.h"
+#include "Dialect/Common/Interfaces.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Edit/Edits.h"
 #include "Generate/Choices.h"
-#include "Targets/Compiler.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Transforms/RegionUtils.h"

@@ -1,6 +1,6 @@
 #include "Edit/Reducer.h"
+#include "Compiler/Compiler.h"
 #include "Edit/Edits.h"
-#include "Targets/Compiler.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"

@@ -1,12 +1,12 @@
 // The `compile` target. Its oracles are the numbers of a real run, and the
 // checker. The first tells a maintainer that it matters, and the second where.
 
-#include "Report/StepReport.h"
+#include "Compiler/Tool.h"
+#include "Pipeline/StepReport.h"
 #include "Source/Culprit.h"
 #include "Source/Runner.h"
 #include "Source/StepJudge.h"
 #include "Support/Files.h"
-#include "Targets/Tool.h"
 
 namespace weir::fuzz {
 

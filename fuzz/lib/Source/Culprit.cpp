@@ -1,8 +1,8 @@
 #include "Source/Culprit.h"
+#include "Compiler/Tool.h"
 #include "Pipeline/Stages.h"
 #include "Report/Diff.h"
 #include "Source/Runner.h"
-#include "Targets/Tool.h"
 
 namespace weir::fuzz {
 

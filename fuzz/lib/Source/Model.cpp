@@ -1,7 +1,7 @@
 #include "Source/Model.h"
+#include "Compiler/Tool.h"
 #include "Source/Runner.h"
 #include "Support/Input.h"
-#include "Targets/Tool.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 

@@ -3,7 +3,7 @@
 #ifndef WEIR_FUZZ_OUTCOME_H
 #define WEIR_FUZZ_OUTCOME_H
 
-#include "Targets/Compiler.h"
+#include "Compiler/Compiler.h"
 
 namespace weir::fuzz {
 

@@ -1,6 +1,6 @@
 #include "Source/PassPlan.h"
+#include "Compiler/Tool.h"
 #include "Pipeline/Stages.h"
-#include "Targets/Tool.h"
 
 namespace weir::fuzz {
 

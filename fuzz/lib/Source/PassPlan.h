@@ -3,8 +3,8 @@
 #ifndef WEIR_FUZZ_PASSPLAN_H
 #define WEIR_FUZZ_PASSPLAN_H
 
+#include "Compiler/Compiler.h"
 #include "Reference/SourceCase.h"
-#include "Targets/Compiler.h"
 
 #include <set>
 

@@ -3,11 +3,11 @@
 // the pass does to them is read from its dumps. After a crash, the program that
 // was running is tried alone, and the rest go into a new launch.
 
+#include "Compiler/Tool.h"
 #include "Pipeline/Stages.h"
 #include "Source/Culprit.h"
 #include "Source/PassPlan.h"
 #include "Source/StepJudge.h"
-#include "Targets/Tool.h"
 
 namespace weir::fuzz {
 

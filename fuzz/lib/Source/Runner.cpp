@@ -1,6 +1,6 @@
 #include "Source/Runner.h"
+#include "Compiler/Tool.h"
 #include "Support/Files.h"
-#include "Targets/Tool.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -89,8 +89,12 @@ void limitProofs(const Compiler &compiler, Words &command) {
 }
 
 llvm::Expected<std::string> findPlainCompiler(const Compiler &compiler) {
-  return compiler.isDriver() ? findCompanion(compiler.tool, "iree-compile")
-                             : llvm::Expected<std::string>(compiler.tool);
+  if (!compiler.isDriver())
+    return compiler.tool;
+  // In the order in which the driver looks.
+  if (std::string found = findProgram("iree-compile"); !found.empty())
+    return found;
+  return findCompanion(compiler.tool, "iree-compile");
 }
 
 static llvm::Error addCaller(const Compiler &compiler, const Scratch &folder,

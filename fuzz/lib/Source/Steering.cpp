@@ -1,6 +1,6 @@
 #include "Source/Steering.h"
+#include "Compiler/Compiler.h"
 #include "Reference/SourceCase.h"
-#include "Targets/Compiler.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -2,7 +2,7 @@
 #include "Pipeline/Assembly.h"
 #include "Pipeline/Stages.h"
 #include "Pipeline/StepCheck.h"
-#include "Report/StepReport.h"
+#include "Pipeline/StepReport.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -3,7 +3,7 @@
 #ifndef WEIR_FUZZ_ORACLES_H
 #define WEIR_FUZZ_ORACLES_H
 
-#include "Targets/Failure.h"
+#include "Compiler/Failure.h"
 #include "weir/Verify.h"
 
 namespace weir::fuzz {

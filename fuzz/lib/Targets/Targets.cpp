@@ -1,4 +1,5 @@
 #include "Targets/Targets.h"
+#include "Pipeline/Launch.h"
 #include "Report/Report.h"
 #include "Targets/Checks.h"
 
@@ -7,7 +8,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 #include <filesystem>
 
@@ -147,9 +147,7 @@ static std::string nameTool(const Compiler &compiler, StringRef campaign) {
   namespace fs = std::filesystem;
   if (campaign.empty())
     return compiler.tool;
-  if (llvm::ErrorOr<std::string> found =
-          llvm::sys::findProgramByName(compiler.getName());
-      found && llvm::sys::fs::equivalent(*found, compiler.tool))
+  if (llvm::sys::fs::equivalent(findProgram(compiler.getName()), compiler.tool))
     return compiler.getName();
   // The tool itself may be a link, whose name is a part of each finding's ID.
   std::error_code ignored;

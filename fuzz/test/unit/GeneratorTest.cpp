@@ -1,6 +1,6 @@
 #include "Generate/Generator.h"
 
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Support/Input.h"
 #include "Targets/Oracles.h"

@@ -1,10 +1,10 @@
 #include "Edit/Mutants.h"
 
+#include "Compiler/Compiler.h"
 #include "Edit/Edits.h"
 #include "Edit/OperandNames.h"
 #include "Generate/Generator.h"
 #include "Support/Input.h"
-#include "Targets/Compiler.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,9 +1,9 @@
+#include "Compiler/Compiler.h"
 #include "Edit/Edits.h"
 #include "Edit/SourceEdits.h"
 #include "Generate/Generator.h"
 #include "Reference/SourceCase.h"
 #include "Source/Steering.h"
-#include "Targets/Compiler.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "Targets/Targets.h"
 
-#include "Audit.h"
+#include "Audit/Audit.h"
 #include "Edit/Injection.h"
 #include "Generate/TestCase.h"
 #include "Support/Input.h"

@@ -3,8 +3,8 @@
 
 #include "Driver/Outputs.h"
 #include "Driver/Route.h"
+#include "Pipeline/StepReport.h"
 #include "Pipeline/Weights.h"
-#include "Report/StepReport.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -185,9 +185,8 @@ private:
 
 llvm::Error compile(const Call &call) {
   if (!call.keepFolder.empty())
-    if (std::error_code error =
-            llvm::sys::fs::create_directories(call.keepFolder))
-      return llvm::createFileError(call.keepFolder, error);
+    if (llvm::Error error = createFolder(call.keepFolder))
+      return error;
   llvm::Expected<Recipe> recipe = learnRecipe(call);
   return recipe ? Compile(call, std::move(*recipe)).run() : recipe.takeError();
 }

@@ -258,7 +258,7 @@ llvm::Expected<Route> findStreamRoute(const Call &call, TrialRunner &runner,
     const Stage &guilty = last.stages.front();
     if (!precaution.apply(stages, guilty))
       continue;
-    taken.push_back(formatv("gave {0} {1}, as else {2}", guilty.name,
+    taken.push_back(formatv("gave {0} {1}, because otherwise {2}", guilty.name,
                             precaution.description, explain(last)));
     llvm::Expected<Route> route = findRoute(call, runner, stages, start);
     if (!route)

@@ -2,6 +2,7 @@
 
 #include "mlir/Bytecode/Encoding.h"
 #include "llvm/Support/Alignment.h"
+#include "llvm/Support/Endian.h"
 
 #include <deque>
 
@@ -54,9 +55,8 @@ struct Part {
 
 /// In the longest form, which holds any number.
 static std::string encode(uint64_t value) {
-  std::string bytes(1, 0);
-  for (unsigned index = 0; index < 8; ++index)
-    bytes += static_cast<char>(value >> 8 * index);
+  std::string bytes(1 + sizeof(value), 0);
+  llvm::support::endian::write64le(&bytes[1], value);
   return bytes;
 }
 

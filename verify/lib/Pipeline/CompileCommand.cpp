@@ -21,6 +21,12 @@ CompileCommand::parse(ArrayRef<std::string> words) {
   SmallVector<std::pair<size_t, bool>> plain;
   for (size_t at = 0; at < words.size(); ++at) {
     StringRef word = words[at];
+    if (word == "--") {
+      if (words.size() != at + 2)
+        return llvm::createStringError("give one model after --, and no more");
+      command.model = (isFlag(words.back()) ? "./" : "") + words.back();
+      return command;
+    }
     auto [name, value] = word.ltrim('-').split('=');
     std::optional<std::string> *own = !isFlag(word)            ? nullptr
                                       : name == "o"            ? &command.output

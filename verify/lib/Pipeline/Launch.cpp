@@ -6,7 +6,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 
 #include <cstdio>
 #include <fcntl.h>
@@ -56,6 +55,17 @@ llvm::Expected<std::string> findCompanion(StringRef tool, StringRef name) {
     return std::string(whole);
   return llvm::createStringError(formatv(
       "{0} is neither beside {1} nor on PATH", name, path::filename(tool)));
+}
+
+std::string findProgram(StringRef name) {
+  llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(name);
+  if (!found)
+    found = llvm::sys::findProgramByName(
+        name, {path::parent_path(fs::getMainExecutable("", nullptr))});
+  SmallString<128> whole(found ? *found : "");
+  return fs::can_execute(whole) && !fs::make_absolute(whole)
+             ? std::string(whole)
+             : "";
 }
 
 static llvm::Error explainStatus(StringRef compiler, int status) {
@@ -113,15 +123,6 @@ llvm::Error runInheriting(const Words &words) {
                       formatv("{0} failed{1}{2}", path::filename(words.front()),
                               problem.empty() ? "" : ": ", problem))
                 : llvm::Error::success();
-}
-
-llvm::Error TemporaryFile::create(StringRef suffix) {
-  if (std::error_code error = fs::createTemporaryFile("weir", suffix, path))
-    return llvm::createStringError("cannot make a temporary file: " +
-                                   error.message());
-  remover.setFile(path);
-  llvm::sys::RemoveFileOnSignal(path);
-  return llvm::Error::success();
 }
 
 } // namespace weir

@@ -3,9 +3,7 @@
 #ifndef WEIR_PIPELINE_LAUNCH_H
 #define WEIR_PIPELINE_LAUNCH_H
 
-#include "Support/MLIR.h"
-
-#include "llvm/Support/FileUtilities.h"
+#include "Support/Files.h"
 
 namespace weir {
 
@@ -19,6 +17,10 @@ std::string findBareProgram(const std::string &tool);
 /// The program `name` in the folder of `tool`, or else on PATH.
 llvm::Expected<std::string> findCompanion(StringRef tool, StringRef name);
 
+/// The absolute path of a tool: on PATH, so that a user's own build wins, or
+/// else beside this program, where pip puts IREE. Empty if there is none.
+std::string findProgram(StringRef name);
+
 /// The variables that preload tools/LineBuffer.cpp. It only saves time, so
 /// there are none where the loader could not take it.
 Environment preloadLineBuffer();
@@ -29,17 +31,6 @@ llvm::Error runByLines(const Words &words, function_ref<void(StringRef)> onLine,
 
 /// Runs `words` with our standard streams.
 llvm::Error runInheriting(const Words &words);
-
-/// Holds a module between two runs.
-class TemporaryFile {
-public:
-  llvm::Error create(StringRef suffix = "mlirbc");
-  std::string getPath() const { return path.str().str(); }
-
-private:
-  SmallString<0> path;
-  llvm::FileRemover remover;
-};
 
 } // namespace weir
 

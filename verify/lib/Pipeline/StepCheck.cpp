@@ -10,7 +10,7 @@
 #include "Support/Limits.h"
 
 #include "mlir/IR/Verifier.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace weir {
 
@@ -91,8 +91,8 @@ static FaultyOp describeOp(const FaultStep &step, ModuleOp after) {
 
 static llvm::Error keep(const std::string &folder, ModuleOp before,
                         ModuleOp after, const VerifyOptions &options) {
-  if (std::error_code error = llvm::sys::fs::create_directories(folder))
-    return llvm::createFileError(folder, error);
+  if (llvm::Error error = createFolder(folder))
+    return error;
   auto write = [&](StringRef name, ModuleOp module) {
     return streamToFile(folder + "/" + name, [&](raw_ostream &stream) {
       module.print(stream, OpPrintingFlags().enableDebugInfo());
@@ -116,11 +116,8 @@ static llvm::Error keep(const std::string &folder, ModuleOp before,
 static void illustrate(const FunctionReport &function, ModuleOp before,
                        ModuleOp after, StepResult &result) {
   auto print = [](Operation *op) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    op->print(stream,
-              OpPrintingFlags().elideLargeElementsAttrs().useLocalScope());
-    return text;
+    return llvm::to_string(
+        OpWithFlags(op, OpPrintingFlags().elideLargeElementsAttrs()));
   };
   Operation *old = getFunctions(before).lookup(function.name),
             *now = getFunctions(after, before).lookup(function.name);

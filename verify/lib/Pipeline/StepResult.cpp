@@ -24,12 +24,11 @@ bool fromJSON(const json::Value &value, FaultyOp &op, json::Path path) {
 }
 
 json::Value toJSON(const StepFault &fault) {
-  return json::Object{
-      {"function", toJSONText(fault.function)},
-      {"kind", fault.kind},
-      {"message", toJSONText(fault.message)},
-      {"inputs", json::Array(llvm::map_range(fault.inputs, toJSONText))},
-      {"ops", fault.ops}};
+  return json::Object{{"function", toJSONText(fault.function)},
+                      {"kind", fault.kind},
+                      {"message", toJSONText(fault.message)},
+                      {"inputs", toJSONList(fault.inputs)},
+                      {"ops", fault.ops}};
 }
 
 bool fromJSON(const json::Value &value, StepFault &fault, json::Path path) {

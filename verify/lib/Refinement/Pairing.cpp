@@ -18,7 +18,7 @@ const AddedInitializers &Modules::getAddedInitializers(Operation *before,
                                                        Operation *after) {
   return initializers
       .try_emplace(after->getParentOp(), before->getParentOp(),
-                   after->getParentOp(), bodies.symbols)
+                   after->getParentOp(), prepared.symbols)
       .first->second;
 }
 

@@ -4,7 +4,7 @@
 #define WEIR_REFINEMENT_PAIRING_H
 
 #include "Refinement/Initializers.h"
-#include "Semantics/Bodies.h"
+#include "Semantics/PreparedFunctions.h"
 #include "Symbolic/Interface.h"
 
 #include <map>
@@ -14,7 +14,7 @@ namespace weir::prover {
 /// What is worked out once for all pairs of functions of two modules.
 class Modules {
 public:
-  Bodies bodies;
+  PreparedFunctions prepared;
   /// Those that have been proved so far.
   PureCallees pureCallees;
 

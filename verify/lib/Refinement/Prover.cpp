@@ -58,7 +58,7 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
                                             MachineOptions machineOptions) {
   constexpr unsigned kMaxAttempts = 64, kMaxLearningRuns = 4;
   terms.side = side;
-  Lessons lessons;
+  LoopGuesses loopGuesses;
   unsigned learningRuns = 0;
   machineOptions.intervals = intervals ? &*intervals : nullptr;
   machineOptions.keepsLogs = strategy.keepsLogs;
@@ -72,8 +72,8 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
       terms.forgetCalls(/*onlyRebuilt=*/false);
     auto summary = std::make_unique<Summary>(terms);
     summary->timeline.isOutOfTime = isOutOfTime;
-    Machine machine(terms, *summary, interface, lessons, machineOptions);
-    Interpreter(machine, pairing.modules.bodies, isOutOfTime)
+    Machine machine(terms, *summary, interface, loopGuesses, machineOptions);
+    Interpreter(machine, pairing.modules.prepared, isOutOfTime)
         .run(side == kBefore ? pairing.before : pairing.after,
              side == kBefore ? ArrayRef<FunctionOpInterface>()
                              : pairing.addedInitializers);
@@ -89,13 +89,13 @@ std::unique_ptr<Summary> Attempt::summarise(Side side,
       interface.sizes = machine.statedSizes;
       machine.mustRetry = !interface.sizes.empty();
       if (machine.mustRetry)
-        lessons = {};
+        loopGuesses = {};
     }
     // AFTER is folded on all that BEFORE requires, so BEFORE must be too.
     if (machineOptions.teachesIntervals && intervals->haveAnswersChanged() &&
         !machine.mustRetry && ++learningRuns < kMaxLearningRuns) {
       machine.mustRetry = true;
-      lessons = {};
+      loopGuesses = {};
     }
     if (!machine.mustRetry) {
       llvm::append_range(bounds, summary->bounds);

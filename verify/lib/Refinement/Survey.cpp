@@ -81,7 +81,7 @@ public:
 
 private:
   Operation *find(Operation *from, StringAttr name) {
-    return modules.bodies.symbols.lookupNearestSymbolFrom(from, name);
+    return modules.prepared.symbols.lookupNearestSymbolFrom(from, name);
   }
 
   void object(const Twine &why) {
@@ -127,7 +127,7 @@ private:
           isDeclaration(find(pairing.after, name)))
         compareNamed(value.getValueAttr());
     } else if (FunctionOpInterface callee =
-                   modules.bodies.findCallee(op, function)) {
+                   modules.prepared.findCallee(op, function)) {
       if (auto pure = modules.pureCallees.find(callee);
           skipsPureCallees && pure != modules.pureCallees.end()) {
         interface.pureCallees = &modules.pureCallees;

@@ -4,7 +4,6 @@
 #include "Structure/Structure.h"
 #include "Support/Files.h"
 
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -212,18 +211,17 @@ llvm::Expected<std::string> drawGraph(StringRef dot, StringRef format) {
     return llvm::createStringError(
         "Graphviz's `dot` is not installed; install it, or draw a .dot file");
 
-  SmallString<128> source, picture;
-  for (SmallString<128> *file : {&source, &picture})
-    if (std::error_code error =
-            llvm::sys::fs::createTemporaryFile("weir", "graph", *file))
-      return llvm::errorCodeToError(error);
-  llvm::FileRemover removeSource(source), removePicture(picture);
-  if (llvm::Error error = writeFile(source, dot))
+  TemporaryFile source, picture;
+  for (TemporaryFile *file : {&source, &picture})
+    if (llvm::Error error = file->create("graph"))
+      return error;
+  if (llvm::Error error = writeFile(source.getPath(), dot))
     return error;
-  if (llvm::sys::ExecuteAndWait(
-          *program, {"dot", ("-T" + format).str(), "-o", picture, source}))
+  if (llvm::sys::ExecuteAndWait(*program,
+                                {"dot", ("-T" + format).str(), "-o",
+                                 picture.getPath(), source.getPath()}))
     return llvm::createStringError("Graphviz could not draw the graph");
-  return readFile(picture);
+  return readFile(picture.getPath());
 }
 
 } // namespace weir

@@ -54,7 +54,7 @@ llvm::json::Value toJSONText(StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-static llvm::json::Array toJSONList(ArrayRef<std::string> texts) {
+llvm::json::Array toJSONList(ArrayRef<std::string> texts) {
   return llvm::json::Array(llvm::map_range(texts, toJSONText));
 }
 

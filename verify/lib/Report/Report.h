@@ -27,6 +27,7 @@ llvm::json::Object toJSON(const FunctionReport &function,
 
 /// JSON must be UTF-8, and names and paths need not be.
 llvm::json::Value toJSONText(StringRef text);
+llvm::json::Array toJSONList(ArrayRef<std::string> texts);
 
 } // namespace weir
 

@@ -10,7 +10,7 @@ static constexpr StringLiteral kAffinity = "stream.affinity";
 Syms Interpreter::runOp(Operation *op) {
   constexpr uint64_t kStepsPerClockRead = 16, kMaxSteps = 20'000'000;
   llvm::SaveAndRestore outer(machine.site);
-  machine.begin({op, outer.get().context, bodies.isUnused(op)});
+  machine.begin({op, outer.get().context, prepared.isUnused(op)});
   const Table::Row *row = Table::get().find(op);
   if (!row)
     machine.giveUp("it has no model");
@@ -27,14 +27,14 @@ Syms Interpreter::runOp(Operation *op) {
   Step step(*this, op);
   (*row)(step, op);
   step.finish();
-  for (Value value : bodies.getDying(op))
+  for (Value value : prepared.getDying(op))
     values.erase(value);
   return std::move(step.yielded);
 }
 
 Operation *Interpreter::findDeclaration(Operation *op) {
   auto name = op->getAttrOfType<FlatSymbolRefAttr>("callee");
-  return name ? bodies.symbols.lookupNearestSymbolFrom(callStack.back(), name)
+  return name ? prepared.symbols.lookupNearestSymbolFrom(callStack.back(), name)
               : nullptr;
 }
 
@@ -61,7 +61,7 @@ Syms Interpreter::runWave(Block &block, ArrayRef<Sym> arguments) {
 Syms Interpreter::runFunction(FunctionOpInterface function,
                               ArrayRef<Sym> arguments) {
   constexpr size_t kMaxDepth = 100;
-  Block *body = bodies.getBlock(function);
+  Block *body = prepared.getBlock(function);
   if (llvm::is_contained(callStack, function) || callStack.size() == kMaxDepth)
     machine.giveUp("the call is recursive, or too deep");
   else if (!body)
@@ -93,7 +93,7 @@ void Interpreter::run(FunctionOpInterface function,
   Syms results = runFunction(function, arguments);
   if (machine.hasStopped())
     return;
-  machine.begin({&bodies.getBlock(function)->back()});
+  machine.begin({&prepared.getBlock(function)->back()});
   if (function.isPrivate())
     machine.summary.asCallee = machine.findPureCallee(results);
   machine.leave(results);

@@ -3,16 +3,16 @@
 #ifndef WEIR_SEMANTICS_INTERPRETER_H
 #define WEIR_SEMANTICS_INTERPRETER_H
 
-#include "Semantics/Bodies.h"
+#include "Semantics/PreparedFunctions.h"
 #include "Symbolic/Machine.h"
 
 namespace weir::prover {
 
 class Interpreter {
 public:
-  Interpreter(Machine &machine, Bodies &bodies,
+  Interpreter(Machine &machine, PreparedFunctions &prepared,
               function_ref<bool()> isOutOfTime)
-      : machine(machine), bodies(bodies), isOutOfTime(isOutOfTime) {}
+      : machine(machine), prepared(prepared), isOutOfTime(isOutOfTime) {}
 
   /// Runs `prelude`, which are initializers, and then `function`.
   void run(FunctionOpInterface function,
@@ -25,7 +25,7 @@ public:
   Syms runWave(Block &block, ArrayRef<Sym> arguments);
 
   FunctionOpInterface findCallee(Operation *call) {
-    return bodies.findCallee(call, callStack.back());
+    return prepared.findCallee(call, callStack.back());
   }
 
   /// Whether the function that is running has no caller in the program.
@@ -44,7 +44,7 @@ public:
 private:
   Syms runOp(Operation *op);
 
-  Bodies &bodies;
+  PreparedFunctions &prepared;
   function_ref<bool()> isOutOfTime;
   DenseMap<Value, Sym> values;
   SmallVector<Operation *> callStack;

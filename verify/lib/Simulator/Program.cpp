@@ -198,9 +198,7 @@ Hash Program::computeHash(Attribute attribute) {
       hash = mix(hash, hashOf(entry.getName().getValue()),
                  hashAttribute(entry.getValue()));
   } else {
-    std::string text;
-    llvm::raw_string_ostream(text) << attribute;
-    hash = hashOf(text);
+    hash = hashOf(formatv("{0}", attribute).str());
   }
   return hash;
 }

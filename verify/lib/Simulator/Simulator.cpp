@@ -1,5 +1,6 @@
 #include "Simulator/Simulator.h"
 #include "Functions/TensorOps.h"
+#include "Support/Location.h"
 
 #include "Dialect/Stream/Stream.h"
 #include "Dialect/Util/UtilOps.h"
@@ -148,11 +149,10 @@ Reference::Reference(FunctionOpInterface function, FunctionOpInterface other,
 static std::string describe(const Halt &halt) {
   if (halt.ops.empty())
     return halt.message;
-  auto location = halt.ops.front()->getLoc()->findInstanceOf<FileLineColLoc>();
-  if (!location)
-    return halt.message;
-  return formatv("{0}:{1}:{2}: {3}", location.getFilename().getValue(),
-                 location.getLine(), location.getColumn(), halt.message);
+  Location location = halt.ops.front()->getLoc();
+  return location->findInstanceOf<FileLineColLoc>()
+             ? formatLocation(location) + ": " + halt.message
+             : halt.message;
 }
 
 static Faults getHazards(const Machine &machine,

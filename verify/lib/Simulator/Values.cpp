@@ -15,16 +15,15 @@ APInt canonicalize(const APInt &bits, Type type) {
 }
 
 SmallVector<uint8_t, 8> toBytes(const APInt &bits) {
-  SmallVector<uint8_t, 8> bytes;
-  for (unsigned at = 0, width = bits.getBitWidth(); at < width; at += 8)
-    bytes.push_back(bits.extractBitsAsZExtValue(std::min(8u, width - at), at));
+  SmallVector<uint8_t, 8> bytes(llvm::divideCeil(bits.getBitWidth(), 8));
+  llvm::StoreIntToMemory(bits, bytes.data(), bytes.size());
   return bytes;
 }
 
 APInt fromBytes(ArrayRef<uint8_t> bytes, unsigned width) {
   APInt bits(8 * bytes.size(), 0);
-  for (auto [position, byte] : llvm::enumerate(bytes))
-    bits.insertBits(byte, 8 * position, 8);
+  if (!bytes.empty())
+    llvm::LoadIntFromMemory(bits, bytes.data(), bytes.size());
   return bits.zextOrTrunc(width);
 }
 

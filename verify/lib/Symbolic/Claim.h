@@ -1,4 +1,5 @@
-// Everything that a proof must show. docs/proofs.md has a wrong pair for each.
+// Everything that a proof must show. regressions/rules has a wrong pair for
+// each.
 
 #ifndef WEIR_SYMBOLIC_CLAIM_H
 #define WEIR_SYMBOLIC_CLAIM_H

@@ -112,7 +112,7 @@ SmallVector<Time, 0> Machine::getLoopCalls() const {
 void Machine::sampleLoopCall(Time done, Origin origin) {
   if (!done || loops.empty())
     return;
-  mustRetry |= lessons.loopCalls.insert(origin);
+  mustRetry |= loopGuesses.loopCalls.insert(origin);
   auto *entry = loopCalls.find(origin);
   if (entry == loopCalls.end())
     return;

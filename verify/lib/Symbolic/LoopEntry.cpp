@@ -44,7 +44,7 @@ void LoopRunner::findVariables(ArrayRef<Sym> initial) {
 
 bool LoopRunner::isCarried(size_t field) const {
   return field == kContent || field == kIsBorrowed || field >= kWritten ||
-         machine.lessons.varyingFields[field];
+         machine.loopGuesses.varyingFields[field];
 }
 
 void LoopRunner::makeViewHead(Variable &variable) {

@@ -34,8 +34,8 @@ struct LoopFacts {
   DenseMap<Origin, Frame> frames;
 };
 
-/// What earlier attempts at running one function have found.
-struct Lessons {
+/// The guesses for all loops of one function, as earlier runs have left them.
+struct LoopGuesses {
   std::map<Origin, LoopFacts> loops;
   /// The fields of a carried view that differ between the trips of some loop.
   std::bitset<kFieldCount> varyingFields;

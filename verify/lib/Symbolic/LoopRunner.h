@@ -15,7 +15,7 @@ public:
       : machine(machine), loop(loop), site(machine.site), terms(machine.terms),
         timeline(machine.timeline), state(machine.state),
         memory(machine.memory),
-        facts(machine.lessons.loops[machine.getOrigin()]),
+        facts(machine.loopGuesses.loops[machine.getOrigin()]),
         depth(machine.loops.size() + 1) {}
 
   Syms run(ArrayRef<Sym> initial);

@@ -27,7 +27,7 @@ void LoopRunner::closeView(Variable &variable, const Ref &next) {
     } else if (now.term->kind == Kind::Carried && now.term->id >= firstTerm) {
       recur(now.term, later.term);
     } else if (now.term != later.term) {
-      machine.lessons.varyingFields.set(field);
+      machine.loopGuesses.varyingFields.set(field);
       learn(true);
     }
   }

@@ -3,10 +3,11 @@
 namespace weir::prover {
 
 Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
-                 Lessons &lessons, MachineOptions options)
+                 LoopGuesses &loopGuesses, MachineOptions options)
     : terms(terms), summary(summary), timeline(summary.timeline),
-      options(options), interface(interface), lessons(lessons), state(terms),
-      memory(terms, timeline, state), hazards(terms, timeline, state, memory) {
+      options(options), interface(interface), loopGuesses(loopGuesses),
+      state(terms), memory(terms, timeline, state),
+      hazards(terms, timeline, state, memory) {
   summary.hasSignalled = terms.truth(false);
   unsigned count = 0;
 
@@ -22,7 +23,7 @@ Machine::Machine(Terms &terms, Summary &summary, const Interface &interface,
     cell =
         memory.create(nextOrigin(), terms.index(1), terms.apply(name, kBytes))
             .cell;
-  for (Origin call : lessons.loopCalls)
+  for (Origin call : loopGuesses.loopCalls)
     loopCalls[call] = state.createSlot(nextOrigin(), Sym());
   summary.loopCallEnds.resize(loopCalls.size());
   if (options.intervals)

@@ -67,7 +67,7 @@ struct MachineOptions {
 class Machine {
 public:
   Machine(Terms &terms, Summary &summary, const Interface &interface,
-          Lessons &lessons, MachineOptions options);
+          LoopGuesses &loopGuesses, MachineOptions options);
 
   ~Machine();
 
@@ -355,7 +355,7 @@ private:
   Term describeOverlaps(const Event &event);
 
   const Interface &interface;
-  Lessons &lessons;
+  LoopGuesses &loopGuesses;
   State state;
   Memory memory;
   Hazards hazards;

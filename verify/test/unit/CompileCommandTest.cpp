@@ -19,6 +19,12 @@ TEST(CompileCommand, TellsTheModelFromTheValuesOfFlags) {
   EXPECT_THAT(command.flags, ElementsAre("--device", "local", "--opt=2"));
 }
 
+TEST(CompileCommand, TakesTheModelAfterTwoDashes) {
+  CompileCommand command = parse({"--flag", "--", "-model.mlir"});
+  EXPECT_EQ(command.model, "./-model.mlir");
+  EXPECT_EQ(command.flags, std::vector<std::string>{"--flag"});
+}
+
 TEST(CompileCommand, LeavesOutTheFlagsOfPrinting) {
   EXPECT_THAT(parse({"model.mlir", "--mlir-print-ir-after", "cse", "--opt=2",
                      "--mlir-elide-elementsattrs-if-larger=8"})

@@ -1,5 +1,5 @@
+#include "Dialect/Common/Opaque.h"
 #include "Dialect/HAL/HALOps.h"
-#include "Dialect/Opaque.h"
 
 namespace weir::hal {
 

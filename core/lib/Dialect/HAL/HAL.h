@@ -1,7 +1,7 @@
 #ifndef WEIR_DIALECT_HAL_HAL_H
 #define WEIR_DIALECT_HAL_HAL_H
 
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 
 #include "Dialect/HAL/HAL.dialect.h.inc"
 #define GET_TYPEDEF_CLASSES

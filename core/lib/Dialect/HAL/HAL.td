@@ -20,7 +20,9 @@ def HAL_BufferView : HAL_Type<"BufferView", "buffer_view">;
 def HAL_CommandBuffer : HAL_Type<"CommandBuffer", "command_buffer">;
 def HAL_Executable : HAL_Type<"Executable", "executable">;
 def HAL_Device : HAL_Type<"Device", "device">;
-def HAL_Fence : HAL_Type<"Fence", "fence">;
+def HAL_Fence : HAL_Type<"Fence", "fence"> {
+  let traits = [FenceTypeInterface];
+}
 
 class HAL_PlacementAttr<string name, string keyword> : AttrDef<HAL_Dialect, name> {
   let mnemonic = keyword;

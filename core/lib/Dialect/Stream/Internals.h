@@ -3,7 +3,7 @@
 #ifndef WEIR_DIALECT_STREAM_INTERNALS_H
 #define WEIR_DIALECT_STREAM_INTERNALS_H
 
-#include "Dialect/Signatures.h"
+#include "Dialect/Common/Signatures.h"
 #include "Dialect/Stream/Stream.h"
 
 namespace weir::stream {

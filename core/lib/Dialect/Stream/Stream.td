@@ -48,6 +48,7 @@ class Stream_Type<string name, string keyword> : TypeDef<Stream_Dialect, name> {
 }
 
 def Resource : Stream_Type<"Resource", "resource"> {
+  let traits = [SizedTypeInterface];
   let description = [{
     A reference to device storage. The lifetime is `external` (shared with the
     caller), `staging` (the host can load and store it), `transient` (within one

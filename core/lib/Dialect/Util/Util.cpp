@@ -1,4 +1,4 @@
-#include "Dialect/Opaque.h"
+#include "Dialect/Common/Opaque.h"
 #include "Dialect/Util/UtilOps.h"
 
 #include "Dialect/Util/Util.dialect.cpp.inc"

@@ -1,7 +1,7 @@
 #ifndef WEIR_DIALECT_UTIL_UTIL_H
 #define WEIR_DIALECT_UTIL_UTIL_H
 
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 
 #include "Dialect/Util/Util.dialect.h.inc"
 #define GET_TYPEDEF_CLASSES

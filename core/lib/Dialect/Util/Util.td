@@ -1,7 +1,7 @@
 #ifndef WEIR_UTIL
 #define WEIR_UTIL
 
-include "Dialect/Interfaces.td"
+include "Dialect/Common/Interfaces.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpAsmInterface.td"

@@ -1,6 +1,5 @@
 #include "Dialect/Util/UtilOps.h"
-#include "Dialect/HAL/HAL.h"
-#include "Dialect/Signatures.h"
+#include "Dialect/Common/Signatures.h"
 #include "Support/NearbySymbols.h"
 
 namespace weir::util {
@@ -71,7 +70,7 @@ LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &symbols) {
 }
 
 static bool isFence(Value value) {
-  return isa<hal::FenceType>(value.getType());
+  return isa<FenceTypeInterface>(value.getType());
 }
 
 static bool declaresCoarseFences(CallOp call) {

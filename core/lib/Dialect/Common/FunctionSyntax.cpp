@@ -1,7 +1,6 @@
 // The syntax of util.func, stream.async.func and stream.cmd.func.
 
-#include "Dialect/Signatures.h"
-#include "Dialect/Stream/Stream.h"
+#include "Dialect/Common/Signatures.h"
 
 namespace weir {
 
@@ -137,7 +136,7 @@ static void printArguments(OpAsmPrinter &printer, FunctionOpInterface function,
     }
     Type type = types[i];
     printer << "%arg" << i;
-    if (style == FunctionStyle::Command && isa<stream::ResourceType>(type) &&
+    if (style == FunctionStyle::Command && isa<SizedTypeInterface>(type) &&
         i + 2 < types.size() && types[i + 1].isIndex() &&
         types[i + 2].isIndex()) {
       printer << "[%arg" << i + 1 << " for %arg" << i + 2 << ']';

@@ -1,4 +1,4 @@
-#include "Source/SourceReduction.h"
+#include "Campaign/SourceReduction.h"
 #include "Edit/Edits.h"
 #include "Edit/SourceEdits.h"
 #include "Source/Model.h"

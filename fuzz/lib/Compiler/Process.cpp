@@ -1,4 +1,4 @@
-#include "Process.h"
+#include "Compiler/Process.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -138,12 +138,18 @@ int execute(ArrayRef<std::string> words) {
   return 127;
 }
 
-bool wasToldToEnd(int status) {
+int getReportedSignal(int exitCode) {
   // A shell reports a signal as 128 + N, and a Python launcher as -N.
-  int code = WEXITSTATUS(status),
-      signal = WIFSIGNALED(status) ? WTERMSIG(status)
-                                   : std::min(code - 128, 256 - code);
-  return signal == SIGINT || signal == SIGTERM;
+  return std::min(exitCode - 128, 256 - exitCode);
+}
+
+static int getSignal(int status) {
+  return WIFSIGNALED(status) ? WTERMSIG(status)
+                             : getReportedSignal(WEXITSTATUS(status));
+}
+
+bool wasToldToEnd(int status) {
+  return llvm::is_contained({SIGINT, SIGTERM}, getSignal(status));
 }
 
 static llvm::Expected<Ending> runOnce(function_ref<int()> body, StringRef input,
@@ -164,9 +170,7 @@ static llvm::Expected<Ending> runOnce(function_ref<int()> body, StringRef input,
       limit < maxBytes &&
       (written >= limit ||
        (status && *status &&
-        (WTERMSIG(*status) == SIGXFSZ ||
-         WEXITSTATUS(*status) == 128 + SIGXFSZ ||
-         WEXITSTATUS(*status) == 256 - SIGXFSZ ||
+        (getSignal(*status) == SIGXFSZ ||
          StringRef(ending.errors).contains(strsignal(SIGXFSZ)) ||
          StringRef(ending.errors).contains(strerror(EFBIG))))))
     return llvm::createStringError(formatv(

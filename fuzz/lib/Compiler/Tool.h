@@ -3,8 +3,8 @@
 #ifndef WEIR_FUZZ_TOOL_H
 #define WEIR_FUZZ_TOOL_H
 
+#include "Compiler/Process.h"
 #include "Pipeline/Launch.h"
-#include "Process.h"
 
 namespace weir::fuzz {
 

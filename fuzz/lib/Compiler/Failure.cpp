@@ -1,7 +1,7 @@
 // A cause must stay the same while a program is reduced, so it names roles and
 // not particular ops.
 
-#include "Targets/Failure.h"
+#include "Compiler/Failure.h"
 #include "Dialect/Stream/AsyncOps.h"
 #include "Dialect/Stream/CmdOps.h"
 #include "Dialect/Util/UtilOps.h"
@@ -267,8 +267,7 @@ Result classifyEnding(const Ending &ending) {
   case Ending::Exited:
     break;
   }
-  // A shell reports a signal as 128 + N, and a Python launcher as -N.
-  if (int signal = std::min(ending.code - 128, 256 - ending.code); signal > 0)
+  if (int signal = getReportedSignal(ending.code); signal > 0)
     return classifyCrash(ending.errors, ending.code == 255
                                             ? "exit status 255"
                                             : describeSignal(signal));

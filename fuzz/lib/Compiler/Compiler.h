@@ -3,8 +3,8 @@
 #ifndef WEIR_FUZZ_COMPILER_H
 #define WEIR_FUZZ_COMPILER_H
 
+#include "Compiler/Failure.h"
 #include "Pipeline/Stages.h"
-#include "Targets/Failure.h"
 
 namespace weir::fuzz {
 

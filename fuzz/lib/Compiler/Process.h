@@ -82,6 +82,9 @@ private:
 /// Seconds since 1970.
 double getTime();
 
+/// The signal that ended the child of a wrapper. Not positive if there is none.
+int getReportedSignal(int exitCode);
+
 } // namespace weir::fuzz
 
 #endif // WEIR_FUZZ_PROCESS_H

@@ -1,10 +1,9 @@
-#include "Dialect/Signatures.h"
-#include "Dialect/Stream/Stream.h"
+#include "Dialect/Common/Signatures.h"
 
 namespace weir {
 
 ParseResult parseSizeOf(OpAsmParser &parser, Type type, OperandList *sizes) {
-  if (!sizes || !isa<stream::ResourceType>(type))
+  if (!sizes || !isa<SizedTypeInterface>(type))
     return success();
   return failure(parser.parseLBrace() ||
                  parser.parseOperand(sizes->emplace_back()) ||
@@ -12,19 +11,16 @@ ParseResult parseSizeOf(OpAsmParser &parser, Type type, OperandList *sizes) {
 }
 
 void printSizeOf(OpAsmPrinter &printer, Type type, ValueRange &sizes) {
-  if (sizes.empty() || !isa<stream::ResourceType>(type))
+  if (sizes.empty() || !isa<SizedTypeInterface>(type))
     return;
   printer << '{' << sizes.front() << '}';
   sizes = sizes.drop_front();
 }
 
-/// The printer's own way builds a string for each use of a type.
 static void printType(OpAsmPrinter &printer, Type type) {
-  auto resource = dyn_cast<stream::ResourceType>(type);
-  if (!resource)
-    return printer.printType(type);
-  printer << "!stream.resource";
-  resource.print(printer);
+  if (auto sized = dyn_cast<SizedTypeInterface>(type))
+    return sized.printQualified(printer);
+  printer.printType(type);
 }
 
 static ParseResult parseTypes(OpAsmParser &parser,

@@ -1,6 +1,7 @@
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 
-#include "Dialect/Interfaces.cpp.inc"
+#include "Dialect/Common/Interfaces.op.cpp.inc"
+#include "Dialect/Common/Interfaces.type.cpp.inc"
 
 namespace weir {
 

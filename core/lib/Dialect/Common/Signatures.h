@@ -5,7 +5,7 @@
 #ifndef WEIR_DIALECT_SIGNATURES_H
 #define WEIR_DIALECT_SIGNATURES_H
 
-#include "Dialect/Interfaces.h"
+#include "Dialect/Common/Interfaces.h"
 
 namespace weir {
 

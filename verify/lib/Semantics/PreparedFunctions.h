@@ -1,7 +1,7 @@
 // Functions in the form that is run. Shared by all pairs of two modules.
 
-#ifndef WEIR_SEMANTICS_BODIES_H
-#define WEIR_SEMANTICS_BODIES_H
+#ifndef WEIR_SEMANTICS_PREPAREDFUNCTIONS_H
+#define WEIR_SEMANTICS_PREPAREDFUNCTIONS_H
 
 #include "Support/MLIR.h"
 
@@ -9,7 +9,7 @@
 
 namespace weir::prover {
 
-class Bodies {
+class PreparedFunctions {
 public:
   /// The one block of `function`, or of a copy in which scf ops have replaced
   /// its branches. Null if that cannot be done.
@@ -38,4 +38,4 @@ private:
 
 } // namespace weir::prover
 
-#endif // WEIR_SEMANTICS_BODIES_H
+#endif // WEIR_SEMANTICS_PREPAREDFUNCTIONS_H

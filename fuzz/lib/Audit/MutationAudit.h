@@ -3,7 +3,7 @@
 #ifndef WEIR_FUZZ_MUTATIONAUDIT_H
 #define WEIR_FUZZ_MUTATIONAUDIT_H
 
-#include "Audit.h"
+#include "Audit/Audit.h"
 
 namespace weir::fuzz {
 

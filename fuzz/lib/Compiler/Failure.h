@@ -3,8 +3,8 @@
 #ifndef WEIR_FUZZ_FAILURE_H
 #define WEIR_FUZZ_FAILURE_H
 
+#include "Compiler/Process.h"
 #include "Pipeline/StepResult.h"
-#include "Process.h"
 #include "Simulator/Fault.h"
 #include "Support/FirstError.h"
 #include "weir/Verify.h"

@@ -1,4 +1,4 @@
-#include "Report/StepReport.h"
+#include "Pipeline/StepReport.h"
 #include "Report/Report.h"
 
 #include "llvm/ADT/StringSwitch.h"

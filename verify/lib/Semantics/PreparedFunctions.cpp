@@ -1,4 +1,4 @@
-#include "Semantics/Bodies.h"
+#include "Semantics/PreparedFunctions.h"
 #include "Semantics/Restructure.h"
 #include "Semantics/Step.h"
 #include "Semantics/Unused.h"
@@ -18,7 +18,7 @@ static Operation *findLastUser(Value value) {
   return last;
 }
 
-Block *Bodies::getBlock(FunctionOpInterface function) {
+Block *PreparedFunctions::getBlock(FunctionOpInterface function) {
   auto [entry, isNew] = blocks.try_emplace(function, nullptr);
   if (!isNew)
     return entry->second;
@@ -42,7 +42,8 @@ Block *Bodies::getBlock(FunctionOpInterface function) {
   return entry->second = &function.front();
 }
 
-FunctionOpInterface Bodies::findCallee(Operation *op, Operation *caller) {
+FunctionOpInterface PreparedFunctions::findCallee(Operation *op,
+                                                  Operation *caller) {
   return findDefinedCallee(op, caller, symbols);
 }
 

@@ -1,4 +1,4 @@
-#include "Audit.h"
+#include "Audit/Audit.h"
 #include "Campaign/Records.h"
 #include "Edit/Injection.h"
 #include "Functions/Functions.h"

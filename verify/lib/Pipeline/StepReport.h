@@ -1,8 +1,8 @@
 // Tells what the steps of a compile have shown, to someone who has never read
 // Stream IR.
 
-#ifndef WEIR_REPORT_STEPREPORT_H
-#define WEIR_REPORT_STEPREPORT_H
+#ifndef WEIR_PIPELINE_STEPREPORT_H
+#define WEIR_PIPELINE_STEPREPORT_H
 
 #include "Pipeline/StepResult.h"
 #include "Pipeline/Steps.h"
@@ -63,4 +63,4 @@ private:
 
 } // namespace weir
 
-#endif // WEIR_REPORT_STEPREPORT_H
+#endif // WEIR_PIPELINE_STEPREPORT_H

@@ -1,8 +1,8 @@
 // The page of --weir-report.
 
+#include "Pipeline/StepReport.h"
 #include "Report/Graph.h"
 #include "Report/HTML.h"
-#include "Report/StepReport.h"
 
 namespace weir {
 
@@ -30,7 +30,9 @@ std::string StepReport::makePage(StringRef model, StringRef summary) const {
         "<pre>{3}</pre>\n",
         number + 1, &entry == findFirstRefuted() ? "First" : "A later",
         escapeHTML(entry.pass), escapeHTML(explain(entry)));
-    page << "<h3>What the pass changed</h3>\n" << embedDiff(entry.result.diff);
+    page << "<h3>What the pass changed</h3>\n"
+         << (entry.result.diff.empty() ? "<p>No line of this function.</p>\n"
+                                       : embedDiff(entry.result.diff));
     if (!entry.result.graph.empty())
       showGraph(page, entry.result.graph);
     page << "</section>\n";

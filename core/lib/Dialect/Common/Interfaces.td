@@ -3,6 +3,23 @@
 
 include "mlir/IR/OpBase.td"
 
+def SizedTypeInterface : TypeInterface<"SizedTypeInterface"> {
+  let cppNamespace = "::weir";
+  let description = "A type that signatures follow with a byte size.";
+  let methods = [
+    InterfaceMethod<"Prints the type with its dialect, without building a string as the printer does.",
+      "void", "printQualified", (ins "::mlir::AsmPrinter &":$printer), [{
+        printer << '!' << ConcreteType::name;
+        $_type.print(printer);
+      }]>
+  ];
+}
+
+def FenceTypeInterface : TypeInterface<"FenceTypeInterface"> {
+  let cppNamespace = "::weir";
+  let description = "A type whose values order an asynchronous call.";
+}
+
 class Weir_OpInterface<string name> : OpInterface<name> {
   let cppNamespace = "::weir";
 }

@@ -1,11 +1,12 @@
-// The op interfaces that the stream, util and hal dialects share.
+// The interfaces that the stream, util and hal dialects share.
 
 #ifndef WEIR_DIALECT_INTERFACES_H
 #define WEIR_DIALECT_INTERFACES_H
 
 #include "Support/MLIR.h"
 
-#include "Dialect/Interfaces.h.inc"
+#include "Dialect/Common/Interfaces.op.h.inc"
+#include "Dialect/Common/Interfaces.type.h.inc"
 
 namespace weir {
 

@@ -1,6 +1,6 @@
-#include "ProgramText.h"
+#include "Compiler/ProgramText.h"
+#include "Compiler/Compiler.h"
 #include "Support/Input.h"
-#include "Targets/Compiler.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Support/ToolUtilities.h"

@@ -1,4 +1,4 @@
-#include "MutationAudit.h"
+#include "Audit/MutationAudit.h"
 #include "Campaign/Records.h"
 #include "Edit/Mutants.h"
 #include "Support/Input.h"

@@ -1,4 +1,4 @@
-#include "Targets/Tool.h"
+#include "Compiler/Tool.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/Support/VirtualFileSystem.h"

@@ -1,7 +1,7 @@
-#include "Targets/Compiler.h"
+#include "Compiler/Compiler.h"
+#include "Compiler/Tool.h"
 #include "Support/Input.h"
 #include "Support/Limits.h"
-#include "Targets/Tool.h"
 #include "weir/Copies/Passes.h"
 #include "weir/Scheduling/Passes.h"
 #include "weir/Transforms/Passes.h"
@@ -9,9 +9,7 @@
 #include "mlir/Dialect/Transform/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
 namespace weir::fuzz {
@@ -62,11 +60,10 @@ llvm::Error Compiler::prepare() {
     return pipeline.empty() ? llvm::Error::success()
                             : addPasses(pipeline, passes);
   }
-  llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(tool);
-  SmallString<128> path(found ? *found : "");
-  if (!llvm::sys::fs::can_execute(path) || llvm::sys::fs::make_absolute(path))
+  std::string found = findProgram(tool);
+  if (found.empty())
     return llvm::createStringError("cannot run the tool " + tool);
-  tool = path.str();
+  tool = found;
   return llvm::Error::success();
 }
 
