@@ -14,18 +14,25 @@ project(Weir VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WEIR_ASSERTIONS "Keep assertions on in every build type" ON)
 option(WEIR_SANITIZE "Build with libFuzzer coverage, ASan and UBSan" OFF)
+option(WEIR_SELF_CONTAINED "Build tools that bring MLIR and Z3 with them, as in the wheel" OFF)
 option(WEIR_WERROR "Treat warnings as errors" OFF)
 set(WEIR_FUZZING_ENGINE -fsanitize=fuzzer CACHE STRING "The flag or library that links libFuzzer")
 include(CTest)
 include(GNUInstallDirs)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
-include(ci/Weir.cmake)
+find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+include(ci/cmake/Weir.cmake)
 
 add_subdirectory(core)
 add_subdirectory(verify)
 add_subdirectory(fuzz)
-include(ci/Install.cmake)
+include(ci/cmake/Install.cmake)
+if(WEIR_SELF_CONTAINED)
+  return()
+endif()
+include(ci/cmake/Package.cmake)
 
 # A test builds the example as a project of its own. This gives clang-tidy its flags.
 add_library(WeirExample OBJECT EXCLUDE_FROM_ALL docs/example/embed.cpp)

@@ -13,8 +13,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from batches import generate_by_seed, run_each
-from tools import CONCURRENCY, EXECUTION, iree, print_head, print_row, weir
+from helpers.batches import generate_by_seed, run_each
+from helpers.tools import CONCURRENCY, EXECUTION, iree, print_head, print_row, weir
 
 VERDICTS = ("proved", "bounded", "unknown", "refuted", "faulty-input", "unreadable")
 

@@ -11,7 +11,7 @@ from math import prod
 from pathlib import Path
 
 from compile_real import MODEL, import_model, list_sources
-from tools import CPU_FLAGS, IREE, iree, run, weir
+from helpers.tools import CPU_FLAGS, IREE, iree, run, weir
 
 IMPORTED = """module @custom {
   util.func public @normalize(%x: tensor<?xf32>) -> tensor<?xf32> {

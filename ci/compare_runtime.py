@@ -13,8 +13,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from batches import generate_by_seed, run_each
-from tools import iree, print_head, print_row, run, weir
+from helpers.batches import generate_by_seed, run_each
+from helpers.tools import iree, print_head, print_row, run, weir
 
 SAME, EXPLAINED, DIFFERENT = "same numbers", "fault in the simulator", "different numbers"
 UNDECIDED, REFUSED, FAILED = "simulator inconclusive", "refused by the compiler", "failed in the runtime"

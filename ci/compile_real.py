@@ -13,7 +13,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from tools import CPU_FLAGS, EXECUTION, ROOT, iree, on_functions
+from helpers.tools import CPU_FLAGS, EXECUTION, ROOT, iree, on_functions
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 BANNER = re.compile(r"^(?=// -----// IR Dump )", re.MULTILINE)

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from compile_real import MODEL, import_model
-from tools import ROOT, iree, run
+from helpers.tools import ROOT, iree, run
 
 EXPORTER = Path(os.environ.get("WEIR_EXPORT", ROOT / ".venv-export"))
 NAMES = ["minilm", "resnet", "gpt2"]

@@ -9,7 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools import iree, weir
+from helpers.tools import iree, weir
 
 
 def reprint(tool: str, text: str) -> str:

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools import generate, run, weir
+from helpers.tools import generate, run, weir
 
 PASSES = {
     "pipeline": "--test-scf-pipelining",

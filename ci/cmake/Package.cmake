@@ -1,13 +1,8 @@
-# What `cmake --install` and CPack deliver. Each tool installs itself where it is defined.
+# The CMake package, for programs that embed Weir, and the .deb.
 
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY core/include/ verify/include/ TYPE INCLUDE)
-install(DIRECTORY corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/weir)
-install(FILES ci/slurm/campaign.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/weir)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weir)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weir)
-
 foreach(library Dialects Core Simulator Verify)
   set_target_properties(Weir${library} PROPERTIES EXPORT_NAME ${library})
   target_compile_features(Weir${library} INTERFACE cxx_std_20)

@@ -8,9 +8,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from bench_check import ONE_DEVICE
-from bench_speed import measure
-from tools import CPU_FLAGS, IREE, iree, print_head, print_row, run, weir
+from helpers.tools import CPU_FLAGS, IREE, iree, print_head, print_row, run, weir
+
+from benchmarks.check import ONE_DEVICE
+from benchmarks.speed import measure
 
 STATISTICS = "--iree-scheduling-dump-statistics"
 

@@ -43,6 +43,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   endif()
 endif()
 
+if(WEIR_SELF_CONTAINED)
+  include(${CMAKE_CURRENT_LIST_DIR}/SelfContained.cmake)
+else()
+  set(WEIR_MLIR_LIBRARIES MLIR LLVM)
+endif()
+
 find_program(WEIR_TBLGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set(WEIR_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 add_custom_target(WeirGenerated)
@@ -71,6 +77,9 @@ function(weir_library name)
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/lib>")
   target_precompile_headers(${name} REUSE_FROM WeirHeaders)
   add_dependencies(${name} WeirGenerated)
+  if(WEIR_SELF_CONTAINED)
+    target_sources(WeirShared PRIVATE $<TARGET_OBJECTS:${name}>)
+  endif()
 endfunction()
 
 # Every program links this. From a static library, ASan's own default would win.
@@ -80,7 +89,7 @@ add_library(WeirSanitizerOptions OBJECT core/tools/SanitizerOptions.cpp)
 function(weir_tool name source)
   add_executable(${name} ${source})
   install(TARGETS ${name})
-  target_link_libraries(${name} PRIVATE ${ARGN} WeirSanitizerOptions)
+  target_link_libraries(${name} PRIVATE ${WEIR_SHARED_LIBRARY} ${ARGN} WeirSanitizerOptions)
   target_precompile_headers(${name} REUSE_FROM WeirHeaders)
 endfunction()
 
@@ -102,7 +111,7 @@ function(weir_unit_tests name glob)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-# weir_lit_tests(<name> <folder>) runs the folder's files as one test. ci/lit.cfg.py has the settings.
+# weir_lit_tests(<name> <folder>) runs the folder's files as one test. ci/helpers/lit.cfg.py has the settings.
 function(weir_lit_tests name folder)
   if(NOT BUILD_TESTING)
     return()
@@ -117,7 +126,7 @@ config.weir_source = r"@PROJECT_SOURCE_DIR@"
 config.weir_build = r"@PROJECT_BINARY_DIR@"
 config.weir_compiler = r"@CMAKE_CXX_COMPILER@"
 config.weir_paths = [r"@CMAKE_RUNTIME_OUTPUT_DIRECTORY@", r"@LLVM_TOOLS_BINARY_DIR@"]
-lit_config.load_config(config, config.weir_source + "/ci/lit.cfg.py")
+lit_config.load_config(config, config.weir_source + "/ci/helpers/lit.cfg.py")
 ]] @ONLY)
   add_test(NAME ${name} COMMAND ${WEIR_LIT} -sv ${PROJECT_BINARY_DIR}/lit/${name})
 endfunction()

@@ -6,10 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from model_shapes import SHAPES as MODEL_SHAPES
-from model_shapes import write_model
-from shapes import write_program
-from tools import (
+from helpers.tools import (
     CONCURRENCY,
     EXECUTION,
     IREE,
@@ -22,6 +19,9 @@ from tools import (
     run,
     weir,
 )
+from model_shapes import SHAPES as MODEL_SHAPES
+from model_shapes import write_model
+from shapes import write_program
 
 SOURCE, OUTPUT = Path("in.mlir"), Path("out.mlir")
 BOTH = on_functions(EXECUTION, CONCURRENCY)

@@ -13,7 +13,9 @@ path = os.pathsep.join([*settings.weir_paths, os.environ["PATH"], f"{iree}/bin"]
 settings.test_format = lit.formats.ShTest(execute_external=True)
 settings.suffixes = [".test"] if settings.name == "regressions" else [".mlir", ".test"]
 settings.excludes = ["Inputs"]
-settings.environment.update(os.environ, PATH=path, WEIR_IREE=iree)
+settings.environment.update(
+    os.environ, PATH=path, WEIR_IREE=iree, PYTHONPATH=f"{settings.weir_source}/python"
+)
 settings.substitutions.append(("%weir", settings.weir_source))
 settings.substitutions.append(("%build", settings.weir_build))
 settings.substitutions.append(("%cxx", settings.weir_compiler))

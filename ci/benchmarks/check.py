@@ -4,9 +4,10 @@ import json
 from argparse import Namespace
 from collections import Counter
 
-from bench_speed import measure
 from compile_real import list_sources
-from tools import CPU_FLAGS, iree, print_head, print_row, weir
+from helpers.tools import CPU_FLAGS, iree, print_head, print_row, weir
+
+from benchmarks.speed import measure
 
 ONE_DEVICE = ["--iree-hal-target-device=local"]
 TWO_DEVICES = [f"--iree-hal-target-device=device{number}=local[{number}]" for number in range(2)]

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from tools import run, weir
+from helpers.tools import run, weir
 
 MARKER = "// -----"
 BATCH_SIZE = 25

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 IREE = Path(os.environ.get("WEIR_IREE", ROOT / ".venv-iree"))
 EXECUTION, CONCURRENCY = "iree-stream-schedule-execution", "iree-stream-schedule-concurrency"
 CPU_FLAGS = ["--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic"]

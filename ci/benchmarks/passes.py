@@ -4,7 +4,7 @@ import re
 import subprocess
 from argparse import Namespace
 
-from tools import iree, print_head, print_row, weir
+from helpers.tools import iree, print_head, print_row, weir
 
 
 def fuzz_pass(folder: str, name: str, seconds: int, *flags: str) -> str:

@@ -5,7 +5,18 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from tools import CONCURRENCY, EXECUTION, ROOT, generate, iree, on_functions, print_head, print_row, run, weir
+from helpers.tools import (
+    CONCURRENCY,
+    EXECUTION,
+    ROOT,
+    generate,
+    iree,
+    on_functions,
+    print_head,
+    print_row,
+    run,
+    weir,
+)
 
 FIGURES = "partitions", "host_waits", "critical_path", "peak_live_bytes"
 
