@@ -103,7 +103,8 @@ def judge(step: Step, before: str, after: str, stem: Path, timeout: float) -> st
     verdict = "unreadable" if done.returncode == 2 else str(json.loads(done.stdout)["verdict"])
     if verdict == "refuted" and has_own_fault(paths[0], step.ties[0]):
         verdict = "faulty-input"
-    paths[2].write_text(json.dumps({"error": done.stderr}) if done.returncode == 2 else done.stdout)
+    report = json.dumps({"error": done.stderr}) if done.returncode == 2 else done.stdout
+    paths[2].write_text(report.replace(f"{stem}.", f"{stem.with_name(f'{verdict}-{stem.name}')}."))
     for path in paths:
         if verdict == "proved":
             path.unlink()

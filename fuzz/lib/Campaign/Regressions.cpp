@@ -146,6 +146,11 @@ static llvm::Expected<Result> replayFile(StringRef path,
   // A source program suits both of its targets.
   if (!options.compiler.pass.empty() && options.target.empty())
     settings["target"] = "pass";
+  if (options.compiler.pass.empty() && options.target == "compile") {
+    settings.erase("pass");
+    if (options.compiler.isOurs())
+      settings.erase("tool");
+  }
   llvm::Expected<Subject> subject = Subject::fromJSON(
       settings, options.compiler.isOurs()
                     ? getCampaignOf(llvm::sys::path::parent_path(path))

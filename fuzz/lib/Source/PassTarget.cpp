@@ -9,9 +9,20 @@
 #include "Source/PassPlan.h"
 #include "Source/StepJudge.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace weir::fuzz {
 
 static constexpr StringLiteral kModulePrefix = "weir_program_";
+
+/// Whether it has parts that cannot be pasted into a module of a batch: its own
+/// module, aliases or the blobs of resources.
+static bool isWholeFile(StringRef program) {
+  static const llvm::Regex part(
+      R"(^[ \t]*((builtin\.)?module[ {]|"builtin\.module"|[#!][^ <]+ *=|\{-#))",
+      llvm::Regex::Newline);
+  return part.match(program);
+}
 
 namespace {
 /// The steps of one program. A pass on functions is checked on all at once.
@@ -94,9 +105,12 @@ public:
     if (llvm::Error error = folder.create())
       return error;
     std::map<Words, std::vector<size_t>> byCommand;
-    for (auto [index, source] : llvm::enumerate(sources))
-      if (outcomes[index].refusal.empty())
+    for (auto [index, source] : llvm::enumerate(sources)) {
+      if (!isWholeFile(source.program))
         byCommand[plan.getCommand(compiler, source)].push_back(index);
+      else if (llvm::Error error = runWholeFile(index))
+        return error;
+    }
     for (const auto &[command, indices] : byCommand)
       for (ArrayRef<size_t> left = indices; !left.empty();)
         if (llvm::Error error = runSome(command, left))
@@ -105,8 +119,28 @@ public:
   }
 
 private:
+  /// Prints it anew as a batch of one.
+  llvm::Error runWholeFile(size_t index) {
+    llvm::Expected<Model> model =
+        Model::load(sources[index].toText(), compiler);
+    if (!model)
+      return model.takeError();
+    if (!model->module) {
+      outcomes[index].refusal = model->problem;
+      return llvm::Error::success();
+    }
+    model->module->setName(formatv("{0}{1}", kModulePrefix, index).str());
+    OwningOpRef<ModuleOp> batch = ModuleOp::create(model->module->getLoc());
+    batch->push_back(model->module.release());
+    wholeFiles[index] = print(*batch);
+    ArrayRef<size_t> alone(index);
+    return runSome(plan.getCommand(compiler, sources[index]), alone);
+  }
+
   /// The first keeps the line numbers that it has in a file of its own.
   std::string makeInput(ArrayRef<size_t> indices) const {
+    if (wholeFiles.contains(indices.front()))
+      return wholeFiles.at(indices.front());
     std::string text = "module { ";
     for (size_t index : indices)
       text += formatv("module @{0}{1} {{ {2}\n}\n", kModulePrefix, index,
@@ -115,7 +149,6 @@ private:
   }
 
   Words addDumpFlags(Words command) const {
-
     llvm::append_values(
         command, "--mlir-print-ir-before=" + llvm::join(plan.dumpedBefore, ","),
         "--mlir-print-ir-after=" + llvm::join(plan.dumpedAfter, ","),
@@ -222,6 +255,7 @@ private:
   const PassPlan &plan;
   ArrayRef<SourceCase> sources;
   MutableArrayRef<Outcome> outcomes;
+  DenseMap<size_t, std::string> wholeFiles;
   Scratch folder;
 };
 } // namespace
