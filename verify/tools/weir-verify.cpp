@@ -301,6 +301,17 @@ private:
     FailureOr<Report> part = verifyTransformation(before, after, options);
     if (failed(part))
       return failure();
+    // The other pieces must not speak for this one.
+    if (splitInput && part->functions.empty() &&
+        !OperationEquivalence::isEquivalentTo(
+            before, after, OperationEquivalence::IgnoreLocations)) {
+      FunctionReport &entry = part->functions.emplace_back(
+          FunctionReport{"module", Verdict::Unknown});
+      entry.reason = "a piece without functions has changed, at " +
+                     formatLocation(before.getBody()->empty()
+                                        ? before.getLoc()
+                                        : before.getBody()->front().getLoc());
+    }
     Inspector inspect = makeInspector(before, after);
     for (FunctionReport &function : part->functions) {
       llvm::json::Object object = toJSON(function, files);

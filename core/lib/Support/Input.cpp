@@ -93,7 +93,7 @@ OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, verification == Verification::Full));
   if (module)
-    shareResources(*module, text);
+    shareResources(*module, *sources);
   return module;
 }
 

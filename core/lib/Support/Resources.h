@@ -3,12 +3,14 @@
 
 #include "Support/MLIR.h"
 
+#include "llvm/Support/SourceMgr.h"
+
 namespace weir {
 
 /// MLIR renames a `dense_resource` whose key an earlier parse has used, so the
 /// same constant would differ between two dumps. This gives those of `module`,
-/// which was parsed from `text`, their keys back, unless their bytes differ.
-void shareResources(ModuleOp module, StringRef text);
+/// which was parsed from `sources`, their keys back, unless their bytes differ.
+void shareResources(ModuleOp module, const llvm::SourceMgr &sources);
 
 } // namespace weir
 

@@ -119,7 +119,7 @@ void ModuleGlobals::followInitializers() {
   for (Operation &op : module.getOps())
     if (auto function = dyn_cast<FunctionOpInterface>(op);
         !isa<util::InitializerOp>(op) && !op.hasTrait<OpTrait::SymbolTable>() &&
-        !isa<util::GlobalOp>(op) && (!function || !function.isPrivate())) {
+        (!function || !function.isPrivate())) {
       later.insert(&op);
       reachFrom(&op, symbols, later);
     }

@@ -95,13 +95,31 @@ StringRef takeSymbol(StringRef text) {
       [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
 }
 
+void forEachNamedSymbol(Attribute attribute,
+                        function_ref<void(StringAttr)> visit) {
+  auto scan = [&](StringRef text) {
+    for (StringRef rest : llvm::drop_begin(llvm::split(text, '@')))
+      visit(StringAttr::get(attribute.getContext(), takeSymbol(rest)));
+  };
+  if (attribute)
+    attribute.walk<WalkOrder::PreOrder>(
+        [&](SymbolRefAttr name) {
+          visit(name.getRootReference());
+          return WalkResult::skip();
+        },
+        [&](OpaqueAttr opaque) { scan(opaque.getAttrData()); },
+        [&](OpaqueType opaque) { scan(opaque.getTypeData()); });
+}
+
 void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit) {
-  if (op->isRegistered())
-    return;
-  for (Attribute part :
-       {Attribute(op->getAttrDictionary()), op->getPropertiesAsAttribute()})
-    if (part)
-      part.walk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
+  if (!op->isRegistered()) {
+    forEachNamedSymbol(op->getAttrDictionary(), visit);
+    forEachNamedSymbol(op->getPropertiesAsAttribute(), visit);
+  } else if (auto global = dyn_cast<util::GlobalOp>(op)) {
+    forEachNamedSymbol(global.getInitialValueAttr(), visit);
+  } else if (isa<util::UnfoldableConstantOp>(op)) {
+    forEachNamedSymbol(op->getAttrDictionary(), visit);
+  }
 }
 
 unsigned FunctionUses::find(FunctionOpInterface function) {
@@ -112,11 +130,14 @@ unsigned FunctionUses::find(FunctionOpInterface function) {
   if (isNew)
     function->getParentRegion()->walk<WalkOrder::PreOrder>([&](Operation *op) {
       auto call = dyn_cast<CallOpInterface>(op);
-      op->getAttrDictionary().walk([&](SymbolRefAttr name) {
-        bool isCallee = call && dyn_cast<SymbolRefAttr>(
-                                    call.getCallableForCallee()) == name;
-        uses[name.getRootReference()] |= isCallee ? kCalled : kOther;
-      });
+      for (NamedAttribute named : op->getAttrDictionary()) {
+        bool isCallee =
+            call && dyn_cast<SymbolRefAttr>(call.getCallableForCallee()) ==
+                        named.getValue();
+        forEachNamedSymbol(named.getValue(), [&](StringAttr name) {
+          uses[name] |= isCallee ? kCalled : kOther;
+        });
+      }
       forEachUnknownUse(op, [&](StringAttr name) { uses[name] |= kOther; });
       return op->hasTrait<OpTrait::SymbolTable>() ? WalkResult::skip()
                                                   : WalkResult::advance();

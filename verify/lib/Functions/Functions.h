@@ -44,8 +44,13 @@ private:
 /// The name that printed IR starts with, just after its `@`.
 StringRef takeSymbol(StringRef text);
 
-/// Visits the symbols that `op` names, if it is an unknown op. MLIR's search
-/// for uses misses those in its properties.
+/// Visits the symbols in `attribute`, also those in its parts that are kept as
+/// text. It may be null.
+void forEachNamedSymbol(Attribute attribute,
+                        function_ref<void(StringAttr)> visit);
+
+/// Visits the symbols that `op` names if it is an unknown op, or makes into a
+/// value for one to use. MLIR's search for uses misses some of those.
 void forEachUnknownUse(Operation *op, function_ref<void(StringAttr)> visit);
 
 } // namespace weir

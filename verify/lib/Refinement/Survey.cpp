@@ -155,17 +155,10 @@ private:
   void compareNamed(Attribute attribute) {
     if (!attribute || !seen[isInAfter].insert(attribute).second)
       return;
-    attribute.walk<WalkOrder::PreOrder>(
-        [&](SymbolRefAttr reference) {
-          compareSymbol(reference.getRootReference());
-          return WalkResult::skip();
-        },
-        [&](OpaqueAttr opaque) {
-          for (StringRef rest :
-               llvm::drop_begin(llvm::split(opaque.getAttrData(), '@')))
-            compareNamed(
-                FlatSymbolRefAttr::get(opaque.getContext(), takeSymbol(rest)));
-        });
+    forEachNamedSymbol(attribute, [&](StringAttr name) {
+      if (seenSymbols[isInAfter].insert(name).second)
+        compareSymbol(name);
+    });
   }
 
   void compareSymbol(StringAttr name) {
@@ -260,7 +253,7 @@ private:
   SetVector<Operation *> functions;
   Operation *function = nullptr;
   bool isUnchanged = true, isInAfter = false, hasUnseenCode = false;
-  std::array<DenseSet<Attribute>, 2> seen;
+  std::array<DenseSet<Attribute>, 2> seen, seenSymbols;
   DenseMap<StringAttr, Type> types;
 };
 } // namespace
