@@ -30,7 +30,9 @@ def _find(tool: str) -> Path:
 
 def _run(tool: str, json_flag: str, flags: Flags, *files: Path) -> JSON:
     words = shlex.split(flags) if isinstance(flags, str) else flags
-    command = [_find(tool), json_flag, *words, "--", *files]
+    # The tools would read `@name` as a file of further arguments.
+    paths = (f"./{path}" if path.startswith("@") else path for path in map(os.fspath, files))
+    command = [_find(tool), json_flag, *words, "--", *paths]
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"

@@ -136,7 +136,10 @@ static int check(const std::string &compiler, const CompileCommand &command) {
   Verdict verdict = report.getVerdict();
   std::string summary =
       report.summarise() +
-      (failure.empty() ? "" : "; the compile did not finish") +
+      (!failure.empty() ? "; the compile did not finish"
+       : command.to && isEarlyPhase(*command.to)
+           ? "; --compile-to ends the compile before the Stream phase"
+           : "") +
       kNotChecked.str();
   if (printJSON) {
     llvm::json::Object object{{"version", 1}, {"verdict", toString(verdict)}};

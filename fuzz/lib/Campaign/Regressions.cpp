@@ -99,6 +99,30 @@ static llvm::Expected<Result> replayResults(StringRef path, StringRef text) {
   return std::nullopt;
 }
 
+/// The message names the places of a copy, whose first comments may differ.
+/// Gives it with those of `text`, the file at `path`.
+static std::string relocate(const Failure &failure, StringRef text,
+                            StringRef path) {
+  auto countHeaderLines = [](StringRef file) {
+    return static_cast<int>(
+        file.drop_back(SourceCase::parse(file).program.size()).count('\n'));
+  };
+  StringRef copy = failure.evidence.program;
+  int shift =
+      copy.empty() ? 0 : countHeaderLines(text) - countHeaderLines(copy);
+  std::string name = (kSourceName + ":").str();
+  auto parts = llvm::to_vector(llvm::split(failure.message, name));
+  std::string message = parts.front().str();
+  for (StringRef rest : llvm::drop_begin(parts)) {
+    int line = 0;
+    message += rest.consumeInteger(10, line)
+                   ? name
+                   : formatv("{0}:{1}", path, line + shift).str();
+    message += rest;
+  }
+  return message;
+}
+
 /// `settings` is the record of a finding, or empty. Sets `tested` to the name
 /// of what is under test.
 static llvm::Expected<Result> replayFile(StringRef path,
@@ -167,6 +191,8 @@ static llvm::Expected<Result> replayFile(StringRef path,
   llvm::Expected<Result> failure = subject->runApart(*context, text);
   if (!failure)
     return llvm::createFileError(path, failure.takeError());
+  if (*failure)
+    (*failure)->message = relocate(**failure, text, path);
   return failure;
 }
 

@@ -29,14 +29,14 @@ public:
                                          : std::vector<std::string>();
     for (size_t size = 1; getTime() < deadline;) {
       double start = getTime();
-      std::vector<std::string> batch;
+      std::vector<std::string> batch, paths;
       for (; batch.size() < size && !seeds.empty(); seeds.pop_back())
-        if (llvm::Error error =
-                readFile(seeds.back()).moveInto(batch.emplace_back()))
+        if (llvm::Error error = readFile(paths.emplace_back(seeds.back()))
+                                    .moveInto(batch.emplace_back()))
           return error;
       while (batch.size() < size)
         batch.push_back(makeProgram());
-      if (llvm::Error error = test(batch))
+      if (llvm::Error error = test(batch, paths))
         return error;
       // A batch that is cut off is lost, so the next must fit in the time left.
       double growth =
@@ -116,12 +116,16 @@ private:
                : llvm::Error::success();
   }
 
-  llvm::Error test(ArrayRef<std::string> batch) {
+  /// The first programs are seeds, from `paths`.
+  llvm::Error test(ArrayRef<std::string> batch, ArrayRef<std::string> paths) {
     constexpr size_t kEnoughToJudgeTool = 64;
     Outcomes outcomes = subject.target->checkSources(subject.compiler, batch,
                                                      options.needsSymptom);
     if (!outcomes)
       return outcomes.takeError();
+    for (auto [path, outcome] : llvm::zip(paths, *outcomes))
+      if (!outcome.refusal.empty())
+        outcome.refusal = "your seed " + path + ": " + outcome.refusal;
     for (auto [text, outcome] : llvm::zip_equal(batch, *outcomes))
       if (llvm::Error error = take(text, outcome))
         return error;

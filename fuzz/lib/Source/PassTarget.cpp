@@ -9,6 +9,7 @@
 #include "Source/PassPlan.h"
 #include "Source/StepJudge.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/Regex.h"
 
 namespace weir::fuzz {
@@ -16,12 +17,12 @@ namespace weir::fuzz {
 static constexpr StringLiteral kModulePrefix = "weir_program_";
 
 /// Whether it has parts that cannot be pasted into a module of a batch: its own
-/// module, aliases or the blobs of resources.
+/// module, aliases or the blobs of resources. Bytecode has a module.
 static bool isWholeFile(StringRef program) {
   static const llvm::Regex part(
-      R"(^[ \t]*((builtin\.)?module[ {]|"builtin\.module"|[#!][^ <]+ *=|\{-#))",
+      R"(^[ \t]*((builtin\.)?module([^a-z_.]|$)|"builtin\.module"|[#!][^ <]+ *=|\{-#))",
       llvm::Regex::Newline);
-  return part.match(program);
+  return isBytecode(llvm::MemoryBufferRef(program, "")) || part.match(program);
 }
 
 namespace {
@@ -98,8 +99,10 @@ private:
 class Batch {
 public:
   Batch(const Compiler &compiler, const PassPlan &plan,
-        ArrayRef<SourceCase> sources, MutableArrayRef<Outcome> outcomes)
-      : compiler(compiler), plan(plan), sources(sources), outcomes(outcomes) {}
+        ArrayRef<std::string> programs, MutableArrayRef<Outcome> outcomes)
+      : compiler(compiler), plan(plan), programs(programs),
+        sources(llvm::map_to_vector<0>(programs, SourceCase::parse)),
+        outcomes(outcomes) {}
 
   llvm::Error run() {
     if (llvm::Error error = folder.create())
@@ -121,14 +124,14 @@ public:
 private:
   /// Prints it anew as a batch of one.
   llvm::Error runWholeFile(size_t index) {
-    llvm::Expected<Model> model =
-        Model::load(sources[index].toText(), compiler);
+    llvm::Expected<Model> model = Model::load(programs[index], compiler);
     if (!model)
       return model.takeError();
     if (!model->module) {
       outcomes[index].refusal = model->problem;
       return llvm::Error::success();
     }
+    sources[index].program = model->source.program;
     model->module->setName(formatv("{0}{1}", kModulePrefix, index).str());
     OwningOpRef<ModuleOp> batch = ModuleOp::create(model->module->getLoc());
     batch->push_back(model->module.release());
@@ -184,10 +187,8 @@ private:
       return llvm::Error::success();
     }
     if (collectors.empty() && hasEnded)
-      outcomes[left.consume_front()].refusal =
-          compiler.getName() +
-          " cannot read the program: " + quoteError(*ending);
-    else if (collectors.empty())
+      return refuse(left.consume_front(), *ending);
+    if (collectors.empty())
       collectors.try_emplace(left.front(), compiler.pass, plan);
     for (auto &[index, collector] : collectors) {
       left.consume_front();
@@ -197,6 +198,18 @@ private:
       if (sources.size() == 1)
         outcomes[index].coverage = readCoverage(folder);
     }
+    return llvm::Error::success();
+  }
+
+  /// Reading the program as it is gives the lines of its own file.
+  llvm::Error refuse(size_t index, const Ending &ending) {
+    llvm::Expected<Model> model = Model::load(programs[index], compiler);
+    if (!model)
+      return model.takeError();
+    outcomes[index].refusal =
+        model->module ? compiler.getName() +
+                            " cannot read the program: " + quoteError(ending)
+                      : model->problem;
     return llvm::Error::success();
   }
 
@@ -253,7 +266,8 @@ private:
 
   const Compiler &compiler;
   const PassPlan &plan;
-  ArrayRef<SourceCase> sources;
+  ArrayRef<std::string> programs;
+  SmallVector<SourceCase, 0> sources;
   MutableArrayRef<Outcome> outcomes;
   DenseMap<size_t, std::string> wholeFiles;
   Scratch folder;
@@ -265,11 +279,8 @@ Outcomes checkPass(const Compiler &compiler, ArrayRef<std::string> programs,
   llvm::Expected<const PassPlan *> plan = PassPlan::get(compiler);
   if (!plan)
     return plan.takeError();
-  std::vector<SourceCase> sources;
   std::vector<Outcome> outcomes(programs.size());
-  for (const std::string &text : programs)
-    sources.push_back(SourceCase::parse(text));
-  if (llvm::Error error = Batch(compiler, **plan, sources, outcomes).run())
+  if (llvm::Error error = Batch(compiler, **plan, programs, outcomes).run())
     return error;
   return outcomes;
 }

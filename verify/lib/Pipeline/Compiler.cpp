@@ -53,6 +53,9 @@ private:
                    "--mlir-disable-threading",
                    "-o",
                    "/dev/null"};
+    // The last such flag counts, but the compiler refuses any wrong one.
+    if (command.to)
+      words.insert(words.begin() + 1, "--compile-to=" + *command.to);
     llvm::append_range(words, command.getCompilingFlags());
     std::vector<std::string> messages;
     DumpReader reader(

@@ -289,7 +289,7 @@ static Comparison compareRuns(Machine &before, Machine &after) {
     llvm::append_range(result.faults, differences);
   else if (result.faults.empty() && !differences.empty())
     result.inconclusive =
-        formatv("{0}the reference has a {1} of its own: {2}", kRunsDiffer,
+        formatv("{0}BEFORE has a {1} of its own: {2}", kRunsDiffer,
                 unfixing->fault.kind == "race" ? "race" : "fault",
                 unfixing->fault.message);
   if (result.faults.empty() && after.device.isOutOfTime(0))

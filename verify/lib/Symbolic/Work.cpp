@@ -45,7 +45,7 @@ void Machine::checkOrder(Cell *cell, Range range, bool writes, Term fingerprint,
       });
   if (hazards.hasMergedRanges)
     summary.approximations.insert(
-        "accesses from before a loop or a merge count as of whole storage");
+        "an access before a loop or a merge is taken to cover its whole storage");
 }
 
 void Machine::noteOutsideAccess(const Place &place, bool writes,
