@@ -31,7 +31,7 @@ def _find(tool: str) -> Path:
 def _run(tool: str, json_flag: str, flags: Flags, *files: Path) -> JSON:
     words = shlex.split(flags) if isinstance(flags, str) else flags
     # The tools would read `@name` as a file of further arguments.
-    paths = (f"./{path}" if path.startswith("@") else path for path in map(os.fspath, files))
+    paths = (f"./{os.fspath(file)}" if os.fspath(file).startswith("@") else file for file in files)
     command = [_find(tool), json_flag, *words, "--", *paths]
     try:
         done = subprocess.run(
