@@ -68,8 +68,7 @@ private:
   /// An error before all passes is one of the flags, or of the program's text.
   llvm::Error refuse(const Ending &ending) {
     llvm::Expected<Ending> empty =
-        launch(getCommand("-"), "util.func public @probe() { util.return }",
-               compiler.seconds, &folder);
+        launch(getCommand("-"), kProbeProgram, compiler.seconds, &folder);
     if (!empty)
       return empty.takeError();
     if (empty->code)

@@ -32,7 +32,7 @@ static llvm::Expected<std::vector<DumpRef>> probe(const Compiler &compiler,
       launch({compiler.tool, "-", "--mlir-print-ir-before-all",
               "--mlir-print-op-generic", "--mlir-disable-threading",
               ("--pass-pipeline=builtin.module(" + pipeline + ")").str()},
-             "util.func public @probe() { util.return }\n", compiler.seconds);
+             kProbeProgram, compiler.seconds);
   if (!ending)
     return ending.takeError();
   if (ending->kind != Ending::Exited || ending->code)

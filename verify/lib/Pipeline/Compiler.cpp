@@ -42,8 +42,7 @@ private:
     TemporaryFile probe;
     if (llvm::Error error = probe.create("mlir"))
       return error;
-    if (llvm::Error error = writeFile(
-            probe.getPath(), "util.func public @probe() { util.return }\n"))
+    if (llvm::Error error = writeFile(probe.getPath(), kProbeProgram))
       return error;
     Words words = {compiler,
                    probe.getPath(),

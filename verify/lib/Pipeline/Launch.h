@@ -10,6 +10,10 @@ namespace weir {
 using Words = std::vector<std::string>;
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
+/// The least program that goes through all of IREE's passes.
+inline constexpr StringLiteral kProbeProgram =
+    "util.func public @probe() { util.return }\n";
+
 /// The program behind a Python launcher of IREE's wheel, which starts much
 /// faster. Any other tool stands for itself.
 std::string findBareProgram(const std::string &tool);
